@@ -1,0 +1,39 @@
+# libclhist, static and shared. It opens the OpenCL loader at run time, so it does not link to it.
+
+LIBRARY_SOURCES := $(wildcard $(foreach layer,core plan runtime api,src/$(layer)/*.c))
+LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/embedded_kernels.o
+LIBRARY_LIBS := -lm -ldl -pthread
+KERNEL_SOURCES := $(sort $(wildcard cl/*.cl))
+
+SONAME := libclhist.so.0
+STATIC_LIBRARY := $(BUILD)/libclhist.a
+SHARED_LIBRARY := $(BUILD)/libclhist.so.$(VERSION)
+
+.PHONY: library
+all: library
+library: $(STATIC_LIBRARY) $(BUILD)/libclhist.so
+
+$(LIBRARY_OBJECTS): PART_FLAGS += -fPIC -fvisibility=hidden
+
+$(BUILD)/embedded_kernels.c: tools/embed-kernels.sh $(KERNEL_SOURCES)
+	@mkdir -p $(@D)
+	sh $^ > $@
+
+$(BUILD)/obj/embedded_kernels.o: $(BUILD)/embedded_kernels.c src/runtime/sources.h
+	@mkdir -p $(@D)
+	$(CC) $(BASE_CFLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+# One relocatable object with its hidden symbols made local, so that the library's internal names
+# cannot clash with those of a program that links it statically.
+$(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
+	$(LD) -r $^ -o $(BUILD)/obj/clhist.o
+	objcopy --localize-hidden $(BUILD)/obj/clhist.o
+	rm -f $@
+	$(AR) rcs $@ $(BUILD)/obj/clhist.o
+
+$(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
+	$(CC) -shared -Wl,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+
+$(BUILD)/libclhist.so: $(SHARED_LIBRARY)
+	ln -sf $(<F) $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
