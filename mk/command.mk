@@ -1,0 +1,14 @@
+# The clhist command. It uses the library through the public headers only.
+
+COMMAND_SOURCES := $(filter-out src/cli/main.c, \
+    $(sort $(shell find $(wildcard src/io src/plot) src/cli -name '*.c'))) $(FEATURE_SOURCES)
+COMMAND_OBJECTS := $(call objects_of,$(COMMAND_SOURCES))
+COMMAND_MAIN := $(call objects_of,src/cli/main.c)
+
+.PHONY: command
+command: $(BUILD)/clhist
+
+$(COMMAND_OBJECTS) $(COMMAND_MAIN): PART_FLAGS += $(FEATURE_FLAGS)
+
+$(BUILD)/clhist: $(COMMAND_MAIN) $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
