@@ -1,0 +1,63 @@
+# Optional packages of the command. Each is used if found; `make WITH_HDF5=0` leaves one out.
+
+PKG_CONFIG ?= pkg-config
+has_package = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo 1 || echo 0)
+package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+
+FEATURE_FLAGS :=
+FEATURE_LIBS :=
+
+# $(call linked_feature,NAME,its name in pkg-config)
+define linked_feature
+ifndef WITH_$(1)
+WITH_$(1) := $$(call has_package,$(2))
+endif
+ifeq ($$(WITH_$(1)),1)
+FEATURE_FLAGS += -DHAVE_$(1) $$(call package_flags,$(2))
+FEATURE_LIBS += $$(shell $$(PKG_CONFIG) --libs $(2))
+endif
+endef
+
+$(eval $(call linked_feature,CAIRO,cairo))
+$(eval $(call linked_feature,JANSSON,jansson))
+$(eval $(call linked_feature,LIBZIP,libzip))
+$(eval $(call linked_feature,ZLIB,zlib))
+$(eval $(call linked_feature,ZSTD,libzstd))
+
+# libhdf5 brings some thirty libraries with it, which take longer to load than a small table takes
+# to bin. So it is not linked: the reader opens it, by the name found here, for HDF5 files only.
+ifndef WITH_HDF5
+WITH_HDF5 := $(call has_package,hdf5)
+endif
+ifeq ($(WITH_HDF5),1)
+HDF5_FOLDERS := $(patsubst -L%,%,$(shell $(PKG_CONFIG) --libs-only-L hdf5)) \
+                $(shell $(PKG_CONFIG) --variable=libdir hdf5)
+HDF5_FILE := $(realpath $(firstword $(wildcard $(HDF5_FOLDERS:%=%/libhdf5.so)) \
+                                    $(shell $(CC) -print-file-name=libhdf5.so)))
+HDF5_SONAME := $(shell objdump -p $(HDF5_FILE) | sed -n 's/^ *SONAME *//p')
+FEATURE_FLAGS += -DHAVE_HDF5 $(call package_flags,hdf5) \
+                 -DHDF5_FOLDER=\"$(dir $(HDF5_FILE))\" -DHDF5_SONAME=\"$(HDF5_SONAME)\"
+endif
+
+# fast_float is a C++ header with no pkg-config file. Its wrapper needs no C++ run-time library.
+ifndef WITH_FAST_FLOAT
+WITH_FAST_FLOAT := $(shell $(CXX) $(CPPFLAGS) -x c++ -M -include fast_float/float_common.h \
+                           /dev/null >/dev/null 2>&1 && echo 1 || echo 0)
+endif
+FEATURE_SOURCES :=
+ifeq ($(WITH_FAST_FLOAT),1)
+FEATURE_FLAGS += -DHAVE_FAST_FLOAT
+FEATURE_SOURCES += src/io/input/real_fast.cpp
+endif
+
+$(BUILD)/obj/%.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=c++11 -fno-exceptions -fno-rtti $(BASE_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CXXFLAGS) \
+	    -MMD -MP -c $< -o $@
+
+# Objects that depend on this file are rebuilt when a package comes or goes.
+FEATURE_STAMP := $(BUILD)/features
+.PHONY: check-features
+$(FEATURE_STAMP): check-features
+	@mkdir -p $(@D)
+	@echo '$(FEATURE_FLAGS)' | cmp -s - $@ || echo '$(FEATURE_FLAGS)' > $@

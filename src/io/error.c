@@ -1,0 +1,59 @@
+#include "io/error.h"
+
+#include "io/utf8.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool is_control(uint32_t character) {
+    return (character < 0x20 && character != '\n') || (character >= 0x7F && character < 0xA0);
+}
+
+static void copy_printable(char *out, size_t capacity, const char *text) {
+    size_t used = 0;
+    for (size_t left = strlen(text); left > 0 && used + sizeof "\\xNN" <= capacity;) {
+        uint32_t character = 0;
+        size_t length = utf8_decode(text, left, &character);
+        if (length == 0 || is_control(character)) {
+            used += (size_t)snprintf(out + used, capacity - used, "\\x%02x", (unsigned char)*text);
+            length = 1;
+        } else {
+            memcpy(out + used, text, length);
+            used += length;
+        }
+        text += length;
+        left -= length;
+    }
+    out[used] = '\0';
+}
+
+void failure_set(failure *error, exit_status status, const char *format, ...) {
+    char text[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    error->status = status;
+    copy_printable(error->message, sizeof error->message, text);
+}
+
+void failure_set_errno(failure *error, const char *format, ...) {
+    const char *reason = strerror(errno);
+    char text[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    failure_set(error, STATUS_BAD_INPUT, "%s: %s", text, reason);
+}
+
+void failure_set_library(failure *error, clhist_status status) {
+    exit_status result = STATUS_DEVICE;
+    if (status == CLHIST_ERROR_ARGUMENT || status == CLHIST_ERROR_TOO_LARGE)
+        result = STATUS_USAGE;
+    else if (status == CLHIST_ERROR_MEMORY)
+        result = STATUS_BAD_INPUT;
+    failure_set(error, result, "%s", clhist_last_error());
+}
