@@ -11,7 +11,8 @@ typedef enum cli_command {
     COMMAND_STATS,
     COMMAND_SHOW,
     COMMAND_MERGE,
-    COMMAND_BENCH
+    COMMAND_BENCH,
+    COMMAND_COUNT
 } cli_command;
 
 /* The values of a repeatable option, each as it was typed. */
@@ -27,6 +28,15 @@ typedef enum cli_format {
     FORMAT_JSON,
     FORMAT_CHART
 } cli_format;
+
+/* What `clhist bench` varies. Each value may be a list with commas. */
+typedef struct sweep_options {
+    text_list work, dims, rows, bins, types, samples, layouts, edges, weighting, distributions;
+    text_list devices, methods;
+    uint64_t trials;
+    double budget;
+    bool no_serial;
+} sweep_options;
 
 typedef struct cli_options {
     cli_command command;
@@ -71,9 +81,12 @@ typedef struct cli_options {
     bool single_precision, all_precisions, weights, given_edges, irregular_edges;
     bool device_data, list_data;
     bool gpu_global, gpu_shared, gpu_both, cpu, full;
-    int distribution;
+    int distribution; /* a sample_distribution */
     uint64_t seed;
     const char *outdir;
+    bool test;
+
+    sweep_options sweep;
 } cli_options;
 
 #endif
