@@ -42,6 +42,7 @@ typedef struct cli_options {
     cli_command command;
     text_list files; /* "-" is standard input */
     bool help, version;
+    bool usage; /* there is nothing to read and nothing else to do */
 
     /* Where it runs */
     const char *device;

@@ -1,0 +1,25 @@
+/* Several processes that make one histogram together. Each runs the file command on its own share
+ * of the input, and the first one writes. */
+#ifndef CLI_TEAM_H
+#define CLI_TEAM_H
+
+#include "io/error.h"
+
+/* Every process makes the same calls in the same order, unless it fails: then it makes no more,
+ * and whoever runs the team must end the others. The first process writes nothing before
+ * `gather` has returned, so a failure anywhere leaves no output. */
+typedef struct team {
+    uint32_t rank, size;
+    void *state;
+
+    /* Gives this process's device. `*device` is --device on entry, or NULL. */
+    bool (*choose_device)(void *state, const char **device, failure *error);
+
+    /* Makes each range that of all the shares. Called only if a limit is automatic. */
+    bool (*share_ranges)(void *state, clhist_range *ranges, size_t count, failure *error);
+
+    /* Adds the others' histograms to the first process's. With --check, each has been checked. */
+    bool (*gather)(void *state, clhist_histogram *histogram, failure *error);
+} team;
+
+#endif
