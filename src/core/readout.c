@@ -1,0 +1,137 @@
+#include "core/readout.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+
+static clhist_status check_flags(const schema *shape, uint32_t flags) {
+    REQUIRE(flags <= (CLHIST_READ_DENSITY | CLHIST_READ_CUMULATIVE), "%#x has unknown flags",
+            flags);
+    REQUIRE(!(flags & CLHIST_READ_DENSITY) || !shape->statistic,
+            "a density is of counts or weights, not of a statistic");
+    REQUIRE(!(flags & CLHIST_READ_DENSITY) || !schema_is_distinct(shape),
+            "distinct values have no widths, so they have no density");
+    REQUIRE(!(flags & CLHIST_READ_CUMULATIVE) || shape->statistic <= CLHIST_STATISTIC_SUM,
+            "running sums are of counts or sums, not of a mean, deviation, minimum or maximum");
+    /* Along one axis, the cells that a sparse histogram leaves out change no running sum. */
+    REQUIRE(!(flags & CLHIST_READ_CUMULATIVE) || !shape->sparse || shape->rank == 1,
+            "running sums along several axes fill every cell, so they need a dense histogram");
+    return CLHIST_OK;
+}
+
+static void accumulate_along_axes(plane *sums, const schema *shape, uint64_t count) {
+    uint64_t step = 1;
+    for (uint32_t a = shape->rank; a-- > 0;) {
+        uint64_t line = shape->sparse ? count : step * shape->extents[a];
+        for (uint64_t start = 0; start < count; start += line)
+            for (uint64_t i = start + step; i < start + line; i++)
+                plane_add_cell(sums, i, sums, i - step);
+        step = line;
+    }
+}
+
+clhist_status read_counts(const store *cells, const schema *shape, uint32_t flags,
+                          uint64_t *counts) {
+    REQUIRE(schema_counts_only(shape),
+            "a histogram with weights or a statistic has no counts; read its values");
+    REQUIRE(!(flags & CLHIST_READ_DENSITY), "a density is not a count; read the values");
+    TRY(check_flags(shape, flags));
+    if (cells->count)
+        memcpy(counts, cells->planes[0].data, cells->count * sizeof *counts);
+    if (flags)
+        accumulate_along_axes(&(plane){.quantity = QUANTITY_COUNT, .data = counts}, shape,
+                              cells->count);
+    return CLHIST_OK;
+}
+
+/* Divides by the cell's widths one at a time, in NumPy's order. False for a flow cell. */
+static bool divide_by_widths(const schema *shape, uint64_t key, double *value) {
+    uint64_t bins[CLHIST_MAX_RANK];
+    for (uint32_t a = shape->rank; a-- > 0;) {
+        bins[a] = key % shape->extents[a] - (shape->flow ? 1 : 0);
+        key /= shape->extents[a];
+        if (bins[a] >= shape->axes[a].bins)
+            return false;
+    }
+    for (uint32_t a = 0; a < shape->rank; a++)
+        *value /= shape->axes[a].edges[bins[a] + 1] - shape->axes[a].edges[bins[a]];
+    return true;
+}
+
+/* `power` is 1 for values and 2 for their variances. */
+static void scale_to_density(const store *cells, const schema *shape, int power, double *values) {
+    long double total = 0;
+    for (uint64_t i = 0; i < cells->count; i++) {
+        double unused = 1;
+        if (!shape->flow || divide_by_widths(shape, cells->sparse ? cells->keys[i] : i, &unused))
+            total += plane_value(&cells->planes[0], i);
+    }
+    for (uint64_t i = 0; i < cells->count; i++)
+        for (int p = 0; p < power; p++)
+            values[i] = divide_by_widths(shape, cells->sparse ? cells->keys[i] : i, &values[i])
+                            ? values[i] / (double)total
+                            : 0;
+}
+
+/* Running sums are taken of the accumulators, so that exact ones are still rounded only once. */
+static clhist_status read_running_sums(const store *cells, const schema *shape, const plane *sums,
+                                       double *values) {
+    plane running = *sums;
+    running.data = NULL;
+    TRY(plane_grow(&running, 0, cells->count));
+    memcpy(running.data, sums->data, cells->count * plane_cell_bytes(sums));
+    accumulate_along_axes(&running, shape, cells->count);
+    for (uint64_t i = 0; i < cells->count; i++)
+        values[i] = plane_value(&running, i);
+    free(running.data);
+    return CLHIST_OK;
+}
+
+static clhist_status read_plane(const store *cells, const schema *shape, const plane *source,
+                                uint32_t flags, int power, double *values) {
+    if (flags == CLHIST_READ_CUMULATIVE && cells->count)
+        return read_running_sums(cells, shape, source, values);
+    for (uint64_t i = 0; i < cells->count; i++)
+        values[i] = plane_value(source, i);
+    if (flags & CLHIST_READ_DENSITY)
+        scale_to_density(cells, shape, power, values);
+    if (flags & CLHIST_READ_CUMULATIVE)
+        accumulate_along_axes(&(plane){.quantity = QUANTITY_W, .data = values}, shape,
+                              cells->count);
+    return CLHIST_OK;
+}
+
+static double moment_statistic(const store *cells, const schema *shape, uint64_t index) {
+    const plane *planes = cells->planes;
+    if (!planes[1].exact) {
+        double weight = plane_value(&planes[0], index);
+        return weight == 0 ? NAN : plane_value(&planes[1], index) / weight;
+    }
+    int32_t words[4];
+    exact_sum weight = planes[0].exact
+                           ? plane_exact(&planes[0], index)
+                           : exact_of_count(((const uint64_t *)planes[0].data)[index], words);
+    if (shape->statistic == CLHIST_STATISTIC_MEAN)
+        return exact_mean(weight, plane_exact(&planes[1], index));
+    return exact_deviation(weight, plane_exact(&planes[1], index), plane_exact(&planes[2], index));
+}
+
+clhist_status read_values(const store *cells, const schema *shape, uint32_t flags, double *values) {
+    TRY(check_flags(shape, flags));
+    if (shape->statistic != CLHIST_STATISTIC_MEAN && shape->statistic != CLHIST_STATISTIC_STD)
+        return read_plane(cells, shape, &cells->planes[0], flags, 1, values);
+    for (uint64_t i = 0; i < cells->count; i++)
+        values[i] = moment_statistic(cells, shape, i);
+    return CLHIST_OK;
+}
+
+clhist_status read_variances(const store *cells, const schema *shape, uint32_t flags,
+                             double *variances) {
+    REQUIRE(!shape->statistic, "a statistic has no variance");
+    REQUIRE(!shape->weighted || shape->variance,
+            "this weighted histogram was made without `variance`");
+    TRY(check_flags(shape, flags));
+    return read_plane(cells, shape, &cells->planes[shape->weighted ? 1 : 0], flags, 2, variances);
+}

@@ -1,0 +1,46 @@
+/* Reductions of an array along some of its axes, and their serial reference. */
+#ifndef CLHIST_CORE_REDUCTION_H
+#define CLHIST_CORE_REDUCTION_H
+
+#include "core/rows.h"
+
+/* Nested loops over an array, outermost first. There is always at least one. */
+typedef struct loop_nest {
+    uint32_t depth;
+    uint64_t lengths[CLHIST_MAX_RANK];
+    int64_t strides[CLHIST_MAX_RANK];
+    uint64_t count; /* the product of the lengths */
+} loop_nest;
+
+typedef struct reduction {
+    column origin; /* the first element; the stride is unused */
+    bool on_device;
+    loop_nest kept;    /* in the order of the output */
+    loop_nest reduced; /* in the order of memory, with no negative stride */
+} reduction;
+
+/* `strides` may be NULL for C order. Loops that run on from each other are fused. */
+clhist_status reduction_create(column origin, uint32_t rank, const uint64_t *shape,
+                               const int64_t *strides, uint32_t axes, reduction *job);
+
+/* The bytes that a non-empty reduction touches, from its origin's base. */
+extent reduction_extent(const reduction *job);
+
+int64_t loop_nest_offset(const loop_nest *loops, uint64_t index);
+
+/* A summary in the making. The mean is pivot + offset, where the pivot is one of the values, so
+ * that data such as 1e9 plus small noise lose no digits. Shared with cl/reduce.cl. */
+typedef struct moments {
+    uint64_t count, missing;
+    uint64_t min_key, max_key; /* of the widened type */
+    double sum, absolute_sum;
+    double pivot, offset;
+    double squares; /* of the distances from the mean */
+} moments;
+
+void moments_merge(moments *into, const moments *from);
+clhist_summary summary_of_moments(const moments *found, clhist_type type);
+
+void serial_reduce(const reduction *job, clhist_summary *summaries);
+
+#endif

@@ -1,0 +1,32 @@
+#include "core/rows.h"
+
+#include "core/util.h"
+
+extent column_extent(const column *source, uint64_t count) {
+    int64_t last = source->offset + (int64_t)(count - 1) * source->stride;
+    return (extent){MIN(source->offset, last),
+                    MAX(source->offset, last) + (int64_t)clhist_type_size(source->type)};
+}
+
+scalar column_load(const column *source, uint64_t row) {
+    int64_t position = source->offset + (int64_t)row * source->stride;
+    if (column_is_counter(source))
+        return (scalar){.u64 = (uint64_t)position / source->divisor % source->modulus};
+    return scalar_load((const char *)source->base + position, source->type);
+}
+
+rows rows_slice(const rows *all, uint64_t first, uint64_t count) {
+    rows part = *all;
+    part.count = count;
+    for (int c = 0; c < MAX_COLUMNS; c++)
+        part.columns[c].offset += (int64_t)first * part.columns[c].stride;
+    return part;
+}
+
+uint64_t rows_width(const rows *batch) {
+    uint64_t bytes = 0;
+    for (int c = 0; c < MAX_COLUMNS; c++)
+        if (column_has_memory(&batch->columns[c]))
+            bytes += clhist_type_size(batch->columns[c].type);
+    return bytes;
+}

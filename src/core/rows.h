@@ -1,0 +1,54 @@
+/* A batch of rows, in host memory or in device buffers. */
+#ifndef CLHIST_CORE_ROWS_H
+#define CLHIST_CORE_ROWS_H
+
+#include "core/types.h"
+
+/* Columns 0 to rank - 1 are the coordinates. */
+enum {
+    COLUMN_WEIGHT = CLHIST_MAX_RANK,
+    COLUMN_VALUE,
+    COLUMN_MASK,
+    COLUMN_ABSENT,
+    MAX_COLUMNS
+};
+
+typedef struct column {
+    const void *base; /* host memory, or a cl_mem */
+    int64_t offset;   /* bytes from `base` to row 0 */
+    int64_t stride;
+    clhist_type type; /* 0 if unused */
+    /* A counter has no memory: row r holds the U32 (offset + r * stride) / divisor % modulus. */
+    uint64_t divisor, modulus;
+} column;
+
+typedef struct rows {
+    uint64_t count;
+    bool on_device;
+    column columns[MAX_COLUMNS];
+} rows;
+
+static inline bool column_is_counter(const column *source) {
+    return source->divisor != 0;
+}
+
+static inline bool column_has_memory(const column *source) {
+    return source->type && !column_is_counter(source);
+}
+
+/* Bytes from `base`: the first that `count` rows touch, and one past the last. */
+typedef struct extent {
+    int64_t begin, end;
+} extent;
+
+extent column_extent(const column *source, uint64_t count);
+
+/* A row of a host column, as type_widened() of its type. */
+scalar column_load(const column *source, uint64_t row);
+
+rows rows_slice(const rows *all, uint64_t first, uint64_t count);
+
+/* The bytes of one row's values. */
+uint64_t rows_width(const rows *batch);
+
+#endif

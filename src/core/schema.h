@@ -1,0 +1,61 @@
+/* What a histogram is, apart from its contents: axes, and the quantities kept in each cell. */
+#ifndef CLHIST_CORE_SCHEMA_H
+#define CLHIST_CORE_SCHEMA_H
+
+#include "clhist.h"
+
+/* The sums are of products of a row's weight W and value V. The kernels use the same numbers. */
+typedef enum quantity {
+    QUANTITY_COUNT,
+    QUANTITY_W,
+    QUANTITY_WW,
+    QUANTITY_WV,
+    QUANTITY_WVV,
+    QUANTITY_MIN,
+    QUANTITY_MAX
+} quantity;
+
+enum {
+    MAX_PLANES = 3
+};
+
+typedef struct schema {
+    uint32_t rank;
+    clhist_axis axes[CLHIST_MAX_RANK];
+    uint64_t extents[CLHIST_MAX_RANK]; /* cells on each axis, with the flow cells */
+    uint64_t cells;                    /* of the whole grid; 0 with a distinct axis */
+    clhist_statistic statistic;
+    bool weighted, variance, exact, flow, sparse;
+    uint32_t plane_count;
+    quantity quantities[MAX_PLANES];
+} schema;
+
+static inline bool quantity_is_sum(quantity which) {
+    return which >= QUANTITY_W && which <= QUANTITY_WVV;
+}
+
+static inline bool schema_is_distinct(const schema *shape) {
+    return shape->axes[0].kind == CLHIST_AXIS_DISTINCT;
+}
+
+static inline bool schema_counts_only(const schema *shape) {
+    return !shape->weighted && !shape->statistic;
+}
+
+/* A deviation is a difference of nearly equal sums, so those are always exact. */
+static inline bool schema_sums_exactly(const schema *shape) {
+    return shape->exact || shape->statistic == CLHIST_STATISTIC_STD;
+}
+
+const char *quantity_name(quantity which);
+
+/* On failure there is nothing to free. */
+clhist_status schema_create(const clhist_histogram_options *options, schema *shape);
+void schema_free(schema *shape);
+
+clhist_histogram_options schema_options(const schema *shape);
+
+/* Fails, naming the difference, unless cells of the two may be added. */
+clhist_status schema_check_compatible(const schema *first, const schema *second);
+
+#endif

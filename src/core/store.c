@@ -1,0 +1,197 @@
+#include "core/store.h"
+
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/key_sort.h"
+#include "core/types.h"
+#include "core/util.h"
+
+/* Settling costs time in proportion to all the cells, so it waits until they have doubled. */
+enum {
+    FEWEST_CELLS_TO_SETTLE = 1 << 16
+};
+
+void totals_add(clhist_totals *into, const clhist_totals *from) {
+    into->in_range += from->in_range;
+    into->outside += from->outside;
+    into->missing += from->missing;
+    into->rejected += from->rejected;
+}
+
+uint64_t totals_rows(const clhist_totals *totals) {
+    return totals->in_range + totals->outside + totals->missing + totals->rejected;
+}
+
+void store_init(store *cells, const schema *shape) {
+    *cells = (store){.sparse = shape->sparse, .plane_count = shape->plane_count};
+    for (uint32_t p = 0; p < shape->plane_count; p++) {
+        quantity which = shape->quantities[p];
+        cells->planes[p] = (plane){.quantity = which,
+                                   .exact = quantity_is_sum(which) && schema_sums_exactly(shape)};
+    }
+}
+
+void store_free(store *cells) {
+    free(cells->keys);
+    cells->keys = NULL;
+    for (uint32_t p = 0; p < cells->plane_count; p++) {
+        free(cells->planes[p].data);
+        cells->planes[p].data = NULL;
+    }
+    cells->count = cells->capacity = cells->settled = 0;
+}
+
+static clhist_status grow(store *cells, uint64_t capacity) {
+    for (uint32_t p = 0; p < cells->plane_count; p++)
+        TRY(plane_grow(&cells->planes[p], cells->capacity, capacity));
+    if (cells->sparse) {
+        uint64_t *keys = realloc(cells->keys, capacity * sizeof *keys);
+        if (!keys)
+            return OUT_OF_MEMORY("the keys of sparse cells");
+        cells->keys = keys;
+    }
+    cells->capacity = capacity;
+    return CLHIST_OK;
+}
+
+clhist_status store_allocate(store *cells, const schema *shape) {
+    if (cells->sparse || cells->count)
+        return CLHIST_OK;
+    TRY(grow(cells, shape->cells));
+    cells->count = shape->cells;
+    return CLHIST_OK;
+}
+
+clhist_status store_reserve(store *cells, uint64_t extra) {
+    if (!cells->sparse || cells->count + extra <= cells->capacity)
+        return CLHIST_OK;
+    if (cells->count - cells->settled >= MAX(cells->settled, FEWEST_CELLS_TO_SETTLE))
+        TRY(store_settle(cells));
+    if (cells->count + extra <= cells->capacity)
+        return CLHIST_OK;
+    return grow(cells, cells->count + MAX(extra, cells->count / 4));
+}
+
+static void add_cell(store *into, uint64_t key, const store *from, uint64_t index) {
+    uint64_t cell = store_cell_for(into, key);
+    for (uint32_t p = 0; p < into->plane_count; p++)
+        plane_add_cell(&into->planes[p], cell, &from->planes[p], index);
+}
+
+static clhist_status merge_waiting(store *cells, const keyed_index *waiting) {
+    store merged = *cells;
+    merged.keys = NULL;
+    merged.count = merged.capacity = 0;
+    for (uint32_t p = 0; p < merged.plane_count; p++)
+        merged.planes[p].data = NULL;
+    clhist_status status = grow(&merged, cells->count);
+    if (status != CLHIST_OK) {
+        store_free(&merged);
+        return status;
+    }
+    uint64_t old = 0;
+    for (uint64_t i = 0; i < cells->count - cells->settled; i++) {
+        for (; old < cells->settled && cells->keys[old] <= waiting[i].key; old++)
+            add_cell(&merged, cells->keys[old], cells, old);
+        add_cell(&merged, waiting[i].key, cells, cells->settled + waiting[i].index);
+    }
+    for (; old < cells->settled; old++)
+        add_cell(&merged, cells->keys[old], cells, old);
+    merged.settled = merged.count;
+    store_free(cells);
+    *cells = merged;
+    return CLHIST_OK;
+}
+
+clhist_status store_settle(store *cells) {
+    if (!cells->sparse)
+        return CLHIST_OK;
+    while (cells->settled < cells->count &&
+           (cells->settled == 0 || cells->keys[cells->settled] > cells->keys[cells->settled - 1]))
+        cells->settled++;
+    if (cells->settled == cells->count)
+        return CLHIST_OK;
+    keyed_index *waiting = sort_keys(cells->keys + cells->settled, cells->count - cells->settled);
+    if (!waiting)
+        return OUT_OF_MEMORY("sorting sparse cells");
+    clhist_status status = merge_waiting(cells, waiting);
+    free(waiting);
+    return status;
+}
+
+/* ---- Distinct values of two types --------------------------------------------------------------
+ */
+
+static bool convert_key(uint64_t key, clhist_type from, clhist_type to, uint64_t *converted) {
+    scalar value;
+    bool is_exact = scalar_convert(scalar_of_key(key, from), from, to, &value);
+    *converted = key_of_scalar(value, to);
+    return is_exact;
+}
+
+static bool type_holds_keys(clhist_type type, const store *cells) {
+    uint64_t unused;
+    for (uint64_t i = 0; i < cells->count; i++)
+        if (!convert_key(cells->keys[i], cells->key_type, type, &unused))
+            return false;
+    return true;
+}
+
+/* Moves `into` to a type that holds the distinct values of both. */
+static clhist_status share_key_type(store *into, const store *from) {
+    if (into->count == 0 && from->key_type)
+        into->key_type = from->key_type;
+    if (into->key_type == from->key_type || from->count == 0)
+        return CLHIST_OK;
+    const clhist_type candidates[] = {CLHIST_F64, CLHIST_I64, CLHIST_U64, CLHIST_F64};
+    bool has_floats = into->key_type == CLHIST_F64 || from->key_type == CLHIST_F64;
+    for (size_t c = has_floats ? 0 : 1; c < COUNT_OF(candidates); c++) {
+        if (!type_holds_keys(candidates[c], into) || !type_holds_keys(candidates[c], from))
+            continue;
+        for (uint64_t i = 0; i < into->count; i++)
+            convert_key(into->keys[i], into->key_type, candidates[c], &into->keys[i]);
+        into->key_type = candidates[c];
+        return CLHIST_OK;
+    }
+    return FAIL(CLHIST_ERROR_ARGUMENT,
+                "the distinct values mix %s and %s, and no one type holds them all exactly",
+                clhist_type_name(into->key_type), clhist_type_name(from->key_type));
+}
+
+/* ---- Adding stores -----------------------------------------------------------------------------
+ */
+
+static bool cell_is_empty(const store *cells, uint64_t index) {
+    for (uint32_t p = 0; !cells->sparse && p < cells->plane_count; p++)
+        if (!plane_cell_is_empty(&cells->planes[p], index))
+            return false;
+    return !cells->sparse;
+}
+
+static clhist_status make_room(store *into, const schema *shape, const store *from) {
+    TRY(store_allocate(into, shape));
+    uint64_t filled = 0;
+    for (uint64_t i = 0; into->sparse && i < from->count; i++)
+        filled += !cell_is_empty(from, i);
+    TRY(store_reserve(into, filled));
+    for (uint32_t p = 0; p < into->plane_count; p++)
+        TRY(plane_cover(&into->planes[p], into->capacity,
+                        plane_needed_window(&from->planes[p], from->count)));
+    return share_key_type(into, from);
+}
+
+clhist_status store_add(store *into, const schema *shape, const store *from, const key_map *map) {
+    if (from->count)
+        TRY(make_room(into, shape, from));
+    for (uint64_t i = 0; i < from->count; i++) {
+        if (cell_is_empty(from, i))
+            continue;
+        uint64_t key = from->sparse ? from->keys[i] : i;
+        if (from->key_type != into->key_type)
+            convert_key(key, from->key_type, into->key_type, &key);
+        add_cell(into, map ? map->apply(map->state, key) : key, from, i);
+    }
+    totals_add(&into->totals, &from->totals);
+    return CLHIST_OK;
+}

@@ -1,0 +1,51 @@
+/* A histogram's contents in host memory, dense or sparse. */
+#ifndef CLHIST_CORE_STORE_H
+#define CLHIST_CORE_STORE_H
+
+#include "core/plane.h"
+
+/* A sparse store takes new cells at its end, in any order and with repeated keys. Settling sorts
+ * and combines them. A dense store has no cells until it is first used. */
+typedef struct store {
+    bool sparse;
+    uint64_t count, capacity;
+    uint64_t settled;     /* leading cells whose keys ascend */
+    uint64_t *keys;       /* grid positions, or the keys of distinct values */
+    clhist_type key_type; /* of distinct values; else 0 */
+    uint32_t plane_count;
+    plane planes[MAX_PLANES];
+    clhist_totals totals;
+} store;
+
+void store_init(store *cells, const schema *shape);
+void store_free(store *cells);
+
+/* Gives a dense store its cells. Does nothing to a sparse one. */
+clhist_status store_allocate(store *cells, const schema *shape);
+
+/* Makes room for `extra` more sparse cells, settling first when enough are waiting. */
+clhist_status store_reserve(store *cells, uint64_t extra);
+clhist_status store_settle(store *cells);
+
+/* The cell to add to for `key`. A sparse store must have room. */
+static inline uint64_t store_cell_for(store *cells, uint64_t key) {
+    if (!cells->sparse)
+        return key;
+    if (cells->count == 0 || cells->keys[cells->count - 1] != key)
+        cells->keys[cells->count++] = key;
+    return cells->count - 1;
+}
+
+/* Turns a key of one grid into a key of another. */
+typedef struct key_map {
+    uint64_t (*apply)(const void *state, uint64_t key);
+    const void *state;
+} key_map;
+
+/* Adds all of `from`, with its totals. `map` may be NULL. A failure adds nothing. */
+clhist_status store_add(store *into, const schema *shape, const store *from, const key_map *map);
+
+void totals_add(clhist_totals *into, const clhist_totals *from);
+uint64_t totals_rows(const clhist_totals *totals);
+
+#endif

@@ -1,0 +1,132 @@
+#include "core/types.h"
+
+#include <math.h>
+
+static const struct {
+    const char *name;
+    size_t size;
+} types[] = {
+    [CLHIST_F32] = {"f32", 4}, [CLHIST_F64] = {"f64", 8}, [CLHIST_I8] = {"i8", 1},
+    [CLHIST_U8] = {"u8", 1},   [CLHIST_I16] = {"i16", 2}, [CLHIST_U16] = {"u16", 2},
+    [CLHIST_I32] = {"i32", 4}, [CLHIST_U32] = {"u32", 4}, [CLHIST_I64] = {"i64", 8},
+    [CLHIST_U64] = {"u64", 8},
+};
+
+size_t clhist_type_size(clhist_type type) {
+    return (unsigned)type <= CLHIST_U64 ? types[type].size : 0;
+}
+
+const char *clhist_type_name(clhist_type type) {
+    return (unsigned)type <= CLHIST_U64 ? types[type].name : NULL;
+}
+
+#define LOAD_AS(c_type, member)                                                                    \
+    {                                                                                              \
+        c_type value;                                                                              \
+        memcpy(&value, address, sizeof value);                                                     \
+        return (scalar){.member = value};                                                          \
+    }
+
+scalar scalar_load(const void *address, clhist_type type) {
+    switch (type) {
+    case CLHIST_F32:
+        LOAD_AS(float, f64)
+    case CLHIST_I8:
+        LOAD_AS(int8_t, i64)
+    case CLHIST_U8:
+        LOAD_AS(uint8_t, i64)
+    case CLHIST_I16:
+        LOAD_AS(int16_t, i64)
+    case CLHIST_U16:
+        LOAD_AS(uint16_t, i64)
+    case CLHIST_I32:
+        LOAD_AS(int32_t, i64)
+    case CLHIST_U32:
+        LOAD_AS(uint32_t, i64)
+    default:
+        LOAD_AS(uint64_t, u64)
+    }
+}
+
+double scalar_to_double(scalar value, clhist_type wide) {
+    return wide == CLHIST_F64   ? value.f64
+           : wide == CLHIST_I64 ? (double)value.i64
+                                : (double)value.u64;
+}
+
+bracket scalar_bracket(scalar value, clhist_type wide) {
+    double nearest = scalar_to_double(value, wide);
+    bracket result = {nearest, nearest};
+    if (wide == CLHIST_F64 || fabs(nearest) < 0x1p53)
+        return result;
+    bool is_signed = wide == CLHIST_I64;
+    if (nearest >= (is_signed ? 0x1p63 : 0x1p64) ||
+        (is_signed ? (int64_t)nearest > value.i64 : (uint64_t)nearest > value.u64))
+        result.below = nextafter(nearest, -INFINITY);
+    else if (is_signed ? (int64_t)nearest < value.i64 : (uint64_t)nearest < value.u64)
+        result.above = nextafter(nearest, INFINITY);
+    return result;
+}
+
+bool scalar_convert(scalar value, clhist_type from, clhist_type to, scalar *result) {
+    *result = value;
+    if (from == to)
+        return true;
+    if (to == CLHIST_F64) {
+        bracket around = scalar_bracket(value, from);
+        result->f64 = around.below;
+        return around.below == around.above;
+    }
+    if (from != CLHIST_F64)
+        return value.i64 >= 0;
+    double number = value.f64;
+    if (number != floor(number))
+        return false;
+    if (to == CLHIST_I64 && number >= -0x1p63 && number < 0x1p63)
+        result->i64 = (int64_t)number;
+    else if (to == CLHIST_U64 && number >= 0 && number < 0x1p64)
+        result->u64 = (uint64_t)number;
+    else
+        return false;
+    return true;
+}
+
+uint64_t key_of_scalar(scalar value, clhist_type wide) {
+    if (wide == CLHIST_U64)
+        return value.u64;
+    return wide == CLHIST_F64 && value.i64 < 0 ? ~value.u64 : value.u64 ^ SIGN_BIT_64;
+}
+
+uint32_t key_of_float(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits & SIGN_BIT_32 ? ~bits : bits ^ SIGN_BIT_32;
+}
+
+scalar scalar_of_key(uint64_t key, clhist_type type) {
+    if (type == CLHIST_F32) {
+        uint32_t bits = (uint32_t)(key & SIGN_BIT_32 ? key ^ SIGN_BIT_32 : ~key);
+        return scalar_load(&bits, CLHIST_F32);
+    }
+    if (type == CLHIST_F64)
+        return (scalar){.u64 = key & SIGN_BIT_64 ? key ^ SIGN_BIT_64 : ~key};
+    if (!type_is_signed_integer(type))
+        return (scalar){.u64 = key};
+    return (scalar){.u64 = key - (type == CLHIST_I64 ? SIGN_BIT_64 : SIGN_BIT_32)};
+}
+
+uint64_t key_lowest(clhist_type type) {
+    if (type == CLHIST_F32)
+        return key_of_float(-INFINITY);
+    if (type == CLHIST_F64)
+        return key_of_scalar((scalar){.f64 = -INFINITY}, type);
+    if (type == CLHIST_I64 || !type_is_signed_integer(type))
+        return 0;
+    return SIGN_BIT_32 - (UINT64_C(1) << (8 * clhist_type_size(type) - 1));
+}
+
+uint64_t key_highest(clhist_type type) {
+    if (type_is_float(type) || type_is_signed_integer(type))
+        return (type_is_wide(type) ? UINT64_MAX : UINT32_MAX) - key_lowest(type);
+    return UINT64_MAX >> (64 - 8 * clhist_type_size(type));
+}
