@@ -1,10 +1,13 @@
 # The virtual environment for tests, linters and the benchmark, and the test of the Python package's
-# installation. `make PYTHON=...` uses an interpreter that already has the packages instead.
+# installation. `make PYTHON=...` or `make VENV=FOLDER` uses packages that are already installed.
+# A rule that runs $(PYTHON) depends on $(VENV).
 
 PYTHON_FOR_VENV ?= python3
 
 ifeq ($(origin PYTHON),command line)
 VENV :=
+else ifeq ($(origin VENV),command line)
+PYTHON := $(VENV)/bin/python
 else
 PYTHON := $(BUILD)/venv/bin/python
 VENV := $(BUILD)/venv/installed
@@ -17,3 +20,7 @@ endif
 
 .PHONY: venv
 venv: $(VENV)
+
+.PHONY: test-wheel
+test-wheel: $(VENV)
+	sh tests/python/install.sh $(PYTHON)

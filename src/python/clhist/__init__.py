@@ -1,0 +1,45 @@
+"""Exact histograms on any OpenCL device.
+
+`histogram`, `histogram2d`, `histogramdd` and `bincount` replace NumPy's functions of those names.
+`Histogram` is filled many times, and also holds sparse grids and per-bin statistics.
+"""
+
+from . import _library
+from ._axes import Axis, Distinct, Edges, Integer, Log, Regular
+from ._devices import Device, devices
+from ._functions import Summary, distinct, histogram_along, summarize
+from ._histogram import FilledCells, Histogram, Profile, Totals
+from ._library import DeviceError, UnsupportedError
+from ._numpy import bincount, histogram, histogram2d, histogramdd
+
+__version__: str = _library.version().decode()
+
+__all__ = [
+    "Axis",
+    "Device",
+    "DeviceError",
+    "Distinct",
+    "Edges",
+    "FilledCells",
+    "Histogram",
+    "Integer",
+    "Log",
+    "Profile",
+    "Regular",
+    "Summary",
+    "Totals",
+    "UnsupportedError",
+    "bincount",
+    "devices",
+    "distinct",
+    "histogram",
+    "histogram2d",
+    "histogram_along",
+    "histogramdd",
+    "summarize",
+]
+
+# Pickles name a class by its module, so they must not depend on the private ones.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+del _name

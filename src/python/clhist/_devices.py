@@ -1,0 +1,76 @@
+"""The OpenCL devices, and one context for each way of naming them."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from ctypes import c_uint32
+from dataclasses import dataclass, fields
+from typing import Any
+
+from . import _library as c
+from ._handles import Handle, open_context
+
+NOTICEABLE_ROWS = 1 << 16
+
+_warned: set[bytes] = set()
+
+# Contexts stay open, so that kernels are built once. A forked child opens its own.
+_contexts: dict[str, Handle] = {}
+os.register_at_fork(after_in_child=_contexts.clear)
+
+
+def device_name(device: str | int | None) -> str:
+    if device is None:
+        return os.environ.get("CLHIST_DEVICE") or "auto"
+    if not isinstance(device, (str, int)) or isinstance(device, bool):
+        raise TypeError(f"device must be a name or a number, not {device!r}")
+    return str(device)
+
+
+def context_for(device: str | int | None) -> Handle:
+    name = device_name(device)
+    # Threads that race here may each open one; all then use the first that was stored.
+    return _contexts.get(name) or _contexts.setdefault(name, open_context(name))
+
+
+def warn_of_fallback(rows: int) -> None:
+    """Says once why "auto" ran serial C where it wanted a device."""
+    context = _contexts.get("auto") if rows >= NOTICEABLE_ROWS else None
+    if context and (notice := c.context_notice(context.pointer)) and notice not in _warned:
+        _warned.add(notice)
+        warnings.warn(f"clhist: {notice.decode(errors='replace')}", RuntimeWarning, stacklevel=1)
+
+
+def copy_fields(kind: type[Any], struct: object, /, **given: Any) -> Any:
+    """Makes a dataclass from the members of a C struct that have the same names."""
+    values = {f.name: getattr(struct, f.name) for f in fields(kind) if f.name not in given}
+    for name, value in values.items():
+        if isinstance(value, bytes):
+            values[name] = value.decode(errors="replace")
+    return kind(**values, **given)
+
+
+@dataclass(frozen=True)
+class Device:
+    """An OpenCL device. `index` or a part of `name` selects it as `device=`."""
+
+    index: int
+    kind: str  # "cpu", "gpu" or "other"
+    name: str
+    platform: str
+    driver: str
+    compute_units: int
+    memory_bytes: int
+    has_fp64: bool
+
+
+def devices() -> list[Device]:
+    """Lists the OpenCL devices, which may be none. This loads OpenCL."""
+    count, info = c_uint32(), c.DeviceInfo()
+    c.device_count(count)
+    found = []
+    for index in range(count.value):
+        c.device_describe(index, info)
+        found.append(copy_fields(Device, info, index=index, kind=c.DEVICE_KINDS[info.kind]))
+    return found

@@ -1,0 +1,348 @@
+"""A histogram that stays on its device between fills."""
+
+from __future__ import annotations
+
+import operator
+from ctypes import c_uint32, c_uint64
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
+from numpy.typing import ArrayLike, NDArray
+
+from . import _library as c
+from ._axes import Axis, Distinct, Traits, from_struct, with_fields
+from ._columns import blocks, masked_rows, numeric
+from ._devices import context_for, copy_fields, warn_of_fallback
+from ._guard import FORKED_IN_USE, Guard
+from ._handles import Cells, batch
+from ._state import export_cells, import_cells
+
+Statistic = Literal["sum", "mean", "std", "min", "max"]
+
+PICKLE_VERSION = 1
+_FLAGS = ("weighted", "variance", "exact", "flow", "sparse")
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Every row that was filled is in exactly one of these."""
+
+    in_range: int
+    outside: int
+    missing: int
+    rejected: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Where and how the latest fill ran."""
+
+    device: str
+    method: str
+    plan: str
+
+
+class FilledCells(NamedTuple):
+    """The cells that took a row, in C order. `indices` has a row for each axis."""
+
+    indices: NDArray[np.int64]
+    values: NDArray[Any]
+    variances: NDArray[np.float64] | None
+
+
+def _same_shape(arrays: list[NDArray[Any]]) -> list[NDArray[Any]]:
+    """Only single numbers are broadcast: a column against a row is far more often a mistake."""
+    shapes = {array.shape for array in arrays if array.ndim} or {()}
+    if len(shapes) > 1:
+        raise ValueError(f"the arrays differ in shape: {', '.join(map(str, sorted(shapes)))}")
+    (shape,) = shapes
+    return [array if array.ndim else np.broadcast_to(array, shape) for array in arrays]
+
+
+class Histogram:
+    """A histogram with fixed axes. Fills add up, and threads may share it.
+
+    weighted:  cells sum weights in place of counting rows.
+    variance:  also sum the squares of the weights.
+    statistic: cells give this statistic of the `values` that are filled.
+    exact:     sums are exact, and rounded once when read.
+    flow:      each axis gains an underflow and an overflow cell.
+    sparse:    keep only the cells that were filled.
+    device:    as in `clhist.histogram`.
+    method:    a kernel strategy to force in place of the planner's choice.
+    """
+
+    def __init__(
+        self,
+        *axes: Axis,
+        weighted: bool = False,
+        variance: bool = False,
+        statistic: Statistic | None = None,
+        exact: bool = False,
+        flow: bool = False,
+        sparse: bool = False,
+        device: str | int | None = None,
+        method: str | None = None,
+    ) -> None:
+        for axis in axes:
+            if not isinstance(axis, Axis):
+                raise TypeError(f"{axis!r} is not an axis, such as clhist.Regular(10, 0, 1)")
+        if statistic not in c.STATISTICS:
+            raise ValueError(f"statistic must be one of {c.STATISTICS}, not {statistic!r}")
+        cells = Cells.create(
+            context_for(device),
+            [axis._struct() for axis in axes],
+            statistic=c.STATISTICS.index(statistic),
+            weighted=weighted,
+            variance=variance,
+            exact=exact,
+            flow=flow,
+            sparse=sparse or any(isinstance(axis, Distinct) for axis in axes),
+            method=None if method is None else method.encode(),
+        )
+        self._adopt(cells, [axis.name for axis in axes])
+
+    def _adopt(self, cells: Cells, names: list[str]) -> None:
+        described = cells.describe()
+        self._guard = Guard(cells)
+        self._options = {flag: getattr(described, flag) for flag in _FLAGS}
+        self._options["statistic"] = c.STATISTICS[described.statistic]
+        axes = [from_struct(described.axes[i], name) for i, name in enumerate(names)]
+        if described.flow:
+            axes = [
+                with_fields(axis, traits=Traits(underflow=True, overflow=True)) for axis in axes
+            ]
+        self._axes = tuple(axes)
+        self._distinct = isinstance(axes[0], Distinct)
+
+    def _derive(self, names: list[str] | None, create: Any, *arguments: Any) -> Histogram:
+        result = object.__new__(type(self))
+        with self._guard as cells:
+            derived = Cells(create, cells.pointer, *arguments)
+        result._adopt(derived, names or [axis.name for axis in self._axes])
+        return result
+
+    # Filling
+
+    def fill(
+        self,
+        *coordinates: ArrayLike,
+        weights: ArrayLike | None = None,
+        values: ArrayLike | None = None,
+        where: ArrayLike | None = None,
+    ) -> Histogram:
+        """Adds rows, from one array for each axis, and returns this histogram.
+
+        The arrays have one shape, or are single numbers. `values` are for the statistic. Rows
+        for which `where` is false are rejected, and those masked in a numpy.ma array are missing.
+        """
+        rank = len(self._axes)
+        if len(coordinates) != rank:
+            raise TypeError(
+                f"fill() needs one array for each of {rank} axes, not {len(coordinates)}"
+            )
+        if weights is not None and not self._options["weighted"]:
+            raise ValueError("weights need a histogram that was made with weighted=True")
+        if (values is None) != (self._options["statistic"] is None):
+            raise ValueError("fill() takes values if, and only if, the histogram has a statistic=")
+        given = {"weights": weights, "values": values, "where": where}
+        others = {name: numeric(array, name) for name, array in given.items() if array is not None}
+        if "where" in others:
+            others["mask"] = others.pop("where").astype(bool, copy=False)
+        arrays = _same_shape([*(numeric(x, "samples") for x in coordinates), *others.values()])
+        roles = list(others)
+        if (absent := masked_rows([*coordinates, *given.values()])) is not None:
+            arrays.append(np.broadcast_to(absent, arrays[0].shape))
+            roles.append("absent")
+        with self._guard as cells:
+            for block in blocks(arrays):
+                c.histogram_fill(
+                    cells.pointer, batch(block[:rank], **dict(zip(roles, block[rank:])))
+                )
+                # This stays if a later block fails, or Ctrl-C comes between two.
+                self._guard.damage = "a fill stopped part way; reset() the histogram"
+            self._guard.damage = None
+        warn_of_fallback(arrays[0].size)
+        return self
+
+    def reset(self) -> Histogram:
+        """Empties the cells and the totals, and returns this histogram."""
+        with self._guard.lock:
+            if self._guard.damage != FORKED_IN_USE:
+                self._guard.damage = None
+            with self._guard as cells:
+                c.histogram_reset(cells.pointer)
+        return self
+
+    # Reading
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        if not self._distinct:
+            return self._axes
+        with self._guard as cells:
+            return (with_fields(self._axes[0], values=cells.distinct()),)
+
+    @property
+    def kind(self) -> str:
+        """For the UHI protocol: "MEAN" with a statistic, else "COUNT"."""
+        return "MEAN" if self._options["statistic"] else "COUNT"
+
+    @property
+    def totals(self) -> Totals:
+        with self._guard as cells:
+            totals: Totals = copy_fields(Totals, cells.totals())
+        return totals
+
+    @property
+    def _counts_rows(self) -> bool:
+        return not self._options["weighted"] and not self._options["statistic"]
+
+    @property
+    def _has_variances(self) -> bool:
+        return self._counts_rows or self._options["variance"]
+
+    @property
+    def _stored_shape(self) -> list[int]:
+        return [len(axis) + 2 * self._options["flow"] for axis in self._axes]
+
+    def _grid(self, read: Any, flow: bool, flags: int = 0) -> NDArray[Any]:
+        expand = self._options["sparse"] and not self._distinct
+        with (self.to_dense() if expand else self)._guard as cells:
+            grid: NDArray[Any] = read(cells, flags)
+        if self._distinct:
+            return grid
+        grid = grid.reshape(self._stored_shape)
+        return grid[(slice(1, -1),) * grid.ndim] if self._options["flow"] and not flow else grid
+
+    def values(self, flow: bool = False) -> NDArray[Any]:
+        """The cells: int64 counts, or float64 sums or statistics. `flow` includes flow cells."""
+        return self._grid(Cells.counts if self._counts_rows else Cells.values, flow)
+
+    def variances(self, flow: bool = False) -> NDArray[np.float64] | None:
+        """The counts, or the sums of squared weights. None if they are not kept."""
+        return self._grid(Cells.variances, flow) if self._has_variances else None
+
+    def counts(self, flow: bool = False) -> NDArray[Any] | None:
+        """The rows in each cell; with weights, their effective number. None if that is not kept."""
+        if self._counts_rows:
+            return self.values(flow)
+        if not self._options["weighted"]:
+            return self._grid(lambda cells, _: _accumulator(cells, "count"), flow)
+        with self._guard:
+            sums, variances = self.values(flow), self.variances(flow)
+        if variances is None:
+            return None
+        effective: NDArray[Any] = np.zeros_like(variances)
+        np.divide(sums**2, variances, out=effective, where=variances != 0)
+        return effective
+
+    def density(self) -> NDArray[np.float64]:
+        """The cells scaled to an integral of 1, as NumPy's `density=True`."""
+        return self._grid(Cells.values, False, c.READ_DENSITY)
+
+    def cumulative(self, flow: bool = False) -> NDArray[Any]:
+        """Running sums along every axis, which start with the underflow cells if there are any."""
+        return self._grid(
+            Cells.counts if self._counts_rows else Cells.values, flow, c.READ_CUMULATIVE
+        )
+
+    def filled(self) -> FilledCells:
+        """The filled cells alone. With flow cells, index 0 is the underflow."""
+        with (self if self._options["sparse"] else self.to_sparse())._guard as cells:
+            values = cells.counts() if self._counts_rows else cells.values()
+            variances = cells.variances() if self._has_variances else None
+            keys = np.arange(len(values)) if self._distinct else cells.keys()
+        indices = np.empty((len(self._axes), len(keys)), np.int64)
+        for axis in range(len(self._axes) - 1, 0, -1):
+            np.divmod(keys, self._stored_shape[axis], keys, indices[axis])
+        indices[0] = keys
+        return FilledCells(indices, values, variances)
+
+    def to_numpy(self) -> tuple[NDArray[Any], ...]:
+        """The cells and then each axis's edges, like `numpy.histogram` and `histogram2d`."""
+        return self.values(), *(axis.edges for axis in self._axes)
+
+    def profile(self) -> Profile:
+        with self._guard as cells:
+            profile: Profile = copy_fields(Profile, cells.profile())
+        return profile
+
+    def __repr__(self) -> str:
+        options = [f"{name}={value!r}" for name, value in self._options.items() if value]
+        return f"Histogram({', '.join([*map(repr, self._axes), *options])})"
+
+    # New histograms
+
+    def copy(self) -> Histogram:
+        return self._derive(None, c.histogram_convert, self._options["sparse"])
+
+    def to_dense(self) -> Histogram:
+        return self._derive(None, c.histogram_convert, False)
+
+    def to_sparse(self) -> Histogram:
+        return self._derive(None, c.histogram_convert, True)
+
+    def _axis_number(self, axis: int | str) -> int:
+        names = [known.name for known in self._axes]
+        if isinstance(axis, str):
+            if names.count(axis) != 1:
+                raise ValueError(f"{axis!r} is not the name of one axis; the names are {names}")
+            return names.index(axis)
+        return int(normalize_axis_index(axis, len(names)))
+
+    def project(self, *axes: int | str) -> Histogram:
+        """Keeps these axes, by number or name, and combines the cells along the others."""
+        kept = [self._axis_number(axis) for axis in axes]
+        names = [self._axes[axis].name for axis in kept]
+        return self._derive(names, c.histogram_project, (c_uint32 * len(kept))(*kept), len(kept))
+
+    def rebin(self, *factors: int) -> Histogram:
+        """Joins neighbouring bins. Give one factor for all axes, or one each."""
+        rank = len(self._axes)
+        whole = [operator.index(factor) for factor in factors] * (rank if len(factors) == 1 else 1)
+        if len(whole) != rank or not all(1 <= factor <= c.MAX_BINS for factor in whole):
+            raise ValueError(f"rebin() needs 1 or {rank} factors that divide the bins: {factors}")
+        return self._derive(None, c.histogram_rebin, (c_uint64 * rank)(*whole))
+
+    def __iadd__(self, other: Histogram) -> Histogram:
+        if not isinstance(other, Histogram):
+            return NotImplemented
+        added = other.copy() if other is self else other
+        # One order for all threads, so that a += b and b += a cannot wait for each other.
+        first, second = sorted([self._guard, added._guard], key=id)
+        with first, second:
+            c.histogram_merge(self._guard.cells.pointer, added._guard.cells.pointer)
+        return self
+
+    def __add__(self, other: Histogram) -> Histogram:
+        return self.copy().__iadd__(other) if isinstance(other, Histogram) else NotImplemented
+
+    def __radd__(self, other: int) -> Histogram:
+        """Lets sum() start from 0."""
+        return self.copy() if isinstance(other, int) and other == 0 else NotImplemented
+
+    def __copy__(self) -> Histogram:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Histogram:
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leaves out the device and the method, which the reader may not have."""
+        with self._guard as cells:
+            saved = export_cells(cells)
+        return {"version": PICKLE_VERSION, "axes": self._axes, "options": self._options, **saved}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] > PICKLE_VERSION:
+            raise ValueError("this histogram was pickled by a later version of clhist")
+        Histogram.__init__(self, *state["axes"], **state["options"])
+        import_cells(self._guard.cells, state)
+
+
+def _accumulator(cells: Cells, name: str) -> NDArray[Any]:
+    counts: NDArray[Any] = export_cells(cells)["accumulators"][name][0]
+    return counts.view(np.int64).ravel()

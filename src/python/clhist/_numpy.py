@@ -1,0 +1,268 @@
+"""Replacements for NumPy's histogram functions.
+
+Each tries the engine, and gives NumPy the original arguments when the engine has no type for them.
+Invalid arguments go the same way, so that the exceptions are NumPy's own.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence, Sized
+from typing import Any, SupportsIndex, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _library as c
+from ._columns import ENGINE_DTYPES, EXACT_INTEGERS, blocks, in_place
+from ._devices import context_for, device_name, warn_of_fallback
+from ._edges import LeftToNumPy, engine_axis, extremes, histogram_edges, histogramdd_edges
+from ._handles import Cells, Handle, batch, column
+
+# Below this, numpy.bincount() ends before a call into the library has begun to count.
+BINCOUNT_LEAST_ROWS = 1 << 16
+
+Result = TypeVar("Result")
+
+_PLAIN = np.ndarray.__array_function__
+
+
+def _refuse_foreign(value: object) -> None:
+    """Arrays with units, or on other devices, bring their own versions of NumPy's functions."""
+    if getattr(type(value), "__array_function__", _PLAIN) is not _PLAIN:
+        raise LeftToNumPy(f"{type(value).__name__} has its own histogram functions")
+
+
+def _engine_array(values: Any) -> NDArray[Any]:
+    _refuse_foreign(values)
+    array = np.asarray(values)
+    if array.dtype not in ENGINE_DTYPES:
+        raise LeftToNumPy(f"the engine has no type for {array.dtype}")
+    return array
+
+
+def _weights_for(samples: NDArray[Any], weights: Any) -> NDArray[Any] | None:
+    if weights is None:
+        return None
+    array = _engine_array(weights)
+    if array.shape != samples.shape:
+        raise LeftToNumPy("the weights have another shape than the samples")
+    return array
+
+
+def _engine_or_numpy(
+    ours: Callable[..., Result],
+    numpys: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    device: str | int | None,
+    exact_sums: bool,
+) -> Result:
+    try:
+        return ours(context_for(device), exact_sums, *arguments)
+    except LeftToNumPy as error:
+        reason = str(error)
+    result: Result = numpys(*arguments)
+    if exact_sums:
+        raise ValueError(f"exact=True is not possible, because {reason}")
+    return result
+
+
+def _tally(
+    context: Handle,
+    axes: Sequence[c.Axis],
+    samples: Sequence[NDArray[Any]],
+    weights: NDArray[Any] | None,
+    exact: bool,
+) -> NDArray[Any]:
+    """int64 counts or float64 sums, flat."""
+    rank, weighted = len(axes), weights is not None
+    result: NDArray[Any]
+    if not weighted and (columns := in_place(samples)):
+        result = np.empty(math.prod([axis.bins for axis in axes]), np.int64)
+        described = (c.Axis * rank)(*axes), (c.Column * rank)(*map(column, columns))
+        c.count(context.pointer, rank, *described, len(columns[0]), result.ctypes.data)
+    else:
+        cells = Cells.create(context, axes, weighted=weighted, exact=exact)
+        for block in blocks(samples if weights is None else [*samples, weights]):
+            c.histogram_fill(
+                cells.pointer, batch(block[:rank], weights=block[rank] if weighted else None)
+            )
+        result = cells.values() if weighted else cells.counts()
+    warn_of_fallback(samples[0].size)
+    return result
+
+
+def _check_integer_sums(weights: NDArray[Any]) -> None:
+    """float64 adds whole numbers exactly while their magnitudes total less than 2**53."""
+    if weights.dtype.kind == "b":
+        raise LeftToNumPy("NumPy adds bool weights by a logical or")
+    if weights.size << 8 * weights.itemsize >= EXACT_INTEGERS:
+        rows = np.nditer(weights, ["external_loop", "buffered", "zerosize_ok"], op_dtypes=["f8"])
+        if sum(np.abs(block).sum() for block in rows) >= EXACT_INTEGERS:
+            raise LeftToNumPy("integer weights add up past 2**53")
+
+
+def _histogram(
+    context: Handle, exact: bool, a: Any, bins: Any, limits: Any, density: Any, weights: Any
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    _refuse_foreign(bins)
+    samples = _engine_array(a)
+    weights = _weights_for(samples, weights)
+    whole = weights is not None and weights.dtype.kind != "f"
+    if whole:
+        _check_integer_sums(weights)
+    edges = histogram_edges(context, samples, bins, limits, weights is not None)
+    cells = _tally(context, [engine_axis(edges, samples.dtype)], [samples], weights, exact)
+    if whole:
+        cells = cells.astype(np.int64)  # from which a narrow type wraps, as NumPy's sums do
+    cells = cells.astype(np.intp if weights is None else weights.dtype, copy=False)
+    return (cells / np.diff(edges).astype(float) / cells.sum() if density else cells), edges
+
+
+def histogram(
+    a: ArrayLike,
+    bins: str | SupportsIndex | ArrayLike = 10,
+    range: Sequence[float] | None = None,
+    density: bool | None = None,
+    weights: ArrayLike | None = None,
+    *,
+    device: str | int | None = None,
+    exact: bool = False,
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """As `numpy.histogram`: returns the cells and the edges.
+
+    `device` is "auto", "gpu", "cpu", "serial", "all", a number or part of a device's name; the
+    default is $CLHIST_DEVICE, else "auto". With `exact`, each bin's weights are added exactly and
+    rounded once, so the result is the same in any order and on any device.
+    """
+    arguments = a, bins, range, density, weights
+    exact = exact and weights is not None
+    return _engine_or_numpy(_histogram, np.histogram, arguments, device, exact)
+
+
+def _coordinates(sample: Any) -> list[NDArray[Any]]:
+    """One array for each axis. NumPy would stack a list of columns; here they stay apart."""
+    if isinstance(sample, (list, tuple)) and sample and hasattr(sample[0], "__len__"):
+        columns = [_engine_array(part) for part in sample]
+    else:
+        array = _engine_array(sample)
+        columns = list(array.T) if array.ndim == 2 and hasattr(sample, "shape") else [array]
+    if not 1 <= len(columns) <= c.MAX_RANK:
+        raise LeftToNumPy(f"there are {len(columns)} axes")
+    if any(part.ndim != 1 or part.shape != columns[0].shape for part in columns):
+        raise LeftToNumPy("the sample is not a table")
+    return columns
+
+
+def _for_each_axis(value: Any, rank: int) -> list[Any]:
+    _refuse_foreign(value)
+    try:
+        count = len(value)
+    except TypeError:
+        return [value] * rank
+    if count != rank:
+        raise LeftToNumPy("the bins or the range do not match the axes")
+    values = [value[axis] for axis in range(rank)]
+    for part in values:
+        _refuse_foreign(part)
+    return values
+
+
+def _histogramdd(
+    context: Handle, exact: bool, sample: Any, bins: Any, limits: Any, density: Any, weights: Any
+) -> tuple[NDArray[np.float64], list[NDArray[Any]]]:
+    columns = _coordinates(sample)
+    weights = _weights_for(columns[0], weights)
+    dtype, rank = np.result_type(*columns), len(columns)
+    per_axis = zip(columns, _for_each_axis(bins, rank), _for_each_axis(limits, rank))
+    edges = [histogramdd_edges(context, x, dtype, n, span) for x, n, span in per_axis]
+    axes = [engine_axis(axis_edges, x.dtype) for axis_edges, x in zip(edges, columns)]
+    shape = [axis.bins for axis in axes]
+    if math.prod(shape) > c.MAX_DENSE_CELLS:
+        raise LeftToNumPy("there are too many cells")
+    cells = _tally(context, axes, columns, weights, exact)
+    cells = cells.astype(np.float64, copy=False).reshape(shape)
+    if density:
+        total = cells.sum()
+        for widths in np.ix_(*map(np.diff, edges)):
+            cells /= widths
+        cells /= total
+    return cells, edges
+
+
+def histogramdd(
+    sample: ArrayLike,
+    bins: SupportsIndex | ArrayLike | Sequence[SupportsIndex | ArrayLike] = 10,
+    range: Sequence[Sequence[float] | None] | None = None,
+    density: bool | None = None,
+    weights: ArrayLike | None = None,
+    *,
+    device: str | int | None = None,
+    exact: bool = False,
+) -> tuple[NDArray[np.float64], list[NDArray[Any]]]:
+    """As `numpy.histogramdd`. `device` and `exact` are as in `histogram`."""
+    arguments = sample, bins, range, density, weights
+    exact = exact and weights is not None
+    return _engine_or_numpy(_histogramdd, np.histogramdd, arguments, device, exact)
+
+
+def _histogram2d(
+    context: Handle, exact: bool, x: Any, y: Any, bins: Any, *others: Any
+) -> tuple[NDArray[np.float64], NDArray[Any], NDArray[Any]]:
+    _refuse_foreign(bins)
+    if isinstance(bins, Sized) and getattr(bins, "ndim", None) != 0 and len(bins) not in (1, 2):
+        bins = [np.asarray(bins)] * 2
+    columns = [_engine_array(x), _engine_array(y)]
+    cells, (x_edges, y_edges) = _histogramdd(context, exact, columns, bins, *others)
+    return cells, x_edges, y_edges
+
+
+def histogram2d(
+    x: ArrayLike,
+    y: ArrayLike,
+    bins: SupportsIndex | ArrayLike | Sequence[SupportsIndex | ArrayLike] = 10,
+    range: Sequence[Sequence[float] | None] | None = None,
+    density: bool | None = None,
+    weights: ArrayLike | None = None,
+    *,
+    device: str | int | None = None,
+    exact: bool = False,
+) -> tuple[NDArray[np.float64], NDArray[Any], NDArray[Any]]:
+    """As `numpy.histogram2d`. `device` and `exact` are as in `histogram`."""
+    arguments = x, y, bins, range, density, weights
+    exact = exact and weights is not None
+    return _engine_or_numpy(_histogram2d, np.histogram2d, arguments, device, exact)
+
+
+def _bincount(context: Handle, exact: bool, x: Any, weights: Any, minlength: Any) -> NDArray[Any]:
+    samples = _engine_array(x)
+    weights = _weights_for(samples, weights)
+    if samples.ndim != 1 or samples.dtype.kind == "f":
+        raise LeftToNumPy("the samples are not a list of integers")
+    if not samples.size:
+        return np.bincount(x, weights, minlength)
+    # NumPy decides which types, and which values of minlength, it accepts.
+    least_bins = len(np.bincount(np.zeros(1, samples.dtype), minlength=minlength))
+    lo, hi = map(int, extremes(context, samples))
+    bins = max(hi + 1, least_bins)
+    if lo < 0 or bins > c.MAX_BINS:
+        raise LeftToNumPy("a sample is negative or too large")
+    cells = _tally(context, [c.Axis(c.AXIS_INTEGER, bins, 0, bins - 1)], [samples], weights, exact)
+    return cells if weights is not None else cells.astype(np.intp, copy=False)
+
+
+def bincount(
+    x: ArrayLike,
+    /,
+    weights: ArrayLike | None = None,
+    minlength: SupportsIndex = 0,
+    *,
+    device: str | int | None = None,
+    exact: bool = False,
+) -> NDArray[Any]:
+    """As `numpy.bincount`. `device` and `exact` are as in `histogram`."""
+    exact = exact and weights is not None
+    small = type(x) is np.ndarray and x.size < BINCOUNT_LEAST_ROWS
+    if small and not exact and device is None and device_name(device) == "auto":
+        return np.bincount(x, weights, minlength)
+    return _engine_or_numpy(_bincount, np.bincount, (x, weights, minlength), device, exact)
