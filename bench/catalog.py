@@ -1,0 +1,19 @@
+"""Every row of the benchmark."""
+
+from __future__ import annotations
+
+from . import cliffs, devices, package, reductions, workloads
+from .session import Row
+
+ROWS = [*workloads.ROWS, *package.ROWS, *reductions.ROWS, *cliffs.ROWS, *devices.ROWS]
+
+
+def select(names: list[str]) -> list[Row]:
+    """The rows with these names, or in the groups with these letters, in the order given."""
+    chosen: list[Row] = []
+    for name in ",".join(names).upper().split(",") if names else []:
+        found = [row for row in ROWS if name in (row.name, row.name.rstrip("0123456789"))]
+        if not found:
+            raise ValueError(f"there is no row {name}; --list shows them")
+        chosen += [row for row in found if row not in chosen]
+    return chosen or ROWS

@@ -1,0 +1,139 @@
+"""The devices `all` and `auto` against the best fixed choice, with samples on the host."""
+
+from __future__ import annotations
+
+import multiprocessing
+import statistics
+import time
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clhist import _handles
+from clhist import _library as c
+
+from .data import HI, LO
+from .problem import Problem, Shape
+from .reference import Reference
+from .report import Line, milliseconds
+from .session import Row, Session, Skipped, Variant, device_kinds
+from .timing import median_seconds
+from .workloads import F32, GPU
+
+ALL_MOST_OVER_BEST = 1.10
+AUTO_MOST_OVER_BEST = 1.25
+AUTO_BINS = 256
+BLOCK = 10**6  # the samples repeat after this many, so that the answer is quick to find
+
+
+def _listed(seconds: dict[str, float]) -> str:
+    return "; ".join(f"{name} {milliseconds(time)}" for name, time in seconds.items())
+
+
+def _all_devices(session: Session) -> None:
+    singles: list[str] = [kind for kind in ("gpu", "cpu") if kind in device_kinds()]
+    if not singles:
+        raise Skipped("there is no OpenCL device")
+    contexts = {name: session.queue(name).context for name in singles}
+    contexts["all"] = _handles.open_context("all")
+    source = replace(GPU, side=singles[0], resident=False)
+    if singles[0] == "cpu":
+        source = replace(source, count=1 << 26, rows=1 << 26)
+    for bins in (256, 10**6):
+        problem = Problem(session, Shape(bins), source, F32, "normal")
+        reference, seconds, correct = Reference(problem), {}, True
+        for name, context in contexts.items():
+            cells = problem.create(Variant(context, "auto"))
+            # Reading is timed too, since that is when the devices' cells are merged.
+            fill = problem.runner(cells)
+            seconds[name] = median_seconds(lambda: (fill(), cells.counts()), 0.3)  # noqa: B023
+            correct = correct and reference.accepts(cells.counts())
+        together = seconds.pop("all")
+        session.report(
+            Line.speed(
+                "D1",
+                f"all devices, {problem.rows:,} rows, {bins:,} bins",
+                together,
+                seconds,
+                correct=correct,
+                target=1 / ALL_MOST_OVER_BEST,
+                notes=f"{_listed(seconds)}; ran on {cells.profile().device.decode()}",
+            )
+        )
+
+
+def _count_from_cold(device: str, samples: NDArray[Any], pipe: Connection) -> None:
+    axis, batch = c.Axis(c.AXIS_REGULAR, AUTO_BINS, LO, HI), _handles.batch([samples])
+    try:
+        start = time.perf_counter()
+        cells = _handles.Cells.create(_handles.open_context(device), [axis])
+        c.histogram_fill(cells.pointer, batch)
+        counts = cells.counts()
+        pipe.send((time.perf_counter() - start, counts, cells.profile().device.decode()))
+    except c.DeviceError as error:
+        pipe.send(error)
+
+
+def _in_new_process(device: str, samples: NDArray[Any]) -> Any:
+    """A fork shares the samples, and starts OpenCL afresh because this process never does."""
+    processes = multiprocessing.get_context("fork")
+    receiver, sender = processes.Pipe(duplex=False)
+    child = processes.Process(target=_count_from_cold, args=(device, samples, sender))
+    child.start()
+    sender.close()
+    result = receiver.recv()
+    child.join()
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def _time_from_cold(device: str, samples: NDArray[Any]) -> tuple[float, list[Any], str]:
+    end = time.perf_counter() + 0.5
+    runs = [_in_new_process(device, samples)]
+    while len(runs) < 15 and time.perf_counter() < end:
+        runs.append(_in_new_process(device, samples))
+    return statistics.median(run[0] for run in runs), [run[1] for run in runs], runs[-1][2]
+
+
+def _automatic_device(session: Session) -> None:
+    block = np.random.default_rng(0).standard_normal(BLOCK, np.float32)
+    sizes = [10**power for power in range(3, 10) if 10**power <= session.scaled(10**9)]
+    samples = np.tile(block, max(1, sizes[-1] // BLOCK))
+    fixed = ["serial"]
+    for device in ("cpu", "gpu"):
+        try:
+            _in_new_process(device, samples[: 10 * BLOCK])  # fills the driver's cache of builds
+            fixed.append(device)
+        except c.DeviceError as error:
+            session.note(f"D2 leaves out {device}: {error}")
+    edges = np.linspace(LO, HI, AUTO_BINS + 1)
+    for rows in sizes:
+        expected = np.histogram(block[:rows].astype(float), edges)[0] * max(1, rows // BLOCK)
+        runs = {device: _time_from_cold(device, samples[:rows]) for device in [*fixed, "auto"]}
+        seconds = {device: runs[device][0] for device in fixed}
+        session.report(
+            Line.speed(
+                "D2",
+                f"automatic device, {rows:,} rows, from cold",
+                runs["auto"][0],
+                seconds,
+                correct=all(
+                    (counts == expected).all() for run in runs.values() for counts in run[1]
+                ),
+                target=1 / AUTO_MOST_OVER_BEST,
+                notes=f"{_listed(seconds)}; ran on {runs['auto'][2]}",
+            )
+        )
+        # Serial C has no start-up to pay off, so once it is well behind it stays behind.
+        if seconds.get("serial", 0) > 2 * min(seconds.values()):
+            fixed.remove("serial")
+
+
+ROWS = [
+    Row("D1", "every device at once against the best single one", _all_devices),
+    Row("D2", "the automatic device, start-up included", _automatic_device, isolated=True),
+]
