@@ -10,6 +10,7 @@
 typedef struct result {
     clhist_histogram *histogram;
     const char *names[CLHIST_MAX_RANK]; /* one for each axis */
+    size_t numbers[CLHIST_MAX_RANK];    /* of the axes' columns in the input; 0 if unknown */
     const char *weight_name;            /* NULL if there is none, or it is unknown */
     const char *value_name;             /* of the column that the statistic is taken of; likewise */
     bool density, cumulative;

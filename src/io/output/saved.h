@@ -2,11 +2,12 @@
 #ifndef IO_OUTPUT_SAVED_H
 #define IO_OUTPUT_SAVED_H
 
+#include "io/output/pool.h"
 #include "io/output/result.h"
 
 typedef struct saved_result {
     result result;                    /* its histogram lives on the host */
-    char *texts[CLHIST_MAX_RANK + 2]; /* owns the result's names */
+    memory_pool names;
 } saved_result;
 
 /* The format is told by the content; "-" is standard input. Needs no OpenCL device. After a

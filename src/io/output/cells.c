@@ -1,0 +1,108 @@
+#include "io/output/cells.h"
+
+#include "io/output/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+/* Every array here has 8 bytes a cell. */
+static void *allocate(cell_table *cells, failure *error) {
+    return pool_allocate(&cells->memory, cells->count, 8, error);
+}
+
+static bool read_values(cell_table *cells, uint32_t flags, failure *error) {
+    clhist_histogram *histogram = cells->source.histogram;
+    if (cells->options.weighted || cells->options.statistic || cells->source.density) {
+        cells->values = allocate(cells, error);
+        return cells->values &&
+               library_ok(
+                   clhist_histogram_read_values(histogram, flags, cells->values, cells->count),
+                   error);
+    }
+    cells->counts = allocate(cells, error);
+    return cells->counts &&
+           library_ok(clhist_histogram_read_counts(histogram, flags, cells->counts, cells->count),
+                      error);
+}
+
+static bool read_variances(cell_table *cells, uint32_t flags, failure *error) {
+    cells->variances = allocate(cells, error);
+    return cells->variances &&
+           library_ok(clhist_histogram_read_variances(cells->source.histogram, flags,
+                                                      cells->variances, cells->count),
+                      error);
+}
+
+static bool read_places(cell_table *cells, failure *error) {
+    clhist_histogram *histogram = cells->source.histogram;
+    if (cells->options.axes[0].kind == CLHIST_AXIS_DISTINCT) {
+        cells->shape[0] = cells->count;
+        cells->distinct = allocate(cells, error);
+        return cells->distinct &&
+               library_ok(clhist_histogram_read_distinct(histogram, &cells->distinct_type,
+                                                         cells->distinct, cells->count),
+                          error);
+    }
+    for (uint32_t axis = 0; axis < cells->options.rank; axis++)
+        cells->shape[axis] = cells->options.axes[axis].bins + (cells->options.flow ? 2 : 0);
+    if (!cells->options.sparse)
+        return true;
+    cells->keys = allocate(cells, error);
+    return cells->keys &&
+           library_ok(clhist_histogram_read_keys(histogram, cells->keys, cells->count), error);
+}
+
+bool cells_read(const result *source, cell_table *cells, failure *error) {
+    *cells = (cell_table){.source = *source, .options = result_options(source)};
+    uint32_t flags = (source->density ? CLHIST_READ_DENSITY : 0) |
+                     (source->cumulative ? CLHIST_READ_CUMULATIVE : 0);
+    bool ok = library_ok(clhist_histogram_cells(source->histogram, &cells->count), error) &&
+              library_ok(clhist_histogram_totals(source->histogram, &cells->totals), error) &&
+              read_places(cells, error) && read_values(cells, flags, error) &&
+              (!cells->options.variance || read_variances(cells, flags, error));
+    if (!ok)
+        cells_free(cells);
+    return ok;
+}
+
+void cells_free(cell_table *cells) {
+    pool_free(&cells->memory);
+    *cells = (cell_table){0};
+}
+
+void cells_locate(const cell_table *cells, uint64_t cell, uint64_t *indices) {
+    uint64_t key = cells->keys ? cells->keys[cell] : cell;
+    for (uint32_t axis = cells->options.rank - 1; axis > 0; axis--) {
+        indices[axis] = key % cells->shape[axis];
+        key /= cells->shape[axis];
+    }
+    indices[0] = key;
+}
+
+double cells_edge(const cell_table *cells, uint32_t axis, uint64_t index) {
+    if (cells->distinct_type == CLHIST_I64)
+        return (double)((const int64_t *)cells->distinct)[index];
+    if (cells->distinct_type == CLHIST_U64)
+        return (double)((const uint64_t *)cells->distinct)[index];
+    if (cells->distinct)
+        return ((const double *)cells->distinct)[index];
+    const double *edges = cells->options.axes[axis].edges;
+    if (!cells->options.flow)
+        return edges[index];
+    return index == 0 ? -INFINITY : index == cells->shape[axis] ? INFINITY : edges[index - 1];
+}
+
+size_t cells_format_value(const cell_table *cells, uint64_t cell, char *out) {
+    return cells->counts ? text_format_count(out, cells->counts[cell])
+                         : text_format_double(out, cells->values[cell]);
+}
+
+size_t cells_format_distinct(const cell_table *cells, uint64_t cell, char *out) {
+    if (cells->distinct_type == CLHIST_I64)
+        return (size_t)snprintf(out, NUMBER_TEXT_SIZE, "%" PRId64,
+                                ((const int64_t *)cells->distinct)[cell]);
+    if (cells->distinct_type == CLHIST_U64)
+        return text_format_count(out, ((const uint64_t *)cells->distinct)[cell]);
+    return text_format_double(out, cells_edge(cells, 0, cell));
+}

@@ -1,0 +1,42 @@
+/* The cells of a result as they are shown, read once for all the writers and plots. */
+#ifndef IO_OUTPUT_CELLS_H
+#define IO_OUTPUT_CELLS_H
+
+#include "io/output/pool.h"
+#include "io/output/result.h"
+
+typedef struct cell_table {
+    result source;
+    clhist_histogram_options options;
+    clhist_totals totals;
+    uint64_t shape[CLHIST_MAX_RANK]; /* cells on each axis, with the flow cells */
+    uint64_t count;                  /* all the cells, or the filled ones if sparse */
+    uint64_t *counts;                /* the values, if they are counts */
+    double *values;                  /* otherwise */
+    double *variances;               /* if they were asked for */
+    uint64_t *keys;                  /* if sparse, unless the axis is distinct */
+    void *distinct;                  /* if the axis is distinct: 8 bytes a value */
+    clhist_type distinct_type;
+    memory_pool memory;
+} cell_table;
+
+/* After a failure there is nothing to free. */
+bool cells_read(const result *source, cell_table *cells, failure *error);
+void cells_free(cell_table *cells);
+
+static inline double cells_value(const cell_table *cells, uint64_t cell) {
+    return cells->counts ? (double)cells->counts[cell] : cells->values[cell];
+}
+
+/* A cell's index on each axis. With flow cells, 0 is the underflow. */
+void cells_locate(const cell_table *cells, uint64_t cell, uint64_t *indices);
+
+/* The lower edge of the cell at `index`, up to shape[axis] for the last upper edge. Flow cells
+ * reach to infinity. On a distinct axis it is the value, and `index` is below shape[axis]. */
+double cells_edge(const cell_table *cells, uint32_t axis, uint64_t index);
+
+/* These write as text_format_double() does, and lose no digit of a 64-bit integer. */
+size_t cells_format_value(const cell_table *cells, uint64_t cell, char *out);
+size_t cells_format_distinct(const cell_table *cells, uint64_t cell, char *out);
+
+#endif

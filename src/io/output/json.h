@@ -1,0 +1,27 @@
+/* Results in the JSON form of the Scikit-HEP Unified Histogram Interface (UHI), schema 1. */
+#ifndef IO_OUTPUT_JSON_H
+#define IO_OUTPUT_JSON_H
+
+#include "io/output/cells.h"
+#include "io/output/draft.h"
+
+#include <stdio.h>
+
+/* Whether JSON can carry a histogram with these options, as far as that can be told without its
+ * cells. The axes must have their edges. */
+bool json_check_options(const clhist_histogram_options *options, failure *error);
+
+/* Whether it can carry these cells. */
+bool json_check_cells(const cell_table *cells, failure *error);
+
+/* For cells that passed the check. The caller checks the stream for errors. */
+bool json_write(const cell_table *cells, FILE *stream, failure *error);
+
+bool json_read(FILE *stream, result_draft *draft);
+
+/* Whether the storage holds something other than the accumulators, which are then saved too. */
+static inline bool json_needs_raw(const result *shown, const clhist_histogram_options *options) {
+    return shown->density || shown->cumulative || options->statistic;
+}
+
+#endif
