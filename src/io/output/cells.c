@@ -15,10 +15,9 @@ static bool read_values(cell_table *cells, uint32_t flags, failure *error) {
     clhist_histogram *histogram = cells->source.histogram;
     if (cells->options.weighted || cells->options.statistic || cells->source.density) {
         cells->values = allocate(cells, error);
-        return cells->values &&
-               library_ok(
-                   clhist_histogram_read_values(histogram, flags, cells->values, cells->count),
-                   error);
+        return cells->values && library_ok(clhist_histogram_read_values(
+                                               histogram, flags, cells->values, cells->count),
+                                           error);
     }
     cells->counts = allocate(cells, error);
     return cells->counts &&
@@ -66,7 +65,20 @@ bool cells_read(const result *source, cell_table *cells, failure *error) {
     return ok;
 }
 
+bool cells_project(const cell_table *whole, const uint32_t *axes, uint32_t count, cell_table *cells,
+                   failure *error) {
+    *cells = (cell_table){0};
+    result projected;
+    cells->owns_histogram = result_project(&whole->source, axes, count, &projected, error) &&
+                            cells_read(&projected, cells, error);
+    if (!cells->owns_histogram)
+        clhist_histogram_destroy(projected.histogram);
+    return cells->owns_histogram;
+}
+
 void cells_free(cell_table *cells) {
+    if (cells->owns_histogram)
+        clhist_histogram_destroy(cells->source.histogram);
     pool_free(&cells->memory);
     *cells = (cell_table){0};
 }

@@ -18,10 +18,13 @@ typedef struct cell_table {
     void *distinct;                  /* if the axis is distinct: 8 bytes a value */
     clhist_type distinct_type;
     memory_pool memory;
+    bool owns_histogram;
 } cell_table;
 
 /* After a failure there is nothing to free. */
 bool cells_read(const result *source, cell_table *cells, failure *error);
+bool cells_project(const cell_table *whole, const uint32_t *axes, uint32_t count, cell_table *cells,
+                   failure *error);
 void cells_free(cell_table *cells);
 
 static inline double cells_value(const cell_table *cells, uint64_t cell) {

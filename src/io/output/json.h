@@ -11,10 +11,7 @@
  * cells. The axes must have their edges. */
 bool json_check_options(const clhist_histogram_options *options, failure *error);
 
-/* Whether it can carry these cells. */
-bool json_check_cells(const cell_table *cells, failure *error);
-
-/* For cells that passed the check. The caller checks the stream for errors. */
+/* Writes nothing if it cannot carry these cells. The caller checks the stream for errors. */
 bool json_write(const cell_table *cells, FILE *stream, failure *error);
 
 bool json_read(FILE *stream, result_draft *draft);

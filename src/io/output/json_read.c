@@ -78,10 +78,9 @@ static bool read_description(json_reader *reader) {
     field_list fields = draft_fields(draft);
     uint64_t version = 0;
     const char *text = NULL;
-    bool ok = read_count(reader, "format_version", &version) &&
-              draft_check_version(draft, version) &&
-              read_string(reader, reader->info, "statistic", &text) &&
-              draft_set_statistic(draft, text);
+    bool ok =
+        read_count(reader, "format_version", &version) && draft_check_version(draft, version) &&
+        read_string(reader, reader->info, "statistic", &text) && draft_set_statistic(draft, text);
     for (size_t i = 0; ok && i < TEXT_FIELD_COUNT; i++)
         if (json_object_get(reader->info, fields.texts[i].name))
             ok = read_string(reader, reader->info, fields.texts[i].name, &text) &&
@@ -147,7 +146,8 @@ static bool read_from_storage(json_reader *reader, clhist_accumulator *raw) {
     result_draft *draft = reader->draft;
     const char *key = strcmp(raw->name, "ww") == 0 ? "variances" : "values";
     const json_t *nested = find_storage(reader, key);
-    void *array = nested ? pool_allocate(&draft->scratch, draft->state.cells, 8, draft->error) : NULL;
+    void *array =
+        nested ? pool_allocate(&draft->scratch, draft->state.cells, 8, draft->error) : NULL;
     uint64_t cell = 0;
     raw->data = array;
     return array && (flatten(nested, raw->type, array, &cell) || fail_member(reader, key));
@@ -162,8 +162,9 @@ static bool read_from_info(json_reader *reader, clhist_accumulator *raw) {
         return fail_member(reader, key);
     raw->width = (uint32_t)(count / cells);
     json_int_t exponent = 0;
-    bool ok = raw->type != CLHIST_I32 || read_integer(reader, raw_member_name(key, raw, "_exponent"),
-                                                      INT32_MIN, INT32_MAX, &exponent);
+    bool ok =
+        raw->type != CLHIST_I32 || read_integer(reader, raw_member_name(key, raw, "_exponent"),
+                                                INT32_MIN, INT32_MAX, &exponent);
     raw->exponent = (int32_t)exponent;
     return ok;
 }

@@ -38,7 +38,7 @@ static bool check_finite(const cell_table *cells, const double *values, const ch
     return true;
 }
 
-bool json_check_cells(const cell_table *cells, failure *error) {
+static bool check_cells(const cell_table *cells, failure *error) {
     return json_check_options(&cells->options, error) &&
            check_finite(cells, cells->values, result_quantity(&cells->source), error) &&
            check_finite(cells, cells->variances, "variance", error);
@@ -186,8 +186,8 @@ static void write_axis(const clhist_axis *axis, const char *name, bool flow, FIL
     bool even = axis->kind == CLHIST_AXIS_REGULAR || axis->kind == CLHIST_AXIS_INTEGER;
     /* Readers work out a regular axis from its span. */
     if (even && isfinite(upper - lower)) {
-        fprintf(stream, "      {\"type\": \"regular\", \"bins\": %" PRIu64 ", \"lower\": ",
-                axis->bins);
+        fprintf(stream,
+                "      {\"type\": \"regular\", \"bins\": %" PRIu64 ", \"lower\": ", axis->bins);
         write_real(lower, stream);
         fputs(", \"upper\": ", stream);
         write_real(upper, stream);
@@ -249,6 +249,8 @@ static void write_storage(const cell_table *cells, FILE *stream) {
 
 bool json_write(const cell_table *cells, FILE *stream, failure *error) {
     const clhist_histogram_options *options = &cells->options;
+    if (!check_cells(cells, error))
+        return false;
     fputs("{\n  \"histogram\": {\n    \"uhi_schema\": 1,\n    \"axes\": [\n", stream);
     for (uint32_t axis = 0; axis < options->rank; axis++) {
         write_axis(&options->axes[axis], cells->source.names[axis], options->flow, stream);

@@ -6,7 +6,7 @@
 #include "io/output/result.h"
 
 typedef struct saved_result {
-    result result;                    /* its histogram lives on the host */
+    result result; /* its histogram lives on the host */
     memory_pool names;
 } saved_result;
 

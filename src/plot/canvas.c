@@ -1,0 +1,147 @@
+#include "plot/plot.h"
+
+#include "io/output/file.h"
+
+bool picture_format_of(const char *path, picture_format *format) {
+    static const char *const extensions[] = {".png", ".svg", ".pdf"};
+    for (*format = PICTURE_PNG; *format <= PICTURE_PDF; ++*format)
+        if (path_has_extension(path, extensions[*format]))
+            return true;
+    return false;
+}
+
+#ifdef HAVE_CAIRO
+
+#include "io/output/text.h"
+#include "plot/canvas.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_TEXT_SIZE = 400
+};
+
+bool picture_available(failure *error) {
+    (void)error;
+    return true;
+}
+
+/* The stream remembers a failure, and its owner reports it with the cause. */
+static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsigned count) {
+    fwrite(bytes, 1, count, stream);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *create_surface(const canvas *sheet, double width, double height) {
+    if (sheet->format == PICTURE_SVG)
+        return cairo_svg_surface_create_for_stream(write_bytes, sheet->stream, width, height);
+    if (sheet->format == PICTURE_PDF)
+        return cairo_pdf_surface_create_for_stream(write_bytes, sheet->stream, width, height);
+    cairo_surface_t *surface = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, (int)(width * PIXELS_PER_POINT), (int)(height * PIXELS_PER_POINT));
+    cairo_surface_set_device_scale(surface, PIXELS_PER_POINT, PIXELS_PER_POINT);
+    return surface;
+}
+
+void canvas_open(canvas *sheet, double width, double height, double font_size) {
+    cairo_surface_t *surface = create_surface(sheet, width, height);
+    sheet->pen = cairo_create(surface);
+    cairo_surface_destroy(surface);
+    sheet->page = (box){0, 0, width, height};
+    sheet->font_size = font_size;
+
+    /* Text is to look the same in every format, whatever the desktop's settings are. */
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_set_font_options(sheet->pen, options);
+    cairo_font_options_destroy(options);
+    canvas_colour(sheet, 0xFFFFFF);
+    cairo_paint(sheet->pen);
+}
+
+bool canvas_close(canvas *sheet, failure *error) {
+    cairo_surface_t *surface = cairo_get_target(sheet->pen);
+    cairo_status_t status = cairo_status(sheet->pen);
+    if (status == CAIRO_STATUS_SUCCESS && sheet->format == PICTURE_PNG)
+        status = cairo_surface_write_to_png_stream(surface, write_bytes, sheet->stream);
+    cairo_surface_finish(surface);
+    if (status == CAIRO_STATUS_SUCCESS)
+        status = cairo_surface_status(surface);
+    cairo_destroy(sheet->pen);
+    return status == CAIRO_STATUS_SUCCESS ||
+           fail_input(error, "cannot draw the plot: %s", cairo_status_to_string(status));
+}
+
+void canvas_colour(canvas *sheet, uint32_t colour) {
+    cairo_set_source_rgb(sheet->pen, (colour >> 16) / 255.0, (colour >> 8 & 0xFF) / 255.0,
+                         (colour & 0xFF) / 255.0);
+}
+
+void canvas_line(canvas *sheet, double x0, double y0, double x1, double y1) {
+    cairo_move_to(sheet->pen, x0, y0);
+    cairo_line_to(sheet->pen, x1, y1);
+}
+
+void canvas_image(canvas *sheet, cairo_surface_t *image, box area) {
+    cairo_t *pen = sheet->pen;
+    cairo_surface_mark_dirty(image);
+    cairo_save(pen);
+    cairo_translate(pen, area.x, area.y);
+    cairo_scale(pen, area.width / fmax(cairo_image_surface_get_width(image), 1),
+                area.height / fmax(cairo_image_surface_get_height(image), 1));
+    cairo_set_source_surface(pen, image, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(pen), CAIRO_FILTER_NEAREST);
+    cairo_paint(pen);
+    cairo_restore(pen);
+    cairo_surface_destroy(image);
+}
+
+/* Sets the font, and gives the text as it can be shown and its width. */
+static double prepare_text(canvas *sheet, const char *text, size_t capacity, text_style style,
+                           char *shown) {
+    cairo_select_font_face(sheet->pen, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+                           style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(sheet->pen, style.size * sheet->font_size);
+    cairo_text_extents_t extents;
+    cairo_text_extents(sheet->pen, text_printable(shown, capacity, text), &extents);
+    return extents.x_advance;
+}
+
+double canvas_text_width(canvas *sheet, const char *text, text_style style) {
+    char shown[MAX_TEXT_SIZE];
+    return prepare_text(sheet, text, sizeof shown, style, shown);
+}
+
+void canvas_text(canvas *sheet, double x, double y, const char *text, text_style style) {
+    char shown[MAX_TEXT_SIZE];
+    double width = prepare_text(sheet, text, sizeof shown, style, shown);
+    if (style.room > 0 && width > style.room) {
+        style.size *= fmax(0.99 * style.room / width, 0.7);
+        size_t capacity = strlen(shown) + 1;
+        do
+            width = prepare_text(sheet, text, capacity--, style, shown);
+        while (width > style.room && capacity >= sizeof "...");
+    }
+    cairo_save(sheet->pen);
+    canvas_colour(sheet, style.faint ? FAINT_INK : INK);
+    cairo_translate(sheet->pen, x, y);
+    if (style.upward)
+        cairo_rotate(sheet->pen, -M_PI / 2);
+    cairo_move_to(sheet->pen, -style.anchor * width, 0.365 * style.size * sheet->font_size);
+    cairo_show_text(sheet->pen, shown);
+    cairo_new_path(sheet->pen);
+    cairo_restore(sheet->pen);
+}
+
+#else
+
+bool picture_available(failure *error) {
+    return fail_feature(error, "plots", "libcairo2-dev");
+}
+
+#endif

@@ -1,0 +1,49 @@
+/* A cairo page, and text on it. Lengths are in points, from the top left. */
+#ifndef PLOT_CANVAS_H
+#define PLOT_CANVAS_H
+
+#include "plot/plot.h"
+
+#include <cairo.h>
+
+enum {
+    PIXELS_PER_POINT = 2,
+    INK = 0x222222,
+    FAINT_INK = 0x666666,
+    GRID_INK = 0xE4E4E4
+};
+
+typedef struct box {
+    double x, y, width, height;
+} box;
+
+typedef struct canvas {
+    cairo_t *pen;
+    picture_format format;
+    FILE *stream;
+    box page;
+    double font_size; /* of tick labels; other text is in proportion */
+} canvas;
+
+/* Set the format and the stream first. A failure shows when the canvas is closed. */
+void canvas_open(canvas *sheet, double width, double height, double font_size);
+bool canvas_close(canvas *sheet, failure *error);
+
+void canvas_colour(canvas *sheet, uint32_t colour);
+void canvas_line(canvas *sheet, double x0, double y0, double x1, double y1);
+
+/* Stretches an image over a box, and destroys it. */
+void canvas_image(canvas *sheet, cairo_surface_t *image, box area);
+
+typedef struct text_style {
+    double size;   /* times the canvas's font size */
+    double anchor; /* 0 if the text starts at its point, 0.5 if centred there, 1 if it ends there */
+    double room;   /* longer text is made smaller and then cut; 0 means no limit */
+    bool upward, bold, faint;
+} text_style;
+
+/* Any text is safe here. The point is level with the middle of a digit. */
+void canvas_text(canvas *sheet, double x, double y, const char *text, text_style style);
+double canvas_text_width(canvas *sheet, const char *text, text_style style);
+
+#endif

@@ -1,0 +1,307 @@
+/* Results drawn with characters. */
+#include "plot/plot.h"
+
+#include "io/output/text.h"
+#include "plot/colour.h"
+#include "plot/raster.h"
+#include "plot/steps.h"
+#include "plot/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BAR_COLOUR = 0x3C8DD0,
+    OTHER_LINES = 7, /* heading, axis, labels, name, key, row totals and the prompt */
+    TALLEST_BARS = 24,
+    TALLEST_MAP = 40,
+    WIDEST_PLOT = 160
+};
+
+typedef struct chart {
+    terminal screen;
+    const plot_style *style;
+    char quantity[RESULT_TEXT_SIZE];
+    int margin;        /* columns for the labels at the left */
+    int width, height; /* of the plot, in characters */
+    tick_list y_ticks;
+} chart;
+
+static int smaller(int first, int second) {
+    return first < second ? first : second;
+}
+
+static const char *glyph(const chart *plot, const char *unicode, const char *ascii) {
+    return plot->screen.unicode ? unicode : ascii;
+}
+
+static double measure_across(void *state, const char *label) {
+    (void)state;
+    return (double)strlen(label) + 2;
+}
+
+static double measure_upright(void *state, const char *label) {
+    (void)state, (void)label;
+    return 1;
+}
+
+/* A whole number of characters for each bin where possible, so that equal bins look equal. */
+static int even_length(uint64_t bins, int room, int most_each) {
+    if (bins == 0 || bins > (uint64_t)room)
+        return (int)raster_even_pixels(bins, (uint32_t)room, (uint32_t)room);
+    return smaller(room / (int)bins, most_each) * (int)bins;
+}
+
+/* Sets the ticks and the margin from the height, and returns the columns that remain. */
+static int fit_margin(chart *plot, const ruler *y) {
+    ruler_ticks(y, plot->height, 2.5, measure_upright, NULL, &plot->y_ticks);
+    plot->margin = 1;
+    for (size_t i = 0; i < plot->y_ticks.count; i++)
+        plot->margin = (int)fmax(plot->margin, (double)strlen(plot->y_ticks.items[i].label));
+    plot->margin = smaller(plot->margin, plot->screen.columns - 8);
+    return smaller(plot->screen.columns - plot->margin - 3, WIDEST_PLOT);
+}
+
+static int place_of(double position, int length) {
+    return smaller((int)(position * length + 1e-9), length - 1);
+}
+
+/* Row 0 is the lowest. */
+static void begin_row(const chart *plot, int row) {
+    const char *label = "";
+    for (size_t i = 0; i < plot->y_ticks.count && !*label; i++)
+        if (place_of(plot->y_ticks.items[i].position, plot->height) == row)
+            label = plot->y_ticks.items[i].label;
+    fprintf(plot->screen.stream, "%*.*s %s", plot->margin, plot->margin, label,
+            *label ? glyph(plot, "┤", "+") : glyph(plot, "│", "|"));
+}
+
+static void end_row(const chart *plot) {
+    terminal_plain(&plot->screen);
+    fputc('\n', plot->screen.stream);
+}
+
+static void write_x_axis(const chart *plot, const ruler *x) {
+    FILE *stream = plot->screen.stream;
+    tick_list ticks;
+    ruler_ticks(x, plot->width, 8, measure_across, NULL, &ticks);
+    bool marked[WIDEST_PLOT] = {0};
+    char labels[MAX_TERMINAL_COLUMNS];
+    int used = 0;
+    for (const tick *mark = ticks.items; mark < ticks.items + ticks.count; mark++) {
+        int length = (int)strlen(mark->label), column = place_of(mark->position, plot->width);
+        int start =
+            smaller(plot->margin + 2 + column - length / 2, plot->screen.columns - 1 - length);
+        if (length == 0 || start <= used)
+            continue;
+        marked[column] = true;
+        used += sprintf(labels + used, "%*s", start + length - used, mark->label);
+    }
+    fprintf(stream, "%*s %s", plot->margin, "", glyph(plot, "└", "+"));
+    for (int column = 0; column < plot->width; column++)
+        fputs(marked[column] ? glyph(plot, "┬", "+") : glyph(plot, "─", "-"), stream);
+    fprintf(stream, "\n%.*s\n", used, labels);
+    terminal_line(&plot->screen, x->cells->source.names[x->axis], plot->margin + 2,
+                  0.45 * plot->width / (plot->screen.columns - plot->margin));
+}
+
+/* ---- One axis -------------------------------------------------------------------------------- */
+
+/* The part of a bar that lies in one character. Bars run from `base` to `end`, in characters. */
+static const char *bar_piece(const chart *plot, int base, double end, int at, bool upright) {
+    static const char *const rising[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    static const char *const growing[] = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    double covered = at >= base ? end - at : at + 1 - end;
+    if (!(covered > 0))
+        return " ";
+    /* The least amount still shows. */
+    bool first = at == base || at == base - 1;
+    int eighths = (int)fmax(round(8 * fmin(covered, 1)), first);
+    if (!plot->screen.unicode)
+        return eighths >= 4 ? "#" : first ? "." : " ";
+    if (at >= base || eighths == 0)
+        return (upright ? rising : growing)[eighths];
+    return eighths >= 6 ? "█" : upright ? "▀" : "▐";
+}
+
+/* Bars start on a character's edge, at 0 or else at the end of the scale. */
+static int bar_base(const scale *values, int length) {
+    return (int)lround(scale_position(values, 0) * length);
+}
+
+static double bar_end(const scale *values, double value, int length) {
+    double from_zero = scale_position(values, value) - scale_position(values, 0);
+    return bar_base(values, length) + from_zero * length;
+}
+
+static int format_value(const cell_table *cells, uint64_t cell, char *out) {
+    if (cells->counts)
+        return (int)text_format_grouped(out, cells->counts[cell]);
+    double value = isnan(cells->values[cell]) ? NAN : cells->values[cell];
+    if (!cells->variances)
+        return snprintf(out, BIN_LABEL_SIZE, "%.6g", value);
+    return snprintf(out, BIN_LABEL_SIZE, "%.6g +- %.3g", value, fabs(sqrt(cells->variances[cell])));
+}
+
+/* A line for each cell, with its numbers. False if they do not fit in the window. */
+static bool write_listing(chart *plot, const cell_table *cells, const step_list *steps) {
+    if (cells->count > (uint64_t)plot->height + 3)
+        return false;
+    char names[MAX_TERMINAL_ROWS][BIN_LABEL_SIZE], value[BIN_LABEL_SIZE];
+    int name_width = 0, value_width = 0;
+    for (uint64_t cell = 0; cell < cells->count; cell++) {
+        uint64_t bin = cells->keys ? cells->keys[cell] : cell;
+        ruler_name_bins(&steps->x, bin, bin, names[cell]);
+        name_width = (int)fmax(name_width, (double)strlen(names[cell]));
+        value_width = (int)fmax(value_width, format_value(cells, cell, value));
+    }
+    int length = smaller(plot->screen.columns - name_width - value_width - 5, WIDEST_PLOT / 2);
+    if (length < 8)
+        return false;
+    char heading[2 * RESULT_TEXT_SIZE];
+    snprintf(heading, sizeof heading, "%s by %s", plot->quantity, cells->source.names[0]);
+    terminal_line(&plot->screen, heading, 0, 0);
+    int base = bar_base(&steps->y.scale, length);
+    for (uint64_t cell = 0; cell < cells->count; cell++) {
+        format_value(cells, cell, value);
+        fprintf(plot->screen.stream, "%*s  %*s %s", name_width, names[cell], value_width, value,
+                glyph(plot, "│", "|"));
+        double end = bar_end(&steps->y.scale, cells_value(cells, cell), length);
+        terminal_colour(&plot->screen, BAR_COLOUR, false);
+        for (int at = 0; at < length && at < fmax(base, end); at++)
+            fputs(bar_piece(plot, base, end, at, false), plot->screen.stream);
+        end_row(plot);
+    }
+    return true;
+}
+
+static void write_columns(chart *plot, const step_list *steps) {
+    plot->height = smaller(plot->height, TALLEST_BARS);
+    int room = fit_margin(plot, &steps->y);
+    plot->width = even_length(steps->x.bins, room, room);
+    double tallest[WIDEST_PLOT];
+    bool shared = steps->x.bins > (uint64_t)plot->width;
+    for (int column = 0; column < plot->width; column++)
+        tallest[column] = NAN;
+    for (const step *bar = steps->items; bar < steps->items + steps->count; bar++) {
+        pixel_run run = pixels_of(bar->span, (uint32_t)plot->width);
+        double value = fabs(bar->low) > fabs(bar->high) ? bar->low : bar->high;
+        for (uint32_t column = run.first; column < run.end; column++)
+            if (isnan(tallest[column]) || fabs(value) > fabs(tallest[column]))
+                tallest[column] = value;
+    }
+    char heading[2 * RESULT_TEXT_SIZE];
+    snprintf(heading, sizeof heading, "%s%s", plot->quantity,
+             shared ? " (the largest of the bins in each column)" : "");
+    terminal_line(&plot->screen, heading, 0, 0);
+    int base = bar_base(&steps->y.scale, plot->height);
+    for (int row = plot->height - 1; row >= 0; row--) {
+        begin_row(plot, row);
+        terminal_colour(&plot->screen, BAR_COLOUR, false);
+        for (int column = 0; column < plot->width; column++) {
+            double end = bar_end(&steps->y.scale, tallest[column], plot->height);
+            fputs(bar_piece(plot, base, end, row, true), plot->screen.stream);
+        }
+        end_row(plot);
+    }
+    write_x_axis(plot, &steps->x);
+}
+
+static bool write_bars(chart *plot, const cell_table *cells, failure *error) {
+    step_list steps;
+    if (!steps_make(cells, 16 * WIDEST_PLOT, plot->style->log_scale, &steps, error))
+        return false;
+    if (!write_listing(plot, cells, &steps))
+        write_columns(plot, &steps);
+    free(steps.items);
+    return true;
+}
+
+/* ---- Two axes -------------------------------------------------------------------------------- */
+
+/* One character of a heat map, from the positions of its halves on the colour scale, or NaN. */
+static void write_shade(const chart *plot, double upper, double lower) {
+    static const char *const blocks[] = {"·", "░", "▒", "▓", "█"};
+    static const char ramp[] = ".:-=+*#%@";
+    const terminal *screen = &plot->screen;
+    if (isnan(upper) || isnan(lower))
+        terminal_plain(screen);
+    if (isnan(upper) && isnan(lower)) {
+        fputc(' ', screen->stream);
+    } else if (screen->colour) {
+        if (!isnan(upper) && !isnan(lower))
+            terminal_colour(screen, colour_of_position(lower), true);
+        terminal_colour(screen, colour_of_position(isnan(upper) ? lower : upper), false);
+        fputs(glyph(plot, isnan(upper) ? "▄" : "▀", " "), screen->stream);
+    } else if (screen->unicode) {
+        fputs(blocks[place_of(upper, sizeof blocks / sizeof *blocks)], screen->stream);
+    } else {
+        fputc(ramp[place_of(upper, sizeof ramp - 1)], screen->stream);
+    }
+}
+
+static void write_key(const chart *plot, const scale *colours) {
+    char lo[NUMBER_TEXT_SIZE], hi[NUMBER_TEXT_SIZE];
+    int used = snprintf(lo, sizeof lo, "%.5g", colours->lo);
+    used += snprintf(hi, sizeof hi, "%.5g", colours->hi);
+    int length = smaller(plot->screen.columns - used - 3, 27);
+    fprintf(plot->screen.stream, "%s ", lo);
+    for (int i = 0; i < length; i++)
+        write_shade(plot, (i + 0.5) / length, (i + 0.5) / length);
+    terminal_plain(&plot->screen);
+    fprintf(plot->screen.stream, " %s\n", hi);
+}
+
+static double shade_of(const raster *pixels, const scale *colours, int row, int column) {
+    double value = pixels->values[(size_t)row * pixels->size.width + (size_t)column];
+    return colours->log && value <= 0 ? NAN : scale_position(colours, value);
+}
+
+static bool write_heat_map(chart *plot, const cell_table *cells, bool projected, failure *error) {
+    int halves = plot->screen.colour && plot->screen.unicode ? 2 : 1;
+    int room = smaller(plot->height, TALLEST_MAP) * halves;
+    plot->height = (even_length(cells->shape[1], room, room) + halves - 1) / halves;
+    ruler y = ruler_of_axis(cells, 1);
+    room = fit_margin(plot, &y);
+    plot->width = even_length(cells->shape[0], room, room);
+    raster pixels;
+    raster_size size = {(uint32_t)plot->width, (uint32_t)(plot->height * halves), 1};
+    if (!raster_make(cells, size, &pixels, error))
+        return false;
+    scale colours = ruler_of_values(cells, pixels.span, plot->style->log_scale).scale;
+    char heading[3 * RESULT_TEXT_SIZE];
+    snprintf(heading, sizeof heading, "%.80s (shade: %s%s%s)", cells->source.names[1],
+             plot->quantity, projected ? ", other axes combined" : "",
+             pixels.joined ? ", bins averaged" : "");
+    terminal_line(&plot->screen, heading, 0, 0);
+    for (int row = plot->height - 1; row >= 0; row--) {
+        begin_row(plot, row);
+        for (int column = 0; column < plot->width; column++)
+            write_shade(plot, shade_of(&pixels, &colours, (row + 1) * halves - 1, column),
+                        shade_of(&pixels, &colours, row * halves, column));
+        end_row(plot);
+    }
+    write_x_axis(plot, &pixels.x);
+    write_key(plot, &colours);
+    free(pixels.values);
+    return true;
+}
+
+bool chart_write(const cell_table *cells, const plot_style *style, FILE *stream, failure *error) {
+    chart plot = {.screen = terminal_of(stream), .style = style};
+    plot.height = plot.screen.rows - OTHER_LINES - (style->title != NULL);
+    result_describe_quantity(&cells->source, plot.quantity);
+    if (style->log_scale)
+        strncat(plot.quantity, ", log scale", sizeof plot.quantity - strlen(plot.quantity) - 1);
+    if (style->title)
+        terminal_line(&plot.screen, style->title, 0, 0);
+    if (cells->options.rank == 1)
+        return write_bars(&plot, cells, error);
+    if (cells->options.rank == 2)
+        return write_heat_map(&plot, cells, false, error);
+    cell_table front;
+    bool ok = cells_project(cells, (const uint32_t[]){0, 1}, 2, &front, error) &&
+              write_heat_map(&plot, &front, true, error);
+    cells_free(&front);
+    return ok;
+}

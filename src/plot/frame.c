@@ -1,0 +1,163 @@
+#include "plot/plot.h"
+
+#ifdef HAVE_CAIRO
+
+#include "plot/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TYPESET_SIZE = 3 * TICK_LABEL_SIZE + 8
+};
+
+static const text_style tick_text = {.size = 1};
+static const double tick_length = 0.35, label_offset = 0.65; /* in font sizes */
+
+/* With a real minus sign, infinity sign and powers of ten. */
+static const char *typeset(const char *label, char out[TYPESET_SIZE]) {
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    char *end = out;
+    const char *power = strchr(label, 'e');
+    if (*label == '-') {
+        end = stpcpy(end, "−");
+        label++;
+    }
+    if (!power) {
+        stpcpy(end, *label == 'i' ? "∞" : label);
+        return out;
+    }
+    if (strncmp(label, "1e", 2) != 0)
+        end = stpcpy(mempcpy(end, label, (size_t)(power - label)), "×");
+    end = stpcpy(end, "10");
+    for (const char *digit = power + 1; *digit; digit++)
+        if (*digit != '+')
+            end = stpcpy(end, *digit == '-' ? "⁻" : raised[*digit - '0']);
+    return out;
+}
+
+static double label_width(canvas *sheet, const char *label) {
+    char text[TYPESET_SIZE];
+    return canvas_text_width(sheet, typeset(label, text), tick_text);
+}
+
+static double measure_across(void *state, const char *label) {
+    canvas *sheet = state;
+    return label_width(sheet, label) + 0.7 * sheet->font_size;
+}
+
+static double measure_upright(void *state, const char *label) {
+    (void)label;
+    return 1.2 * ((const canvas *)state)->font_size;
+}
+
+static void choose_ticks(canvas *sheet, box frame, frame_side side, const ruler *along,
+                         tick_list *ticks) {
+    if (side == SIDE_BOTTOM)
+        ruler_ticks(along, frame.width, 3.6 * sheet->font_size, measure_across, sheet, ticks);
+    else
+        ruler_ticks(along, frame.height, 2.6 * sheet->font_size, measure_upright, sheet, ticks);
+}
+
+box frame_heading(canvas *sheet, const char *title, const char *note) {
+    double unit = sheet->font_size, width = sheet->page.width, top = 0.8 * unit;
+    if (title) {
+        canvas_text(
+            sheet, width / 2, top + 0.8 * unit, title,
+            (text_style){.size = 1.3, .anchor = 0.5, .room = width - 2 * unit, .bold = true});
+        top += 1.8 * unit;
+    }
+    if (note) {
+        canvas_text(
+            sheet, width / 2, top + 0.5 * unit, note,
+            (text_style){.size = 0.85, .anchor = 0.5, .room = width - 2 * unit, .faint = true});
+        top += 1.2 * unit;
+    }
+    top += 0.6 * unit;
+    return (box){0.8 * unit, top, width - 3 * unit, sheet->page.height - top - 0.8 * unit};
+}
+
+double frame_label_width(canvas *sheet, const ruler *y, double length) {
+    tick_list ticks;
+    choose_ticks(sheet, (box){.height = length}, SIDE_LEFT, y, &ticks);
+    double widest = 0;
+    for (size_t i = 0; i < ticks.count; i++)
+        widest = fmax(widest, label_width(sheet, ticks.items[i].label));
+    return widest;
+}
+
+box frame_inside(canvas *sheet, box area, const ruler *y, double y_length) {
+    double left = frame_label_width(sheet, y, y_length) + 2.7 * sheet->font_size;
+    return (box){area.x + left, area.y, area.width - left, area.height - 3.5 * sheet->font_size};
+}
+
+void frame_label(canvas *sheet, box area, box inside, const char *x_label, const char *y_label) {
+    double inset = 0.65 * sheet->font_size;
+    if (x_label)
+        canvas_text(sheet, frame_x(inside, 0.5), area.y + area.height - inset, x_label,
+                    (text_style){.size = 1.15, .anchor = 0.5, .room = inside.width});
+    if (y_label)
+        canvas_text(
+            sheet, area.x + inset, frame_y(inside, 0.5), y_label,
+            (text_style){.size = 1.15, .anchor = 0.5, .room = inside.height, .upward = true});
+}
+
+box frame_panel(const panel_grid *grid, size_t index) {
+    double across = (grid->area.width + grid->gap) / (double)grid->columns;
+    double down = (grid->area.height + grid->gap) / (double)grid->rows;
+    size_t row = index / grid->columns, column = index % grid->columns;
+    /* On whole points, where a frame's lines are sharp. */
+    return (box){round(grid->area.x + across * (double)column),
+                 round(grid->area.y + down * (double)row + grid->headroom),
+                 round(across - grid->gap), round(down - grid->gap - grid->headroom)};
+}
+
+static void stroke(canvas *sheet, uint32_t colour) {
+    canvas_colour(sheet, colour);
+    cairo_set_line_width(sheet->pen, 1);
+    cairo_stroke(sheet->pen);
+}
+
+static void draw_tick(canvas *sheet, box frame, frame_side side, const tick *mark, bool labelled) {
+    double x = frame_x(frame, side == SIDE_BOTTOM ? mark->position : side == SIDE_RIGHT);
+    double y = frame_y(frame, side == SIDE_BOTTOM ? 0 : mark->position);
+    double right = side == SIDE_BOTTOM ? 0 : side == SIDE_RIGHT ? 1 : -1;
+    double down = side == SIDE_BOTTOM;
+    double length = sheet->font_size * tick_length * (mark->label[0] ? 1 : 0.5);
+    canvas_line(sheet, x, y, x + right * length, y + down * length);
+    stroke(sheet, INK);
+    if (!labelled || !mark->label[0])
+        return;
+    char text[TYPESET_SIZE];
+    double half = label_width(sheet, mark->label) / 2;
+    x = fmin(x + right * (sheet->font_size * label_offset + half), sheet->page.width - half - 2);
+    canvas_text(sheet, fmax(x, half + 2), y + down * sheet->font_size * (label_offset + 0.45),
+                typeset(mark->label, text), (text_style){.size = 1, .anchor = 0.5});
+}
+
+void frame_ticks(canvas *sheet, box frame, frame_side side, const ruler *along, bool labelled) {
+    tick_list ticks;
+    choose_ticks(sheet, frame, side, along, &ticks);
+    for (size_t i = 0; i < ticks.count; i++)
+        draw_tick(sheet, frame, side, &ticks.items[i], labelled);
+}
+
+void frame_grid(canvas *sheet, box frame, frame_side side, const ruler *along) {
+    tick_list ticks;
+    choose_ticks(sheet, frame, side, along, &ticks);
+    for (const tick *mark = ticks.items; mark < ticks.items + ticks.count; mark++) {
+        double x = frame_x(frame, mark->position), y = frame_y(frame, mark->position);
+        if (mark->label[0] && side == SIDE_BOTTOM)
+            canvas_line(sheet, x, frame.y, x, frame.y + frame.height);
+        else if (mark->label[0])
+            canvas_line(sheet, frame.x, y, frame.x + frame.width, y);
+    }
+    stroke(sheet, GRID_INK);
+}
+
+void frame_outline(canvas *sheet, box frame) {
+    cairo_rectangle(sheet->pen, frame.x, frame.y, frame.width, frame.height);
+    stroke(sheet, INK);
+}
+
+#endif

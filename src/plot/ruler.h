@@ -1,0 +1,52 @@
+/* One side of a plot: a scale, and the bins that lie along it if there are any. */
+#ifndef PLOT_RULER_H
+#define PLOT_RULER_H
+
+#include "io/output/cells.h"
+#include "plot/scale.h"
+
+typedef struct ruler {
+    scale scale;
+    const cell_table *cells; /* NULL if it measures values */
+    uint32_t axis;
+    uint64_t bins;   /* with the flow bins */
+    bool categories; /* a few distinct values, side by side whatever their distances */
+} ruler;
+
+ruler ruler_of_axis(const cell_table *cells, uint32_t axis);
+
+/* For the values of these cells. It starts from 0 where they are amounts. */
+ruler ruler_of_values(const cell_table *cells, extent span, bool log);
+
+/* Whether the values are counts or sums, so that an empty cell is 0 and not NaN. */
+bool values_are_amounts(const cell_table *cells);
+
+typedef struct interval {
+    double from, to;
+} interval;
+
+/* The positions of a bin's edges. */
+interval ruler_bin(const ruler *side, uint64_t bin);
+
+typedef struct pixel_run {
+    uint32_t first, end;
+} pixel_run;
+
+/* The pixels, out of `count`, that show an interval: at least one. */
+pixel_run pixels_of(interval span, uint32_t count);
+
+enum {
+    BIN_LABEL_SIZE = 96
+};
+
+/* Says what the bins from `first` to `last` hold, such as "60 to 65" or "below 0". */
+void ruler_name_bins(const ruler *side, uint64_t first, uint64_t last, char *label);
+
+/* The room that a label needs along the ruler, in the units of its length. */
+typedef double label_measure(void *state, const char *label);
+
+/* Ticks that are at least `spacing` apart, and whose labels do not touch. */
+void ruler_ticks(const ruler *side, double length, double spacing, label_measure *measure,
+                 void *state, tick_list *ticks);
+
+#endif

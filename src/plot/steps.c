@@ -1,0 +1,69 @@
+#include "plot/steps.h"
+
+#include <stdlib.h>
+
+typedef struct step_maker {
+    step_list *steps;
+    uint32_t columns;
+    bool joins;
+    long open_column; /* of the last step, if more may join it; else -1 */
+    extent values;
+} step_maker;
+
+static void add_step(step_maker *maker, interval span, double value, double variance) {
+    step_list *steps = maker->steps;
+    bool thin = maker->joins && (span.to - span.from) * maker->columns < 1;
+    long column = thin ? (long)pixels_of(span, maker->columns).first : -1;
+    extent_add(&maker->values, value);
+    if (thin && column == maker->open_column) {
+        step *last = &steps->items[steps->count - 1];
+        *last = (step){{last->span.from, span.to}, fmin(last->low, value), fmax(last->high, value)};
+        steps->joined = true;
+        return;
+    }
+    double error = maker->joins ? 0 : sqrt(variance);
+    extent_add(&maker->values, value + error);
+    if (value < 0)
+        extent_add(&maker->values, value - error);
+    steps->items[steps->count++] = (step){span, value, value, error};
+    maker->open_column = column;
+}
+
+static void add_cells(step_maker *maker, const cell_table *cells) {
+    const ruler *x = &maker->steps->x;
+    bool has_gaps = cells->options.sparse && !x->categories;
+    /* Between distinct values there are no bins, so there a thin gap is not a value of 0. */
+    double least_gap = cells->distinct ? 1.0 / maker->columns : 0;
+    double reached = 0, between = values_are_amounts(cells) ? 0 : NAN;
+    for (uint64_t cell = 0; cell < cells->count; cell++) {
+        interval span = ruler_bin(x, cells->keys ? cells->keys[cell] : cell);
+        if (has_gaps && span.from - reached > least_gap)
+            add_step(maker, (interval){reached, span.from}, between, 0);
+        add_step(maker, span, cells_value(cells, cell),
+                 cells->variances ? cells->variances[cell] : 0);
+        reached = span.to;
+        if (cells->source.cumulative)
+            between = cells_value(cells, cell);
+    }
+    if (has_gaps && reached < 1)
+        add_step(maker, (interval){reached, 1}, between, 0);
+}
+
+bool steps_make(const cell_table *cells, uint32_t columns, bool log, step_list *steps,
+                failure *error) {
+    *steps = (step_list){.x = ruler_of_axis(cells, 0)};
+    /* At worst, a gap or a wide bin comes between each two of the others. */
+    steps->items = calloc(3 * (size_t)columns + 3, sizeof *steps->items);
+    if (!steps->items)
+        return fail_memory(error);
+    step_maker maker = {steps, columns, cells->count > columns, -1, EMPTY_EXTENT};
+    add_cells(&maker, cells);
+    steps->y = ruler_of_values(cells, maker.values, log);
+    scale *y = &steps->y.scale;
+    /* On a log scale, the shortest bar needs some height too. */
+    if (log && values_are_amounts(cells))
+        y->lo = fmax(y->lo / 2, nextafter(0, 1));
+    bool stands = values_are_amounts(cells) && (log || y->lo == 0);
+    scale_pad(y, stands ? 0 : 0.06, 0.06);
+    return true;
+}

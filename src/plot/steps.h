@@ -1,0 +1,26 @@
+/* A 1-D result, cut down to the detail that can be seen. */
+#ifndef PLOT_STEPS_H
+#define PLOT_STEPS_H
+
+#include "plot/ruler.h"
+
+/* One bin, a run of cells that a sparse result leaves out, or several bins too thin to tell apart.
+ */
+typedef struct step {
+    interval span;
+    double low, high; /* the least and the greatest value; NaN if there is none */
+    double error;     /* the root of a single bin's variance, or 0 */
+} step;
+
+typedef struct step_list {
+    ruler x, y;
+    step *items;
+    size_t count;
+    bool joined; /* some step has several bins */
+} step_list;
+
+/* Bins are joined only if there are more than `columns`. Free `items` afterwards. */
+bool steps_make(const cell_table *cells, uint32_t columns, bool log, step_list *steps,
+                failure *error);
+
+#endif
