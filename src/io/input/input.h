@@ -54,6 +54,7 @@ void input_close(input *in);
  * UTF-8, as the first file has them; where it has none they are "column1", "column2"... */
 size_t input_column_count(const input *in);
 const char *input_column_name(const input *in, size_t column);
+size_t input_column_number(const input *in, size_t column); /* in the first file, from 1 */
 
 /* NULL where there is no such column. */
 const char *input_weight_name(const input *in);
@@ -82,7 +83,7 @@ bool input_column_values(input *in, size_t column, input_values *values, failure
 void input_plan_rewind(input *in);
 bool input_rewind(input *in, failure *error);
 
-/* How many rows --skip-bad-rows has rejected in this pass, and what was wrong with the first. */
+/* After a pass: how many rows --skip-bad-rows rejected, and what was wrong with the first. */
 uint64_t input_bad_rows(const input *in, const char **first);
 
 /* A file's one array, whole, with its shape and strides. Valid until it is closed. Call

@@ -1,0 +1,38 @@
+/* Some whole lines of a text table, and the numbers in them. Chunks are parsed independently. */
+#ifndef IO_INPUT_TEXT_CHUNK_H
+#define IO_INPUT_TEXT_CHUNK_H
+
+#include "io/input/text/dialect.h"
+#include "io/input/text/values.h"
+
+/* The same for all of a table's chunks. */
+typedef struct chunk_plan {
+    const table *text;
+    const dialect *form;
+    const table_request *request;
+    bool skip_bad_rows;
+} chunk_plan;
+
+/* Zero it to start; it can be parsed again with other text. */
+typedef struct chunk {
+    buffer text; /* as rows.h wants it */
+    size_t size;
+    bool is_last;
+
+    size_t parsed_size; /* less than `size` if the last row goes on, inside quotes */
+    uint64_t lines;     /* in the parsed part */
+    size_t rows, row_capacity;
+    values *columns; /* one for each in the request */
+
+    uint64_t bad_rows;  /* parsing stops at the first, unless they are skipped */
+    uint64_t bad_line;  /* of the first, from 0 within the chunk */
+    failure bad_reason; /* what follows the file and line in its message */
+
+    buffer fields, cells; /* working space for one row */
+} chunk;
+
+/* Fails only for lack of memory. */
+bool chunk_parse(chunk *part, const chunk_plan *plan, failure *error);
+void chunk_free(chunk *part, const chunk_plan *plan);
+
+#endif
