@@ -32,7 +32,7 @@ typedef enum cli_format {
 /* What `clhist bench` varies. Each value may be a list with commas. */
 typedef struct sweep_options {
     text_list work, dims, rows, bins, types, samples, layouts, edges, weighting, distributions;
-    text_list devices, methods;
+    text_list reduced_axes, devices, methods;
     uint64_t trials;
     double budget;
     bool no_serial;

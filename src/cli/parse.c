@@ -33,23 +33,21 @@ static void survey_option(survey *found, const option_entry *option) {
     if (option->offset == MEMBER(dims) || option->offset == MEMBER(device) ||
         option->group == GROUP_GENERATED)
         found->generator_option = true;
-    else if (option->group == GROUP_INPUT && option->offset != MEMBER(raw_type))
+    else if (option->group == GROUP_INPUT)
         found->input_option = true;
 }
 
 static bool survey_words(word_reader reader, survey *found, failure *error) {
-    bool first_operand = true, raw = false;
+    bool first_operand = true;
     for (word read; words_next(&reader, &read, error);) {
         if (read.option) {
             survey_option(found, read.option);
-            raw |= read.option->offset == MEMBER(raw_type);
         } else if (read.text) {
             if (first_operand && !reader.options_ended)
                 found->named = command_named(read.text);
             found->operands += !first_operand || found->named == COMMAND_FILE;
             first_operand = false;
         } else {
-            found->input_option |= raw && !found->test; /* the benchmark has a --type too */
             return true;
         }
     }
@@ -59,10 +57,10 @@ static bool survey_words(word_reader reader, survey *found, failure *error) {
 static cli_command choose_command(const survey *found) {
     if (found->named != COMMAND_FILE)
         return found->named;
+    if (found->test && found->operands == 0)
+        return COMMAND_BENCH;
     if (found->operands > 0 || found->input_option)
         return COMMAND_FILE;
-    if (found->test)
-        return COMMAND_BENCH;
     return found->generator_option ? COMMAND_GENERATE : COMMAND_FILE;
 }
 

@@ -1,0 +1,40 @@
+/* From the binning options to a histogram's axes. */
+#ifndef CLI_BINNING_H
+#define CLI_BINNING_H
+
+#include "cli/edges.h"
+#include "cli/per_axis.h"
+#include "io/output/saved.h"
+
+/* Zero it first, and free it after a failure too. */
+typedef struct binning {
+    axis_names named;
+    clhist_axis axes[CLHIST_MAX_RANK]; /* a limit that is still automatic is NaN */
+    edge_list given[CLHIST_MAX_RANK];
+    saved_result like;
+} binning;
+
+/* Loads --like, if it was given. */
+bool binning_load(binning *grid, const cli_options *options, failure *error);
+
+/* Settles the axes but for their automatic limits. The names must outlive the binning. */
+bool binning_read(binning *grid, const cli_options *options, axis_names named, failure *error);
+
+bool binning_is_automatic(const binning *grid, uint32_t axis);
+
+/* Settles the automatic limits, from a range for each axis. */
+bool binning_fit(binning *grid, const clhist_range *ranges, failure *error);
+
+/* The histogram that the options ask for. It points into the binning. */
+clhist_histogram_options binning_options(const binning *grid, const cli_options *options);
+
+/* As clhist_histogram_create(), but a failure names the axis or the option that would help. */
+bool binning_create(clhist_context *context, const clhist_histogram_options *wanted,
+                    const char *const *names, clhist_histogram **histogram, failure *error);
+
+/* Undoes binning_read(), so that it can be called again. */
+void binning_free_edges(binning *grid);
+
+void binning_free(binning *grid);
+
+#endif

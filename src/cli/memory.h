@@ -1,0 +1,11 @@
+/* Asked before a large allocation, because the system would grant it and end the process later. */
+#ifndef CLI_MEMORY_H
+#define CLI_MEMORY_H
+
+#include "io/error.h"
+
+/* Fails, as wrong usage, if `bytes` is more than is free. `what` is the subject of the message, in
+ * the plural. */
+bool memory_check(double bytes, const char *what, failure *error);
+
+#endif

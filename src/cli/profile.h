@@ -1,0 +1,18 @@
+/* Time by stage, for --profile. */
+#ifndef CLI_PROFILE_H
+#define CLI_PROFILE_H
+
+#include <clhist.h>
+
+/* On a clock that only goes forward. */
+double seconds_now(void);
+
+/* The seconds since `*mark`, which becomes now. */
+double seconds_lap(double *mark);
+
+/* These print on standard error. */
+void profile_print_text(const char *label, const char *text);
+void profile_print_seconds(const char *stage, double seconds);
+void profile_print(const clhist_profile *profile);
+
+#endif

@@ -1,0 +1,59 @@
+#include "cli/run.h"
+
+#include "cli/bench/bench.h"
+#include "cli/devices.h"
+#include "cli/file.h"
+#include "cli/generated.h"
+#include "cli/help.h"
+#include "cli/merge.h"
+#include "cli/parse.h"
+#include "cli/show.h"
+#include "cli/stats/stats.h"
+
+#include <unistd.h>
+
+static bool run_command(const cli_options *options, const team *members, failure *error) {
+    if (members && options->command != COMMAND_FILE)
+        return fail_usage(error, "several processes can only make a histogram of files; "
+                                 "run anything else with clhist itself");
+    switch (options->command) {
+    case COMMAND_GENERATE:
+        return generated_run(options, error);
+    case COMMAND_DEVICES:
+        return devices_run(error);
+    case COMMAND_STATS:
+        return stats_run(options, error);
+    case COMMAND_SHOW:
+        return show_run(options, error);
+    case COMMAND_MERGE:
+        return merge_run(options, error);
+    case COMMAND_BENCH:
+        return bench_run(options, error);
+    default:
+        return file_run(options, members, error);
+    }
+}
+
+static bool dispatch(const cli_options *options, const team *members, failure *error) {
+    if (!options->help && !options->version && !options->usage)
+        return run_command(options, members, error);
+    bool speaks = !members || members->rank == 0;
+    if (speaks && options->help)
+        help_print(stdout, options->command);
+    else if (speaks && options->version)
+        printf("clhist %s\n", clhist_version());
+    else if (speaks)
+        help_print_usage(stderr);
+    return !options->usage || fail_usage(error, "%s", "");
+}
+
+bool cli_run(int argc, char **argv, const team *members, failure *error) {
+    cli_options options;
+    bool ok = options_parse(argc, argv, !isatty(STDIN_FILENO), &options, error) &&
+              dispatch(&options, members, error);
+    options_free(&options);
+    /* Flushed after a failure too, so that the message comes last. */
+    if ((fflush(stdout) != 0 || ferror(stdout)) && ok)
+        return fail_errno(error, "cannot write to standard output");
+    return ok;
+}

@@ -1,0 +1,179 @@
+#include "cli/stats/stats.h"
+
+#include "cli/check/compare.h"
+#include "cli/context.h"
+#include "cli/memory.h"
+#include "cli/profile.h"
+#include "cli/source.h"
+#include "cli/stats/summaries.h"
+#include "cli/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct job {
+    const cli_options *options;
+    input *in;
+    input_array *whole;
+    clhist_context *context;
+    const char **names;
+    clhist_summary *summaries, *serial; /* the second only with --check */
+    summary_table table;
+    double reduce_seconds, check_seconds;
+} job;
+
+static bool make_room(job *work, double count, failure *error) {
+    bool check = work->options->check;
+    if (!memory_check(count * (check ? 2 : 1) * sizeof(clhist_summary), "the summaries", error))
+        return false;
+    if (count >= 0x1p53)
+        return fail_memory(error);
+    work->table.count = (uint64_t)count;
+    work->table.rows = work->summaries = calloc(work->table.count + 1, sizeof *work->summaries);
+    work->serial = check ? calloc(work->table.count + 1, sizeof *work->serial) : NULL;
+    return (work->summaries && (work->serial || !check)) || fail_memory(error);
+}
+
+/* `serial` is written only with --check. */
+static bool reduce(job *work, const clhist_array *array, uint32_t axes, clhist_summary *summaries,
+                   clhist_summary *serial, uint64_t count, failure *error) {
+    double mark = seconds_now();
+    if (!library_ok(clhist_reduce(work->context, array, axes, summaries, count), error))
+        return false;
+    work->reduce_seconds += seconds_lap(&mark);
+    bool ok =
+        !work->options->check || library_ok(clhist_reduce(NULL, array, axes, serial, count), error);
+    work->check_seconds += seconds_lap(&mark);
+    return ok;
+}
+
+static bool add_column(job *work, size_t column, failure *error) {
+    input_values values;
+    if (!input_column_values(work->in, column, &values, error))
+        return false;
+    clhist_array array = {values.column.data, values.column.type, 1, &values.rows,
+                          values.column.stride ? &values.column.stride : NULL};
+    clhist_summary found = {0}, serial = {0};
+    if (values.rows > 0 && !reduce(work, &array, CLHIST_ALL_AXES, &found, &serial, 1, error))
+        return false;
+    found.missing += values.absent;
+    serial.missing += values.absent;
+    clhist_summary_merge(&work->summaries[column], &found);
+    if (work->serial)
+        clhist_summary_merge(&work->serial[column], &serial);
+    return true;
+}
+
+static bool add_batches(job *work, failure *error) {
+    for (clhist_batch batch; input_next(work->in, &batch, error);) {
+        if (batch.rows == 0)
+            return true;
+        for (size_t column = 0; column < work->table.count; column++)
+            if (!add_column(work, column, error))
+                return false;
+    }
+    return false;
+}
+
+static bool summarise_columns(job *work, failure *error) {
+    const cli_options *options = work->options;
+    input_options wanted = source_options(options);
+    if (!input_open(&wanted, &work->in, error))
+        return false;
+    size_t count = input_column_count(work->in);
+    work->table.names = work->names = calloc(count, sizeof *work->names);
+    if (!work->names)
+        return fail_memory(error);
+    if (!make_room(work, (double)count, error) ||
+        !context_open(options, options->device, input_estimate_rows(work->in), &work->context,
+                      error) ||
+        !add_batches(work, error))
+        return false;
+    source_print_skipped(work->in);
+    for (size_t column = 0; column < count; column++) {
+        clhist_summary *summary = &work->summaries[column];
+        work->names[column] = input_column_name(work->in, column);
+        if (work->serial &&
+            !compare_summary(summary, &work->serial[column], work->names[column], error))
+            return false;
+        if (summary->count == 0) /* it may never have been reduced */
+            summary->min = summary->max = summary->mean = summary->std = NAN;
+    }
+    return true;
+}
+
+static bool read_axes(const char *text, uint32_t rank, uint32_t *axes, failure *error) {
+    *axes = 0;
+    span rest = span_of(text);
+    for (span item; span_next(&rest, ',', &item);) {
+        double number;
+        if (!parse_real("--axis", item, &number, error))
+            return false;
+        if (number != floor(number) || number >= rank || -number > rank)
+            return fail_usage(error, "--axis: '%.*s' is not an axis; the array has %u, from 0",
+                              SPAN_SHOWN(item), rank);
+        uint32_t axis = (uint32_t)(number < 0 ? number + rank : number);
+        if (*axes >> axis & 1)
+            return fail_usage(error, "--axis: axis %u is named twice", axis);
+        *axes |= UINT32_C(1) << axis;
+    }
+    return true;
+}
+
+static bool summarise_array(job *work, failure *error) {
+    const cli_options *options = work->options;
+    input_options wanted = source_options(options);
+    summary_table *table = &work->table;
+    clhist_array array;
+    uint32_t axes;
+    if (!input_array_open(&wanted, &work->whole, &array, error) ||
+        !read_axes(options->reduced_axes, array.rank, &axes, error))
+        return false;
+    double count = 1;
+    uint64_t elements = 1;
+    for (uint32_t axis = 0; axis < array.rank; axis++) {
+        elements *= array.shape[axis];
+        if (axes >> axis & 1)
+            continue;
+        table->kept_axes[table->kept_count] = axis;
+        table->kept_lengths[table->kept_count++] = array.shape[axis];
+        count *= (double)array.shape[axis];
+    }
+    return make_room(work, count, error) &&
+           context_open(options, options->device, elements, &work->context, error) &&
+           reduce(work, &array, axes, work->summaries, work->serial, table->count, error) &&
+           input_array_check(work->whole, error) &&
+           (!work->serial || compare_summaries(work->summaries, work->serial, table->count, error));
+}
+
+static void report(const job *work, double start) {
+    context_print_notice(work->context);
+    context_print_agreement(work->options, work->context);
+    if (!work->options->profile)
+        return;
+    char name[256];
+    context_name(work->context, name, sizeof name);
+    profile_print_text("device", name);
+    profile_print_seconds("reduce", work->reduce_seconds);
+    if (work->options->check)
+        profile_print_seconds("check", work->check_seconds);
+    profile_print_seconds("total", seconds_now() - start);
+}
+
+bool stats_run(const cli_options *options, failure *error) {
+    double start = seconds_now();
+    job work = {.options = options};
+    bool ok =
+        summaries_check_files(options, error) &&
+        (options->reduced_axes ? summarise_array(&work, error) : summarise_columns(&work, error)) &&
+        summaries_deliver(options, &work.table, error);
+    if (ok)
+        report(&work, start);
+    free(work.summaries);
+    free(work.serial);
+    free(work.names);
+    clhist_context_destroy(work.context);
+    input_array_close(work.whole);
+    input_close(work.in);
+    return ok;
+}

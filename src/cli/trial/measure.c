@@ -1,0 +1,120 @@
+#include "cli/trial/measure.h"
+
+#include "cli/check/compare.h"
+#include "cli/context.h"
+#include "cli/profile.h"
+
+#include <stdlib.h>
+
+typedef struct run {
+    problem *task;
+    const sample_feed *feed;
+    measurement *result;
+    clhist_range ranges[CLHIST_MAX_RANK];
+    clhist_summary *summaries;
+    bool unsupported;
+} run;
+
+static bool accepted(run *state, clhist_status status, failure *error) {
+    state->unsupported = status == CLHIST_ERROR_UNSUPPORTED;
+    return library_ok(status, error);
+}
+
+static bool run_histogram(void *data, failure *error) {
+    run *state = data;
+    clhist_histogram *histogram = state->result->histogram;
+    state->feed->samples->turn++;
+    return accepted(state, clhist_histogram_reset(histogram), error) &&
+           (!state->task->finds_ranges ||
+            accepted(state, feed_ranges(state->feed, state->ranges), error)) &&
+           accepted(state, feed_fill(state->feed, histogram, state->task->wanted.weighted), error);
+}
+
+static bool run_reduction(void *data, failure *error) {
+    run *state = data;
+    const problem *task = state->task;
+    state->feed->samples->turn++;
+    return accepted(state,
+                    feed_reduce(state->feed, &task->view, task->reduced_axes, state->summaries,
+                                task->summary_count),
+                    error);
+}
+
+static bool compare_ranges(const problem *task, const sample_feed *feed, const clhist_range *ranges,
+                           failure *error) {
+    const char *const *names = problem_axis_names();
+    for (uint32_t axis = 0; axis < feed->samples->recipe.rank; axis++)
+        if (!compare_range(&ranges[axis], &task->ranges[axis], names[axis], error))
+            return false;
+    return true;
+}
+
+bool measure_check_ranges(const problem *task, const sample_feed *feed, failure *error) {
+    clhist_range ranges[CLHIST_MAX_RANK];
+    return library_ok(feed_ranges(feed, ranges), error) && compare_ranges(task, feed, ranges, error);
+}
+
+static bool time_reading(clhist_histogram *histogram, double *seconds, failure *error) {
+    double mark = seconds_now();
+    uint64_t cells;
+    if (!library_ok(clhist_histogram_cells(histogram, &cells), error))
+        return false;
+    double *values = reallocarray(NULL, cells + 1, sizeof *values);
+    bool ok = values ? library_ok(clhist_histogram_read_values(histogram, 0, values, cells), error)
+                     : fail_memory(error);
+    *seconds = seconds_lap(&mark);
+    free(values);
+    return ok;
+}
+
+static bool measure_histogram(run *state, const char *method, timing_rule rule, failure *error) {
+    problem *task = state->task;
+    measurement *result = state->result;
+    clhist_histogram_options wanted = task->wanted;
+    wanted.method = method;
+    clhist_profile first = {.size = sizeof first};
+    bool ok =
+        accepted(state, clhist_histogram_create(state->feed->context, &wanted, &result->histogram),
+                 error) &&
+        run_histogram(state, error) &&
+        (!task->finds_ranges || compare_ranges(task, state->feed, state->ranges, error)) &&
+        compare_histogram(result->histogram, &task->serial, problem_axis_names(), error) &&
+        library_ok(clhist_histogram_profile(result->histogram, &first), error) &&
+        timing_repeat(run_histogram, state, rule, &result->times, error) &&
+        time_reading(result->histogram, &result->read_seconds, error) &&
+        library_ok(clhist_histogram_profile(result->histogram, &result->profile), error);
+    result->profile.build_seconds = first.build_seconds;
+    return ok;
+}
+
+static bool measure_reduction(run *state, timing_rule rule, failure *error) {
+    const problem *task = state->task;
+    measurement *result = state->result;
+    state->summaries = calloc(task->summary_count, sizeof *state->summaries);
+    bool ok = (state->summaries || fail_memory(error)) && run_reduction(state, error) &&
+              compare_summaries(state->summaries, task->summaries, task->summary_count, error) &&
+              timing_repeat(run_reduction, state, rule, &result->times, error);
+    context_name(state->feed->context, result->profile.device, sizeof result->profile.device);
+    free(state->summaries);
+    return ok;
+}
+
+static outcome outcome_of(const failure *reason) {
+    if (reason->status == STATUS_DIFFERENCE)
+        return OUTCOME_WRONG;
+    return reason->status == STATUS_DEVICE ? OUTCOME_FAILED : OUTCOME_SKIPPED;
+}
+
+void measure_nothing(const failure *reason, measurement *result) {
+    *result = (measurement){.verdict = outcome_of(reason), .reason = *reason};
+}
+
+void measure(problem *task, const sample_feed *feed, const char *method, timing_rule rule,
+             measurement *result) {
+    *result = (measurement){.profile = {.size = sizeof result->profile}};
+    run state = {.task = task, .feed = feed, .result = result};
+    bool ok = task->view.rank ? measure_reduction(&state, rule, &result->reason)
+                              : measure_histogram(&state, method, rule, &result->reason);
+    if (!ok)
+        result->verdict = state.unsupported ? OUTCOME_SKIPPED : outcome_of(&result->reason);
+}

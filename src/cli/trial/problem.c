@@ -1,0 +1,76 @@
+#include "cli/trial/problem.h"
+
+#include "cli/memory.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const *problem_axis_names(void) {
+    static char texts[CLHIST_MAX_RANK][4];
+    static const char *names[CLHIST_MAX_RANK];
+    for (unsigned axis = 0; axis < CLHIST_MAX_RANK; axis++) {
+        snprintf(texts[axis], sizeof texts[axis], "x%u", axis + 1);
+        names[axis] = texts[axis];
+    }
+    return names;
+}
+
+static double count_cells(const clhist_histogram_options *wanted) {
+    double cells = 1;
+    for (const clhist_axis *axis = wanted->axes; axis < wanted->axes + wanted->rank; axis++) {
+        if (axis->kind == CLHIST_AXIS_DISTINCT)
+            return INFINITY;
+        bool integer = axis->kind == CLHIST_AXIS_INTEGER;
+        cells *= (integer ? axis->hi - axis->lo + 1 : (double)axis->bins) + 2 * wanted->flow;
+    }
+    return cells;
+}
+
+static uint64_t count_summaries(const problem *task) {
+    uint64_t count = 1;
+    for (uint32_t axis = 0; axis < task->view.rank; axis++)
+        if (!(task->reduced_axes >> axis & 1))
+            count *= task->view.shape[axis];
+    return count;
+}
+
+bool problem_check_size(const problem *task, uint64_t rows, failure *error) {
+    if (task->view.rank)
+        return memory_check(3.0 * sizeof(clhist_summary) * (double)count_summaries(task),
+                            "the summaries and their check", error);
+    /* A cell is on the device, on the host, in the reference and twice in the comparison. The
+     * reference's sums are exact and come with their error bounds; sparse cells have keys. */
+    const clhist_histogram_options *wanted = &task->wanted;
+    double bytes = (wanted->weighted ? 160 : 40) * (wanted->variance ? 2 : 1);
+    double cells = count_cells(wanted);
+    if (wanted->sparse)
+        return memory_check((bytes + 80) * fmin(cells, (double)rows),
+                            "the filled cells and their check", error);
+    return memory_check(bytes * cells, "the cells and their check", error);
+}
+
+static bool solve_reduction(problem *task, sample_set *samples, failure *error) {
+    task->summary_count = count_summaries(task);
+    task->summaries = calloc(task->summary_count, sizeof *task->summaries);
+    if (!task->summaries)
+        return fail_memory(error);
+    return library_ok(feed_reduce(&(sample_feed){samples}, &task->view, task->reduced_axes,
+                                  task->summaries, task->summary_count),
+                      error);
+}
+
+bool problem_solve(problem *task, sample_set *samples, failure *error) {
+    if (task->view.rank)
+        return solve_reduction(task, samples, error);
+    clhist_column coordinates[CLHIST_MAX_RANK];
+    clhist_batch batch = feed_batch(samples, task->wanted.weighted, coordinates);
+    return reference_create(&task->serial, &task->wanted, error) &&
+           reference_fill(&task->serial, &batch, error);
+}
+
+void problem_free(problem *task) {
+    reference_free(&task->serial);
+    free(task->summaries);
+    task->summaries = NULL;
+}
