@@ -6,6 +6,7 @@ COMMAND_OBJECTS := $(call objects_of,$(COMMAND_SOURCES))
 COMMAND_MAIN := $(call objects_of,src/cli/main.c)
 
 .PHONY: command
+all: command
 command: $(BUILD)/clhist
 
 $(COMMAND_OBJECTS) $(COMMAND_MAIN): PART_FLAGS += $(FEATURE_FLAGS)

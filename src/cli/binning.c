@@ -167,8 +167,9 @@ bool binning_create(clhist_context *context, const clhist_histogram_options *wan
                               : "");
     if (status == CLHIST_ERROR_TOO_LARGE)
         return fail_usage(error, "%s\n%s", error->message,
-                          wanted->sparse ? "Use fewer --bins or fewer columns."
-                                         : "Use --sparse to keep only the filled cells, or fewer --bins.");
+                          wanted->sparse
+                              ? "Use fewer --bins or fewer columns."
+                              : "Use --sparse to keep only the filled cells, or fewer --bins.");
     return false;
 }
 

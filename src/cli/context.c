@@ -9,7 +9,8 @@ bool context_open(const cli_options *options, const char *device, uint64_t expec
     bool generated = options->command == COMMAND_GENERATE || options->command == COMMAND_BENCH;
     clhist_context_options wanted = {.size = sizeof wanted,
                                      .device = device,
-                                     .require_opencl = generated || options->check || options->method,
+                                     .require_opencl =
+                                         generated || options->check || options->method,
                                      .profile = options->profile,
                                      .threads = (uint32_t)options->threads,
                                      .expected_rows = expected_rows};

@@ -29,7 +29,8 @@ static bool add_edge(const char *place, span text, edge_list *list, failure *err
     if (!parse_real(place, text, &edge, error))
         return false;
     if (was_rounded(text, edge))
-        return fail_usage(error, "%s: edges are float64, which cannot hold %.*s; the nearest is %.0f",
+        return fail_usage(error,
+                          "%s: edges are float64, which cannot hold %.*s; the nearest is %.0f",
                           place, SPAN_SHOWN(text), edge);
     if (list->count > 0 && edge < list->edges[list->count - 1])
         return fail_usage(error, "%s: %.*s is below the edge before it; edges must not decrease",

@@ -51,7 +51,8 @@ static bool open_context(job *work, failure *error) {
     const team *members = work->members;
     if (members && !members->choose_device(members->state, &device, error))
         return false;
-    return context_open(work->options, device, input_estimate_rows(work->in), &work->context, error);
+    return context_open(work->options, device, input_estimate_rows(work->in), &work->context,
+                        error);
 }
 
 static bool next_batch(job *work, clhist_batch *batch, failure *error) {

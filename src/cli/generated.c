@@ -196,20 +196,19 @@ static void print_heading(const job *work, const pass *current) {
 
 static void print_row(const job *work, const pass *current, const char *method,
                       const measurement *measured) {
-    static const char *const verdicts[OUTCOME_COUNT] = {"ok", "skipped", "FAILED", "WRONG"};
     char label[64] = "";
     double seconds = measured->times.median;
     append_text(label, sizeof label, "%s", method);
     if (measured->verdict != OUTCOME_OK) {
         report(work, "%-18s %12s %12s %9s  %s: %s\n", label, "-", "-", "-",
-               verdicts[measured->verdict], measured->reason.message);
+               outcome_names[measured->verdict], measured->reason.message);
         return;
     }
     if (strcmp(method, "auto") == 0)
         append_text(label, sizeof label, " (%s)", measured->profile.method);
     report(work, "%-18s %12.3f %12.1f %8.2fx  %s\n", label, 1e3 * seconds,
            1e-6 * (double)current->samples.recipe.rows / seconds, current->serial_seconds / seconds,
-           verdicts[OUTCOME_OK]);
+           outcome_names[OUTCOME_OK]);
 }
 
 static bool plot(const job *work, const pass *current, const char *method, failure *error) {
@@ -224,7 +223,8 @@ static bool plot(const job *work, const pass *current, const char *method, failu
                         error);
 }
 
-static bool run_method(job *work, pass *current, chosen_method method, bool serial, failure *error) {
+static bool run_method(job *work, pass *current, chosen_method method, bool serial,
+                       failure *error) {
     measurement measured;
     measure(&current->task, serial ? &(sample_feed){&current->samples} : &current->feed,
             serial ? NULL : method.name, repeats, &measured);

@@ -11,12 +11,9 @@ const command_entry command_table[COMMAND_COUNT] = {
 };
 
 const char *const option_group_titles[GROUP_COUNT] = {
-    [GROUP_INPUT] = "Input",
-    [GROUP_BINNING] = "Binning",
-    [GROUP_OUTPUT] = "Output",
-    [GROUP_GENERATED] = "Generated data",
-    [GROUP_BENCH] = "Benchmark",
-    [GROUP_RUNNING] = "Running",
+    [GROUP_INPUT] = "Input",     [GROUP_BINNING] = "Binning",
+    [GROUP_OUTPUT] = "Output",   [GROUP_GENERATED] = "Generated data",
+    [GROUP_BENCH] = "Benchmark", [GROUP_RUNNING] = "Running",
 };
 
 const char *const statistic_names[] = {"sum", "mean", "std", "min", "max", NULL};
@@ -46,7 +43,6 @@ enum {
 };
 
 #define SETS(kind, member) OPTION_##kind, offsetof(cli_options, member)
-#define MAX_ROWS (UINT64_C(1) << 40)
 
 /* clang-format off */
 const option_entry option_table[] = {
@@ -127,7 +123,7 @@ const option_entry option_table[] = {
     {"dims", 0, "D", GROUP_GENERATED, GENERATE, SETS(COUNT, dims),
      "the number of axes (default 1)", .least = 1, .most = CLHIST_MAX_RANK},
     {"data", 'd', "N", GROUP_GENERATED, GENERATE, SETS(COUNT, rows),
-     "the number of rows, such as 1e8 (default 2^22)", .least = 1, .most = MAX_ROWS,
+     "the number of rows, such as 1e8 (default 2^22)", .least = 1, .most = MAX_GENERATED_ROWS,
      .meant = "--delimiter"},
     {"single-precision", 's', NULL, GROUP_GENERATED, GENERATORS, SETS(FLAG, single_precision),
      "float32 samples in place of float64", .meant = "--type f32"},
@@ -192,7 +188,7 @@ const option_entry option_table[] = {
     {"method", 0, "NAME,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.methods),
      "the methods to run (default: auto and every other)"},
     {"budget", 0, "SECONDS", GROUP_BENCH, BENCH, SETS(SECONDS, sweep.budget),
-     "repeat each measurement for this long (default 0.02, or 0.25 with --full)"},
+     "repeat each measurement for this long (default 0.01, or 0.25 with --full)"},
     {"trials", 0, "N", GROUP_BENCH, BENCH, SETS(COUNT, sweep.trials),
      "repeat each measurement N times instead", .least = 1, .most = 1000000},
     {"no-serial", 0, NULL, GROUP_BENCH, BENCH, SETS(FLAG, sweep.no_serial),

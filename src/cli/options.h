@@ -4,6 +4,8 @@
 
 #include <clhist.h>
 
+#define MAX_GENERATED_ROWS (UINT64_C(1) << 40)
+
 typedef enum cli_command {
     COMMAND_FILE = 0, /* one histogram of the input */
     COMMAND_GENERATE, /* generated data, checked against serial C */

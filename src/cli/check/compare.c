@@ -100,7 +100,8 @@ static bool compare_counts(comparison *both, failure *error) {
     uint64_t cells = both->found.cells;
     uint64_t *found = both->found.numbers, *expected = both->expected.numbers;
     if (!library_ok(clhist_histogram_read_counts(both->found.histogram, 0, found, cells), error) ||
-        !library_ok(clhist_histogram_read_counts(both->expected.histogram, 0, expected, cells), error))
+        !library_ok(clhist_histogram_read_counts(both->expected.histogram, 0, expected, cells),
+                    error))
         return false;
     for (uint64_t i = 0; i < cells; i++)
         if (found[i] != expected[i])
@@ -121,11 +122,12 @@ static bool compare_reals(comparison *both, reference *serial, bool variances, f
               reference_tolerances(serial, cells, expected, variances, tolerances, error);
     for (uint64_t i = 0; ok && i < cells; i++)
         if (!agrees(found[i], expected[i], tolerances[i]))
-            ok = fail_difference(error,
-                                 "%s has the %s %.17g, but serial C has %.17g and rounding explains "
-                                 "at most %.3g",
-                                 describe(both, &both->found, i), variances ? "variance" : "value",
-                                 found[i], expected[i], tolerances[i]);
+            ok =
+                fail_difference(error,
+                                "%s has the %s %.17g, but serial C has %.17g and rounding explains "
+                                "at most %.3g",
+                                describe(both, &both->found, i), variances ? "variance" : "value",
+                                found[i], expected[i], tolerances[i]);
     free(tolerances);
     return ok;
 }
@@ -148,7 +150,8 @@ static bool compare_totals(const comparison *both, failure *error) {
                            ", %" PRIu64 ", %" PRIu64 " and %" PRIu64 ", but serial C has %" PRIu64
                            ", %" PRIu64 ", %" PRIu64 " and %" PRIu64,
                            found.in_range, found.outside, found.missing, found.rejected,
-                           expected.in_range, expected.outside, expected.missing, expected.rejected);
+                           expected.in_range, expected.outside, expected.missing,
+                           expected.rejected);
 }
 
 bool compare_histogram(clhist_histogram *histogram, reference *serial, const char *const *names,
@@ -189,7 +192,8 @@ bool compare_range(const clhist_range *range, const clhist_range *serial, const 
         {"smallest value", range->lo, serial->lo},
         {"largest value", range->hi, serial->hi},
         {"smallest positive value", range->positive_lo, serial->positive_lo}};
-    return compare_quantities(list, serial->count > 0 ? sizeof list / sizeof *list : 1, name, error);
+    return compare_quantities(list, serial->count > 0 ? sizeof list / sizeof *list : 1, name,
+                              error);
 }
 
 bool compare_summary(const clhist_summary *summary, const clhist_summary *serial, const char *name,

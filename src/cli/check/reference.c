@@ -73,8 +73,9 @@ static double column_value(clhist_column column, uint64_t row, double if_unused)
     if (!column.type)
         return if_unused;
     memcpy(&value, column_from(column, row).data, clhist_type_size(column.type));
-    const double by_type[] = {value.f32, value.f64, value.i8,  value.u8,          value.i16,
-                              value.u16, value.i32, value.u32, (double)value.i64, (double)value.u64};
+    const double by_type[] = {value.f32,         value.f64,        value.i8,  value.u8,
+                              value.i16,         value.u16,        value.i32, value.u32,
+                              (double)value.i64, (double)value.u64};
     return by_type[column.type - CLHIST_F32];
 }
 
@@ -89,7 +90,8 @@ static bool fill_sums(reference *serial, const clhist_batch *batch, uint64_t fir
     for (uint32_t axis = 0; axis < serial->rank; axis++)
         coordinates[axis] = column_from(batch->coordinates[axis], first);
     clhist_batch part = {.size = sizeof part,
-                         .rows = batch->rows - first < BLOCK_ROWS ? batch->rows - first : BLOCK_ROWS,
+                         .rows =
+                             batch->rows - first < BLOCK_ROWS ? batch->rows - first : BLOCK_ROWS,
                          .coordinates = coordinates,
                          .mask = column_from(batch->mask, first),
                          .absent = {scratch->absent, CLHIST_U8}};
@@ -103,7 +105,8 @@ static bool fill_sums(reference *serial, const clhist_batch *batch, uint64_t fir
     }
     for (reference_sum sum = 0; sum < SUM_KINDS; sum++) {
         part.weights = (clhist_column){scratch->terms[sum], CLHIST_F64};
-        if (serial->sums[sum] && !library_ok(clhist_histogram_fill(serial->sums[sum], &part), error))
+        if (serial->sums[sum] &&
+            !library_ok(clhist_histogram_fill(serial->sums[sum], &part), error))
             return false;
     }
     return true;
@@ -161,8 +164,10 @@ bool reference_tolerances(reference *serial, uint64_t cells, const double *expec
         if (!serial->sums[sum])
             continue;
         read[sum] = calloc(cells, sizeof *read[sum]);
-        ok = read[sum] ? library_ok(clhist_histogram_read_values(serial->sums[sum], 0, read[sum], cells), error)
-                       : fail_memory(error);
+        ok = read[sum]
+                 ? library_ok(clhist_histogram_read_values(serial->sums[sum], 0, read[sum], cells),
+                              error)
+                 : fail_memory(error);
     }
     for (uint64_t cell = 0; ok && cell < cells; cell++) {
         double sums[SUM_KINDS];

@@ -17,7 +17,7 @@ typedef enum reference_sum {
 
 /* Zero it first, and free it after a failure too. */
 typedef struct reference {
-    clhist_histogram *expected;         /* its sums are exact */
+    clhist_histogram *expected;        /* its sums are exact */
     clhist_histogram *sums[SUM_KINDS]; /* all NULL if results must be equal to the last bit */
     clhist_statistic statistic;
     uint32_t rank;

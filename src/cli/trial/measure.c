@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+const char *const outcome_names[OUTCOME_COUNT] = {"ok", "skipped", "failed", "wrong"};
+
 typedef struct run {
     problem *task;
     const sample_feed *feed;
@@ -20,13 +22,19 @@ static bool accepted(run *state, clhist_status status, failure *error) {
     return library_ok(status, error);
 }
 
+static bool find_ranges(run *state, failure *error) {
+    double mark = seconds_now();
+    bool ok = accepted(state, feed_ranges(state->feed, state->ranges), error);
+    state->result->range_seconds = seconds_lap(&mark);
+    return ok;
+}
+
 static bool run_histogram(void *data, failure *error) {
     run *state = data;
     clhist_histogram *histogram = state->result->histogram;
     state->feed->samples->turn++;
     return accepted(state, clhist_histogram_reset(histogram), error) &&
-           (!state->task->finds_ranges ||
-            accepted(state, feed_ranges(state->feed, state->ranges), error)) &&
+           (!state->task->finds_ranges || find_ranges(state, error)) &&
            accepted(state, feed_fill(state->feed, histogram, state->task->wanted.weighted), error);
 }
 
@@ -51,7 +59,8 @@ static bool compare_ranges(const problem *task, const sample_feed *feed, const c
 
 bool measure_check_ranges(const problem *task, const sample_feed *feed, failure *error) {
     clhist_range ranges[CLHIST_MAX_RANK];
-    return library_ok(feed_ranges(feed, ranges), error) && compare_ranges(task, feed, ranges, error);
+    return library_ok(feed_ranges(feed, ranges), error) &&
+           compare_ranges(task, feed, ranges, error);
 }
 
 static bool time_reading(clhist_histogram *histogram, double *seconds, failure *error) {

@@ -13,10 +13,13 @@ typedef enum outcome {
     OUTCOME_COUNT
 } outcome;
 
+extern const char *const outcome_names[OUTCOME_COUNT];
+
 typedef struct measurement {
     outcome verdict;
-    failure reason; /* unless the verdict is OK */
-    timing times;   /* to reset, find the ranges if the problem says so, fill and wait */
+    failure reason;       /* unless the verdict is OK */
+    timing times;         /* to reset, find the ranges if the problem says so, fill and wait */
+    double range_seconds; /* of the last run */
     double read_seconds;
     clhist_profile profile;      /* the last run's, with the build time of the first */
     clhist_histogram *histogram; /* as the last run left it; the caller destroys it */

@@ -62,7 +62,8 @@ static void draw(const sample_set *samples, uint32_t column, uint64_t first, siz
         /* Cut to the type's digits, since rounding could give 1. */
         double scale = samples->columns[column].type == CLHIST_F32 ? 0x1p24 : 0x1p53;
         for (size_t i = 0; i < count; i++)
-            values[i] = floor(scale * random_uniform(recipe->seed, WEIGHT_STREAM, first + i)) / scale;
+            values[i] =
+                floor(scale * random_uniform(recipe->seed, WEIGHT_STREAM, first + i)) / scale;
     } else if (recipe->distribution == DISTRIBUTION_NORMAL) {
         draw_normal(recipe, column, first, count, values);
     } else {
@@ -111,7 +112,8 @@ static void *generate_chunks(void *state) {
     const sample_set *samples = shared->samples;
     const sample_recipe *recipe = &samples->recipe;
     double values[CHUNK_ROWS];
-    for (uint64_t first; (first = atomic_fetch_add(&shared->next_row, CHUNK_ROWS)) < recipe->rows;) {
+    for (uint64_t first;
+         (first = atomic_fetch_add(&shared->next_row, CHUNK_ROWS)) < recipe->rows;) {
         size_t count = recipe->rows - first < CHUNK_ROWS ? recipe->rows - first : CHUNK_ROWS;
         for (uint32_t i = 0; i < recipe->rank + recipe->weighted; i++) {
             const sample_column *column = &samples->columns[i];

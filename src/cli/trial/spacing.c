@@ -43,7 +43,8 @@ static bool copy_edges(const clhist_axis *even, bool uneven, uint64_t seed, edge
 
 bool spacing_make_explicit(clhist_axis *axis, bool uneven, uint64_t seed, edge_list *storage,
                            failure *error) {
-    clhist_histogram_options alone = {.size = sizeof alone, .rank = 1, .axes = axis, .sparse = true};
+    clhist_histogram_options alone = {
+        .size = sizeof alone, .rank = 1, .axes = axis, .sparse = true};
     clhist_histogram *histogram = NULL;
     bool ok = library_ok(clhist_histogram_create(NULL, &alone, &histogram), error) &&
               library_ok(clhist_histogram_describe(histogram, &alone), error) &&
