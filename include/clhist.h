@@ -192,8 +192,8 @@ typedef struct clhist_range {
 
 /* `mask` is as in clhist_batch, or NULL. */
 CLHIST_API clhist_status clhist_range_update(clhist_context *context, clhist_range *range,
-                                             const clhist_column *column, const clhist_column *mask,
-                                             uint64_t rows);
+                                             const clhist_column *samples,
+                                             const clhist_column *mask, uint64_t row_count);
 CLHIST_API void clhist_range_merge(clhist_range *into, const clhist_range *from);
 
 /* Replaces each limit of a regular, log or integer axis that is NaN with the automatic one. */
@@ -237,7 +237,7 @@ typedef struct clhist_totals {
 /* Counts one batch in one call. `counts` takes the product of the axes' bins, in C order. */
 CLHIST_API clhist_status clhist_count(clhist_context *context, uint32_t rank,
                                       const clhist_axis *axes, const clhist_column *coordinates,
-                                      uint64_t rows, uint64_t *counts);
+                                      uint64_t row_count, uint64_t *counts);
 
 /* Destroying NULL does nothing. */
 CLHIST_API clhist_status clhist_histogram_create(clhist_context *context,
@@ -281,7 +281,7 @@ CLHIST_API clhist_status clhist_histogram_totals(clhist_histogram *histogram,
 /* Flags for reading counts and sums. With both, the running sums are of the densities. */
 enum {
     CLHIST_READ_DENSITY = 1,   /* as NumPy's; flow cells are ignored and read 0 */
-    CLHIST_READ_CUMULATIVE = 2 /* running sums along every axis; dense histograms only */
+    CLHIST_READ_CUMULATIVE = 2 /* running sums along every axis; if sparse, one axis only */
 };
 
 /* For histograms with neither weights nor a statistic. Takes CLHIST_READ_CUMULATIVE only. */

@@ -81,8 +81,8 @@ CLHIST_API clhist_status clhist_cl_histogram_read(clhist_histogram *histogram, c
 /* As clhist_range_update() and clhist_reduce(). They run after all that is in the context's queue,
  * and wait for their result. */
 CLHIST_API clhist_status clhist_cl_range_update(clhist_context *context, clhist_range *range,
-                                                const clhist_cl_column *column,
-                                                const clhist_cl_column *mask, uint64_t rows);
+                                                const clhist_cl_column *samples,
+                                                const clhist_cl_column *mask, uint64_t row_count);
 CLHIST_API clhist_status clhist_cl_reduce(clhist_context *context, const clhist_cl_array *array,
                                           uint32_t axes, clhist_summary *summaries,
                                           uint64_t capacity);

@@ -1,5 +1,6 @@
 #include "core/rows.h"
 
+#include "core/error.h"
 #include "core/util.h"
 
 extent column_extent(const column *source, uint64_t count) {
@@ -29,4 +30,12 @@ uint64_t rows_width(const rows *batch) {
         if (column_has_memory(&batch->columns[c]))
             bytes += clhist_type_size(batch->columns[c].type);
     return bytes;
+}
+
+clhist_status blame_column(int index) {
+    static const char *const names[] = {"weights", "values", "mask", "absent"};
+    if (index < COLUMN_WEIGHT)
+        return FAIL(CLHIST_ERROR_ARGUMENT, "coordinate %d %s", index, clhist_last_error());
+    return FAIL(CLHIST_ERROR_ARGUMENT, "the `%s` column %s", names[index - COLUMN_WEIGHT],
+                clhist_last_error());
 }

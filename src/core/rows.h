@@ -51,4 +51,7 @@ rows rows_slice(const rows *all, uint64_t first, uint64_t count);
 /* The bytes of one row's values. */
 uint64_t rows_width(const rows *batch);
 
+/* Puts the name of a batch's column in front of the last error. */
+clhist_status blame_column(int index);
+
 #endif

@@ -1,0 +1,153 @@
+#include "api/histogram.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/sized.h"
+#include "core/util.h"
+
+static clhist_status find_method(clhist_context *context, const char *name,
+                                 const strategy **method) {
+    *method = NULL;
+    if (!name || strcmp(name, "auto") == 0)
+        return CLHIST_OK;
+    TRY(strategy_named(name, method));
+    if (context_device_count(context) == 0 || context->is_auto)
+        return FAIL(CLHIST_ERROR_UNSUPPORTED,
+                    "the %s method is a kernel strategy, so it needs an OpenCL device", name);
+    return CLHIST_OK;
+}
+
+clhist_status clhist_histogram_create(clhist_context *context,
+                                      const clhist_histogram_options *options,
+                                      clhist_histogram **histogram) {
+    REQUIRE_POINTER(histogram);
+    *histogram = NULL;
+    clhist_histogram_options settings;
+    TRY(SIZED_READ(settings, options));
+    const strategy *method;
+    TRY(find_method(context, settings.method, &method));
+    clhist_histogram *made = calloc(1, sizeof *made);
+    if (!made)
+        return OUT_OF_MEMORY("a histogram");
+    clhist_status status = schema_create(&settings, &made->shape);
+    if (status != CLHIST_OK) {
+        free(made);
+        return status;
+    }
+    made->context = context_retain(context);
+    made->method = method;
+    store_init(&made->host, &made->shape);
+    *histogram = made;
+    return CLHIST_OK;
+}
+
+clhist_status histogram_create_like(const clhist_histogram *model, const clhist_axis *axes,
+                                    uint32_t rank, bool sparse, clhist_histogram **result) {
+    clhist_histogram_options options = schema_options(&model->shape);
+    options.sparse = sparse;
+    if (axes) {
+        options.axes = axes;
+        options.rank = rank;
+    }
+    return clhist_histogram_create(model->context, &options, result);
+}
+
+void clhist_histogram_destroy(clhist_histogram *histogram) {
+    if (!histogram)
+        return;
+    for (uint32_t d = 0; d < MAX_DEVICES; d++)
+        shard_destroy(histogram->shards[d]);
+    store_free(&histogram->host);
+    schema_free(&histogram->shape);
+    clhist_context_destroy(histogram->context);
+    free(histogram->exported_keys);
+    free(histogram);
+}
+
+clhist_status clhist_histogram_describe(const clhist_histogram *histogram,
+                                        clhist_histogram_options *options) {
+    REQUIRE_POINTER(histogram);
+    clhist_histogram_options settings = schema_options(&histogram->shape);
+    settings.method = histogram->method ? histogram->method->name : NULL;
+    return SIZED_WRITE(options, settings);
+}
+
+clhist_status histogram_check(const clhist_histogram *histogram) {
+    REQUIRE_POINTER(histogram);
+    if (histogram->failed)
+        return FAIL(CLHIST_ERROR_STATE,
+                    "an earlier fill failed part way, so the histogram must be reset");
+    return CLHIST_OK;
+}
+
+clhist_status histogram_shard(clhist_histogram *histogram, uint32_t index, shard **found) {
+    TRY(opencl_check_process());
+    if (!histogram->shards[index])
+        TRY(shard_create(histogram->context->devices[index], &histogram->shape, histogram->method,
+                         &histogram->shards[index]));
+    *found = histogram->shards[index];
+    return CLHIST_OK;
+}
+
+clhist_status histogram_gather(clhist_histogram *histogram) {
+    TRY(histogram_check(histogram));
+    for (uint32_t d = 0; d < MAX_DEVICES; d++) {
+        shard *part = histogram->shards[d];
+        if (!part || shard_is_empty(part))
+            continue;
+        TRY(opencl_check_process());
+        clhist_status status = shard_drain(part, &histogram->host);
+        histogram->failed = status != CLHIST_OK;
+        TRY(status);
+    }
+    TRY(store_allocate(&histogram->host, &histogram->shape));
+    return store_settle(&histogram->host);
+}
+
+clhist_status clhist_histogram_wait(clhist_histogram *histogram) {
+    TRY(histogram_check(histogram));
+    for (uint32_t d = 0; d < MAX_DEVICES; d++) {
+        if (!histogram->shards[d] || shard_is_empty(histogram->shards[d]))
+            continue;
+        TRY(opencl_check_process());
+        clhist_status status = shard_wait(histogram->shards[d]);
+        histogram->failed = status != CLHIST_OK;
+        TRY(status);
+    }
+    return CLHIST_OK;
+}
+
+clhist_status clhist_histogram_reset(clhist_histogram *histogram) {
+    REQUIRE_POINTER(histogram);
+    for (uint32_t d = 0; d < MAX_DEVICES; d++)
+        if (histogram->shards[d])
+            shard_reset(histogram->shards[d]);
+    store_free(&histogram->host);
+    store_init(&histogram->host, &histogram->shape);
+    histogram->failed = false;
+    histogram->serial_rows = 0;
+    histogram->serial_seconds = 0;
+    return CLHIST_OK;
+}
+
+clhist_status clhist_histogram_profile(clhist_histogram *histogram, clhist_profile *profile) {
+    REQUIRE_POINTER(histogram);
+    clhist_profile found = {.method = "serial",
+                            .plan = "a binary search of the edges, on one core",
+                            .kernel_seconds = histogram->serial_seconds};
+    if (histogram->serial_rows)
+        strcpy(found.device, "serial");
+    for (uint32_t d = 0; d < MAX_DEVICES; d++)
+        if (histogram->shards[d])
+            TRY(shard_add_profile(histogram->shards[d], histogram->shards[d] == histogram->latest,
+                                  &found));
+    clhist_context *context = histogram->context;
+    bool is_idle = context_device_count(context) == 0 || context->is_auto;
+    if (!found.device[0])
+        append_text(found.device, sizeof found.device, "%s",
+                    is_idle ? "serial" : context->devices[0]->traits.info.name);
+    if (context_device_count(context))
+        found.startup_seconds = context->startup_seconds;
+    return SIZED_WRITE(profile, found);
+}

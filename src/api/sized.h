@@ -1,0 +1,16 @@
+/* Structs that begin with their own size, so that they can grow between releases. */
+#ifndef CLHIST_API_SIZED_H
+#define CLHIST_API_SIZED_H
+
+#include "clhist.h"
+
+/* Members that the caller's struct is too short for read as zero. */
+clhist_status sized_read(void *ours, size_t our_size, const void *theirs, const char *name);
+
+/* Writes as much as the caller's struct holds, and leaves its size alone. */
+clhist_status sized_write(void *theirs, const void *ours, size_t our_size, const char *name);
+
+#define SIZED_READ(ours, theirs) sized_read(&(ours), sizeof(ours), theirs, #theirs)
+#define SIZED_WRITE(theirs, ours) sized_write(theirs, &(ours), sizeof(ours), #theirs)
+
+#endif

@@ -1,0 +1,137 @@
+/* Exporting and importing raw accumulators. An imported state may come from a damaged file. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "api/histogram.h"
+#include "api/sized.h"
+#include "core/util.h"
+
+static clhist_accumulator accumulator_of(const plane *cells) {
+    return (clhist_accumulator){.name = quantity_name(cells->quantity),
+                                .type = cells->quantity == QUANTITY_COUNT ? CLHIST_U64
+                                        : cells->exact                    ? CLHIST_I32
+                                                                          : CLHIST_F64,
+                                .width = 1 + (uint32_t)cells->span.limbs,
+                                .exponent = 32 * cells->span.first,
+                                .data = cells->data};
+}
+
+static clhist_status export_keys(clhist_histogram *histogram, clhist_state *found) {
+    found->keys = histogram->host.keys;
+    found->key_type = histogram->shape.sparse ? CLHIST_U64 : 0;
+    if (!schema_is_distinct(&histogram->shape))
+        return CLHIST_OK;
+    free(histogram->exported_keys);
+    found->keys = histogram->exported_keys = calloc(found->cells + 1, sizeof(scalar));
+    if (!found->keys)
+        return OUT_OF_MEMORY("the distinct values");
+    return clhist_histogram_read_distinct(histogram, &found->key_type, histogram->exported_keys,
+                                          found->cells);
+}
+
+clhist_status clhist_histogram_export(clhist_histogram *histogram, clhist_state *state) {
+    TRY(histogram_gather(histogram));
+    store *host = &histogram->host;
+    clhist_state found = {
+        .totals = host->totals, .cells = host->count, .accumulator_count = host->plane_count};
+    for (uint32_t p = 0; p < host->plane_count; p++) {
+        plane *cells = &host->planes[p];
+        /* The window then depends on the sums alone, so equal results export equal bytes. */
+        if (cells->exact)
+            TRY(plane_set_window(cells, host->capacity, plane_needed_window(cells, host->count)));
+        found.accumulators[p] = accumulator_of(cells);
+    }
+    TRY(export_keys(histogram, &found));
+    return SIZED_WRITE(state, found);
+}
+
+static clhist_status check_exact_sums(const clhist_accumulator *given, uint64_t count,
+                                      plane *cells) {
+    int64_t first = given->exponent / 32;
+    REQUIRE(given->width >= 1 && given->exponent % 32 == 0 && first >= -EXACT_LIMB_BOUND &&
+                first + given->width <= EXACT_LIMB_BOUND - EXACT_HEADROOM,
+            "the exact sums \"%s\" have %u digits from 2^%d, which no sum can have", given->name,
+            given->width, given->exponent);
+    cells->span = (window){(int32_t)first, (int32_t)given->width - 1};
+    for (uint64_t i = 0; i < count; i++)
+        REQUIRE((uint32_t)plane_words(cells, i)[0] <= EXACT_NAN,
+                "cell %" PRIu64 " of \"%s\" has unknown flags", i, given->name);
+    return CLHIST_OK;
+}
+
+static clhist_status borrow_plane(const clhist_state *state, plane *cells) {
+    clhist_accumulator wanted = accumulator_of(cells);
+    const clhist_accumulator *given = NULL;
+    for (uint32_t a = 0; a < state->accumulator_count; a++)
+        if (state->accumulators[a].name && strcmp(state->accumulators[a].name, wanted.name) == 0)
+            given = &state->accumulators[a];
+    REQUIRE(given && (given->data || state->cells == 0), "the accumulator \"%s\" is missing",
+            wanted.name);
+    REQUIRE(given->type == wanted.type && (cells->exact || given->width == 1),
+            "the accumulator \"%s\" must be %s%s", wanted.name, clhist_type_name(wanted.type),
+            cells->exact ? "" : ", one to a cell");
+    cells->data = (void *)given->data;
+    return cells->exact ? check_exact_sums(given, state->cells, cells) : CLHIST_OK;
+}
+
+static clhist_status copy_keys(const schema *shape, const clhist_state *state, store *cells) {
+    bool is_distinct = schema_is_distinct(shape);
+    REQUIRE(is_distinct ? type_is_wide(state->key_type) : state->key_type == CLHIST_U64,
+            "the keys have the wrong type");
+    REQUIRE(state->keys || state->cells == 0, "the keys are missing");
+    cells->key_type = is_distinct ? state->key_type : 0;
+    cells->keys = calloc(MAX(state->cells, 1), sizeof *cells->keys);
+    if (!cells->keys)
+        return OUT_OF_MEMORY("the keys of sparse cells");
+    for (uint64_t i = 0; i < state->cells; i++) {
+        scalar value = ((const scalar *)state->keys)[i];
+        if (state->key_type == CLHIST_F64)
+            value.f64 += 0.0;
+        REQUIRE(state->key_type != CLHIST_F64 || !isnan(value.f64),
+                "distinct value %" PRIu64 " is NaN", i);
+        cells->keys[i] = key_of_scalar(value, state->key_type);
+        REQUIRE(is_distinct || cells->keys[i] < shape->cells, "key %" PRIu64 " is outside the grid",
+                i);
+    }
+    return CLHIST_OK;
+}
+
+static clhist_status check_totals(const clhist_totals *given, const clhist_totals *held) {
+    const uint64_t parts[] = {given->in_range, given->outside, given->missing, given->rejected};
+    uint64_t sum = totals_rows(held);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        REQUIRE(!__builtin_add_overflow(sum, parts[i], &sum), "the row totals pass 2^64");
+    return CLHIST_OK;
+}
+
+clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_state *state) {
+    TRY(histogram_check(histogram));
+    clhist_state given;
+    TRY(SIZED_READ(given, state));
+    const schema *shape = &histogram->shape;
+    store cells;
+    store_init(&cells, shape);
+    cells.sparse = given.key_type != 0;
+    cells.count = given.cells;
+    cells.totals = given.totals;
+    REQUIRE(cells.sparse || (given.cells == shape->cells && !schema_is_distinct(shape)),
+            "the state has %" PRIu64 " cells and no keys, but the axes make %" PRIu64, given.cells,
+            shape->cells);
+    REQUIRE(given.accumulator_count == cells.plane_count,
+            "the state has %u accumulators, but the histogram keeps %u", given.accumulator_count,
+            cells.plane_count);
+    TRY(check_totals(&given.totals, &histogram->host.totals));
+    for (uint32_t p = 0; p < cells.plane_count; p++) {
+        TRY(borrow_plane(&given, &cells.planes[p]));
+        REQUIRE(!given.cells || cells.planes[p].data != histogram->host.planes[p].data,
+                "a histogram cannot import its own state; merge it with itself");
+    }
+    if (schema_is_distinct(shape))
+        TRY(histogram_gather(histogram));
+    clhist_status status = cells.sparse ? copy_keys(shape, &given, &cells) : CLHIST_OK;
+    if (status == CLHIST_OK)
+        status = store_add(&histogram->host, shape, &cells, NULL);
+    free(cells.keys);
+    return status;
+}

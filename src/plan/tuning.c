@@ -1,0 +1,164 @@
+#include "plan/tuning.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/util.h"
+
+static void tune_for_gpu(tuning *tuned) {
+    tuned->cores = false;
+    tuned->width = 4;
+    tuned->unroll = 4;
+    tuned->group = 256;
+    tuned->groups_per_unit = 4;
+    tuned->guess_bits = 6;
+    tuned->tile_group = 256;
+    tuned->digit_bits = 5;
+    tuned->hash_slots = 1 << 21;
+    tuned->hash_bytes = MIB(2048);
+}
+
+static void tune_for_cpu(tuning *tuned) {
+    tuned->cores = true;
+    tuned->width = 8;
+    tuned->unroll = 1;
+    tuned->group = 1;
+    tuned->groups_per_unit = 1;
+    tuned->guess_bits = 8;
+    tuned->tile_group = 1;
+    tuned->digit_bits = 8;
+    tuned->hash_slots = 1 << 16;
+    tuned->hash_bytes = MIB(128);
+}
+
+/* ---- The only place where vendors are named ---- */
+
+static void tune_nvidia(tuning *tuned) {
+    /* The driver reports 48 KB, but accepts a static array as large as the hardware has. That is
+     * undocumented, so a self-test looks for the real size, from this one down. */
+    tuned->large_local_bytes = 228000;
+    tuned->ptx = tuned->whole_loads = true;
+    /* Fewer, larger groups have fewer tables to flush. */
+    tuned->group = 1024;
+    tuned->groups_per_unit = 2;
+    tuned->tile_group = 512;
+    /* Integrated parts report unified memory, but the driver still copies. */
+    tuned->zero_copy = false;
+}
+
+static void tune_pocl(tuning *tuned) {
+    /* Its convert_*() and any() work lane by lane, and its prefetch() is empty. */
+    tuned->builtins = tuned->whole_loads = tuned->cores;
+}
+
+static void tune_rusticl(tuning *tuned) {
+    if (!tuned->cores)
+        return;
+    /* llvmpipe calls itself a CPU, but runs work-items in SIMD lanes as a GPU does, and silently
+     * stops one after 65,535 iterations over all its loops. */
+    tune_for_gpu(tuned);
+    tuned->loop_budget = 65535;
+    tuned->zero_copy = false;
+    /* Its compile time grows steeply with the code. */
+    tuned->unroll = tuned->tile_vectors = 1;
+}
+
+static void tune_oclgrind(tuning *tuned) {
+    /* A simulator: small groups keep it quick, and still have races to find. */
+    tune_for_gpu(tuned);
+    tuned->group = tuned->tile_group = 16;
+    tuned->unroll = tuned->tile_vectors = tuned->groups_per_unit = 2;
+    tuned->hash_slots = 256;
+    tuned->table_cells = 256;
+    tuned->staging_bytes = KIB(64);
+    tuned->exact_bytes = KIB(16);
+}
+
+static const struct {
+    const char *platform;
+    void (*adjust)(tuning *tuned);
+} vendors[] = {
+    {"NVIDIA", tune_nvidia},
+    {"Portable Computing Language", tune_pocl},
+    {"rusticl", tune_rusticl},
+    {"Oclgrind", tune_oclgrind},
+};
+
+/* ---- Overrides ---- */
+
+static uint64_t *find_setting(tuning *tuned, const char *text, size_t length) {
+#define MATCH_SETTING(name, meaning)                                                               \
+    if (length == strlen(#name) && strncmp(text, #name, length) == 0)                              \
+        return &tuned->name;
+    FOR_TUNING(MATCH_SETTING)
+#undef MATCH_SETTING
+    return NULL;
+}
+
+static clhist_status apply_overrides(tuning *tuned, const char *text) {
+    while (text && *text) {
+        size_t length = strcspn(text, "=,");
+        uint64_t *setting = find_setting(tuned, text, length);
+        REQUIRE(setting, "CLHIST_TUNE names \"%.*s\", which is not a setting", (int)length, text);
+        const char *digits = text + length + (text[length] == '=');
+        size_t count = strspn(digits, "0123456789");
+        REQUIRE(count >= 1 && count <= 15 && (digits[count] == ',' || digits[count] == '\0'),
+                "CLHIST_TUNE needs a whole number for %.*s", (int)length, text);
+        *setting = strtoull(digits, NULL, 10);
+        text = digits + count + (digits[count] == ',');
+    }
+    return CLHIST_OK;
+}
+
+static uint64_t power_of_two_within(uint64_t value, uint64_t lo, uint64_t hi) {
+    return power_of_two_below(CLAMP(value, lo, hi));
+}
+
+/* An override may take a capability away, but not add one or leave what the kernels assume. */
+static void keep_within_limits(device_traits *traits) {
+    const clhist_device_info *info = &traits->info;
+    tuning *tuned = &traits->tuned;
+    tuned->fp64 = tuned->fp64 && info->has_fp64;
+    tuned->atomics64 = tuned->atomics64 && info->has_atomics64;
+    tuned->local_bytes = CLAMP(tuned->local_bytes, KIB(4), info->local_bytes);
+    tuned->buffer_bytes = CLAMP(tuned->buffer_bytes, KIB(64), info->max_buffer_bytes);
+    tuned->width = power_of_two_within(tuned->width, 2, 16);
+    tuned->unroll = CLAMP(tuned->unroll, 1, 8);
+    tuned->group = power_of_two_within(tuned->group, 1, traits->max_group);
+    tuned->groups_per_unit = CLAMP(tuned->groups_per_unit, 1, 64);
+    tuned->guess_bits = MIN(tuned->guess_bits, 60);
+    tuned->table_cells = power_of_two_within(tuned->table_cells, 2, 1 << 20);
+    tuned->copies = power_of_two_within(tuned->copies, 0, 32);
+    if (tuned->counter_bits)
+        tuned->counter_bits = power_of_two_within(tuned->counter_bits, 8, 32);
+    tuned->tile_vectors = CLAMP(tuned->tile_vectors, 1, 16);
+    tuned->tile_group = power_of_two_within(tuned->tile_group, 1, traits->max_group);
+    tuned->bucket_bits = MIN(tuned->bucket_bits, 15);
+    tuned->digit_bits = CLAMP(tuned->digit_bits, 1, 11);
+    tuned->hash_slots = power_of_two_within(tuned->hash_slots, 16, 1 << 28);
+    tuned->launch_rows = power_of_two_within(tuned->launch_rows, 64, 1 << 30);
+    tuned->staging_bytes = CLAMP(tuned->staging_bytes, KIB(32), tuned->buffer_bytes);
+}
+
+clhist_status tune_device(device_traits *traits, const char *overrides) {
+    const clhist_device_info *info = &traits->info;
+    tuning *tuned = &traits->tuned;
+    *tuned = (tuning){.fp64 = info->has_fp64,
+                      .atomics64 = info->has_atomics64,
+                      .local_bytes = MIN(info->local_bytes, KIB(256)),
+                      .buffer_bytes = info->max_buffer_bytes,
+                      .zero_copy = info->shares_host_memory,
+                      .table_cells = 1 << 14,
+                      .tile_vectors = 4,
+                      .exact_bytes = MIB(16),
+                      .launch_rows = 1 << 30,
+                      .staging_bytes = MIB(32)};
+    (info->kind == CLHIST_DEVICE_CPU ? tune_for_cpu : tune_for_gpu)(tuned);
+    for (size_t v = 0; v < COUNT_OF(vendors); v++)
+        if (strstr(info->platform, vendors[v].platform))
+            vendors[v].adjust(tuned);
+    TRY(apply_overrides(tuned, overrides));
+    keep_within_limits(traits);
+    return CLHIST_OK;
+}

@@ -1,0 +1,53 @@
+/* What a device can do, and the numbers that make it fast. */
+#ifndef CLHIST_PLAN_TUNING_H
+#define CLHIST_PLAN_TUNING_H
+
+#include "clhist.h"
+
+/* X(name, meaning). $CLHIST_TUNE overrides any of them, as in "unroll=2,fp64=0". */
+#define FOR_TUNING(X)                                                                              \
+    X(fp64, "kernels may use double")                                                              \
+    X(atomics64, "kernels may use 64-bit atomics")                                                 \
+    X(local_bytes, "local memory of a group")                                                      \
+    X(large_local_bytes, "more than that, which is used if a self-test passes")                    \
+    X(buffer_bytes, "the largest buffer")                                                          \
+    X(loop_budget, "loop iterations after which a work-item is stopped; 0 for no limit")           \
+    X(cores, "a few fast cores: one work-item on each, with explicit vectors")                     \
+    X(zero_copy, "kernels read host memory where it is")                                           \
+    X(ptx, "inline PTX gives native atomic addition of doubles")                                   \
+    X(builtins, "Clang's vector and prefetch builtins work")                                       \
+    X(whole_loads, "a 64-bit load that races with an atomic is never torn")                        \
+    X(width, "rows in a vector")                                                                   \
+    X(unroll, "vectors of float32 that a work-item has in flight")                                 \
+    X(group, "work-items in a group")                                                              \
+    X(groups_per_unit, "groups that a compute unit runs at once, local memory allowing")           \
+    X(guess_bits, "float32 guesses a bin if it leaves at most 2^-guess_bits of values in doubt")   \
+    X(table_cells, "the most cells in the look-up table of an irregular axis")                     \
+    X(copies, "copies of a small table; 0 lets the planner choose")                                \
+    X(counter_bits, "bits of a packed or private counter; 0 lets the planner choose")              \
+    X(tile_vectors, "vectors that a work-item holds while a tile is partitioned")                  \
+    X(tile_group, "work-items that partition a tile")                                              \
+    X(bucket_bits, "log2 of the cells in a bucket; 0 lets the planner choose")                     \
+    X(digit_bits, "bits that the radix sort takes in a pass")                                      \
+    X(hash_slots, "slots of a new hash table")                                                     \
+    X(hash_bytes, "the size at which a full hash table is emptied, not grown")                     \
+    X(exact_bytes, "exact sums take the type's whole range if that needs no more than this")       \
+    X(launch_rows, "the most rows in one launch")                                                  \
+    X(staging_bytes, "one pinned upload buffer")
+
+typedef struct tuning {
+#define DECLARE_SETTING(name, meaning) uint64_t name;
+    FOR_TUNING(DECLARE_SETTING)
+#undef DECLARE_SETTING
+} tuning;
+
+typedef struct device_traits {
+    clhist_device_info info;
+    uint64_t max_group;
+    tuning tuned;
+} device_traits;
+
+/* Fills in `tuned` from the rest. `overrides` may be NULL. */
+clhist_status tune_device(device_traits *traits, const char *overrides);
+
+#endif

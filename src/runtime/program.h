@@ -1,0 +1,2 @@
+struct program;
+void programs_release(struct program *list);

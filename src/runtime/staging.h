@@ -1,0 +1,2 @@
+struct staging;
+void staging_destroy(struct staging *self);
