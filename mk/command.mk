@@ -14,3 +14,7 @@ $(COMMAND_OBJECTS) $(COMMAND_MAIN): $(FEATURE_STAMP)
 
 $(BUILD)/clhist: $(COMMAND_MAIN) $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
+
+# This test puts a faulty device between the command and the library.
+SPOILT_CALLS := histogram_create histogram_fill range_update reduce
+$(BUILD)/tests/cli/check_test: FEATURE_LIBS += $(SPOILT_CALLS:%=-Wl,--wrap=clhist_%)
