@@ -42,6 +42,9 @@ bool devices_run(failure *error) {
         has_cpu |= info.kind == CLHIST_DEVICE_CPU;
     }
     printf("serial: plain C on one core, which needs no OpenCL\n");
+    printf("\nMethods, for --method:\n");
+    for (uint32_t index = 0; clhist_method_name(index); index++)
+        printf("   %-10s %s\n", clhist_method_name(index), clhist_method_summary(index));
     if (!has_gpu)
         printf("\nNo gpu: %s\n", clhist_device_advice(CLHIST_DEVICE_GPU));
     if (!has_cpu)

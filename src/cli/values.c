@@ -90,6 +90,23 @@ bool parse_real(const char *option, span text, double *real, failure *error) {
     return true;
 }
 
+bool parse_axis_set(const char *option, span text, uint32_t rank, uint32_t *axes, failure *error) {
+    *axes = 0;
+    for (span item; span_next(&text, ',', &item);) {
+        double typed;
+        if (!parse_real(option, item, &typed, error))
+            return false;
+        if (typed != floor(typed) || typed >= rank || -typed > rank)
+            return fail_usage(error, "%s: '%.*s' is not an axis; the array has %u, numbered from 0",
+                              option, SPAN_SHOWN(item), rank);
+        uint32_t axis = (uint32_t)(typed < 0 ? typed + rank : typed);
+        if (*axes >> axis & 1)
+            return fail_usage(error, "%s: axis %u is named twice", option, axis);
+        *axes |= UINT32_C(1) << axis;
+    }
+    return true;
+}
+
 bool parse_choice(const char *option, span text, const char *const *choices, int *position,
                   failure *error) {
     char known[256] = "";

@@ -29,6 +29,9 @@ bool parse_count(const char *option, span text, uint64_t least, uint64_t most, u
 /* Any number but NaN. */
 bool parse_real(const char *option, span text, double *real, failure *error);
 
+/* A list of an array's axes, from 0 or back from -1, as the bits that clhist_reduce() takes. */
+bool parse_axis_set(const char *option, span text, uint32_t rank, uint32_t *axes, failure *error);
+
 /* `choices` ends with NULL. The position is from 1. */
 bool parse_choice(const char *option, span text, const char *const *choices, int *position,
                   failure *error);

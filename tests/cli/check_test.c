@@ -131,7 +131,8 @@ static void the_first_wrong_cell_is_named_and_nothing_is_written(void) {
     expect_difference(BINNED "--flow", (struct faults){.shift = 1},
                       "cell 1 (x from 0 to 1) counts 1, but serial C counts 2");
     CU_ASSERT_FALSE(has_printed("count"));
-    expect_difference(CHECKED "-c v --edges x=0,1,2 --edges v=0,3,4,10", (struct faults){.shift = 1},
+    expect_difference(CHECKED "-c v --edges x=0,1,2 --edges v=0,3,4,10",
+                      (struct faults){.shift = 1},
                       "cell 1 (x from 0 to 1, v from 3 to 4) counts 0");
 }
 

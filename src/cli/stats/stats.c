@@ -102,24 +102,6 @@ static bool summarise_columns(job *work, failure *error) {
     return true;
 }
 
-static bool read_axes(const char *text, uint32_t rank, uint32_t *axes, failure *error) {
-    *axes = 0;
-    span rest = span_of(text);
-    for (span item; span_next(&rest, ',', &item);) {
-        double number;
-        if (!parse_real("--axis", item, &number, error))
-            return false;
-        if (number != floor(number) || number >= rank || -number > rank)
-            return fail_usage(error, "--axis: '%.*s' is not an axis; the array has %u, from 0",
-                              SPAN_SHOWN(item), rank);
-        uint32_t axis = (uint32_t)(number < 0 ? number + rank : number);
-        if (*axes >> axis & 1)
-            return fail_usage(error, "--axis: axis %u is named twice", axis);
-        *axes |= UINT32_C(1) << axis;
-    }
-    return true;
-}
-
 static bool summarise_array(job *work, failure *error) {
     const cli_options *options = work->options;
     input_options wanted = source_options(options);
@@ -127,7 +109,7 @@ static bool summarise_array(job *work, failure *error) {
     clhist_array array;
     uint32_t axes;
     if (!input_array_open(&wanted, &work->whole, &array, error) ||
-        !read_axes(options->reduced_axes, array.rank, &axes, error))
+        !parse_axis_set("--axis", span_of(options->reduced_axes), array.rank, &axes, error))
         return false;
     double count = 1;
     uint64_t elements = 1;
