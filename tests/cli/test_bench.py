@@ -71,7 +71,9 @@ def test_each_device_place_and_method_gets_a_row(clhist, log):
         assert float(row["std_seconds"]) == pytest.approx((high - low) / 2, abs=1e-5 * high)
         assert float(row["samples_per_second"]) == pytest.approx(2000 / median, 1e-4)
         assert float(row["bytes_per_second"]) == pytest.approx(16000 / median, 1e-4)
-        assert float(row["speedup"]) * median == pytest.approx(float(serial["median_seconds"]), 1e-4)
+        assert float(row["speedup"]) * median == pytest.approx(
+            float(serial["median_seconds"]), 1e-4
+        )
     profile = run.out[run.out.index("Profile by stage") :]
     assert re.search(r"build +upload +kernel +download", profile)
     assert re.search(r"cpu +host +1( +[\d.]+){4}", profile)
