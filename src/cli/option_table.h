@@ -37,6 +37,7 @@ typedef enum option_group {
 extern const char *const option_group_titles[GROUP_COUNT];
 
 /* Entries may share a name if they serve different commands and agree on taking an argument. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table reads. */
 typedef struct option_entry {
     const char *name;     /* without the dashes */
     char letter;          /* or 0 */

@@ -40,6 +40,7 @@ typedef struct sweep_options {
     bool no_serial;
 } sweep_options;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped for reading. */
 typedef struct cli_options {
     cli_command command;
     text_list files; /* "-" is standard input */
