@@ -191,7 +191,8 @@ static bool print_profile(job *work, double start, failure *error) {
 bool file_run(const cli_options *options, const team *members, failure *error) {
     double start = seconds_now();
     job work = {.options = options, .members = members, .mark = start};
-    bool ok = (!writes(&work) || deliver_check_files(options, error)) &&
+    bool ok = source_check_outputs(options, error) &&
+              (!writes(&work) || deliver_check_files(options, error)) &&
               binning_load(&work.grid, options, error) && open_input(&work, error) &&
               open_context(&work, error) && settle_limits(&work, error) && fill(&work, error) &&
               finish(&work, error) &&

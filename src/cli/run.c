@@ -49,8 +49,10 @@ static bool dispatch(const cli_options *options, const team *members, failure *e
 
 bool cli_run(int argc, char **argv, const team *members, failure *error) {
     cli_options options;
-    bool ok = options_parse(argc, argv, !isatty(STDIN_FILENO), &options, error) &&
-              dispatch(&options, members, error);
+    bool ok = options_parse(argc, argv, !isatty(STDIN_FILENO), &options, error);
+    if (members && !options.threads)
+        options.threads = members->threads;
+    ok = ok && dispatch(&options, members, error);
     options_free(&options);
     /* Flushed after a failure too, so that the message comes last. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && ok)

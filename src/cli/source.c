@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 input_options source_options(const cli_options *options) {
     input_header header = options->header ? INPUT_HEADER_PRESENT : INPUT_HEADER_DETECT;
@@ -25,6 +28,27 @@ input_options source_options(const cli_options *options) {
                            .skip_bad_rows = options->skip_bad_rows,
                            .threads = (uint32_t)options->threads,
                            .progress = !options->quiet};
+}
+
+static bool is_input(const text_list *files, const char *path) {
+    struct stat written, read;
+    if (stat(path, &written) != 0 || !S_ISREG(written.st_mode))
+        return false;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *file = files->items[i];
+        int found = strcmp(file, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(file, &read);
+        if (found == 0 && read.st_dev == written.st_dev && read.st_ino == written.st_ino)
+            return true;
+    }
+    return false;
+}
+
+bool source_check_outputs(const cli_options *options, failure *error) {
+    for (size_t i = 0; i < options->outputs.count; i++)
+        if (is_input(&options->files, options->outputs.items[i]))
+            return fail_usage(error, "-o %s would replace the input; choose another name",
+                              options->outputs.items[i]);
+    return true;
 }
 
 void source_print_skipped(const input *in) {

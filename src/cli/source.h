@@ -7,6 +7,9 @@
 
 input_options source_options(const cli_options *options);
 
+/* Refuses an -o that would replace the data. */
+bool source_check_outputs(const cli_options *options, failure *error);
+
 /* Says on standard error what --skip-bad-rows has skipped, if anything. */
 void source_print_skipped(const input *in);
 

@@ -10,6 +10,7 @@
  * `gather` has returned, so a failure anywhere leaves no output. */
 typedef struct team {
     uint32_t rank, size;
+    uint32_t threads; /* the default of --threads: this process's share of its machine's cores */
     void *state;
 
     /* Gives this process's device. `*device` is --device on entry, or NULL. */

@@ -146,7 +146,7 @@ bool stats_run(const cli_options *options, failure *error) {
     double start = seconds_now();
     job work = {.options = options};
     bool ok =
-        summaries_check_files(options, error) &&
+        source_check_outputs(options, error) && summaries_check_files(options, error) &&
         (options->reduced_axes ? summarise_array(&work, error) : summarise_columns(&work, error)) &&
         summaries_deliver(options, &work.table, error);
     if (ok)

@@ -1,6 +1,5 @@
 #include "cli/stats/summaries.h"
 
-#include "cli/deliver.h"
 #include "io/output/file.h"
 #include "io/output/table.h"
 #include "io/output/text.h"
@@ -185,7 +184,7 @@ bool summaries_check_files(const cli_options *options, failure *error) {
         const char *path = options->outputs.items[i];
         if (format_of(path) == FORMAT_AUTO)
             return fail_usage(error, "-o %s: clhist stats writes .csv, .tsv and .json files", path);
-        if (!deliver_check_not_input(options, path, error) || !output_file_check(path, error))
+        if (!output_file_check(path, error))
             return false;
     }
     return true;

@@ -22,6 +22,8 @@ static bool open_loader(failure *error) {
     if (opencl.release_buffer)
         return true;
     void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+    if (!loader)
+        loader = dlopen("libOpenCL.so", RTLD_NOW);
     return (loader && find_function(loader, "clGetCommandQueueInfo", &opencl.queue_info) &&
             find_function(loader, "clCreateBuffer", &opencl.create_buffer) &&
             find_function(loader, "clEnqueueWriteBuffer", &opencl.write_buffer) &&
