@@ -173,7 +173,10 @@ static void describe_cells(const problem *task, char *text, size_t capacity) {
     }
     for (uint32_t axis = 0; axis < made.rank; axis++)
         append_text(text, capacity, "%s%" PRIu64, axis > 0 ? " x " : "", made.axes[axis].bins);
-    append_text(text, capacity, ", %s edges%s", axis_kind_name(made.axes[0].kind),
+    bool given = true;
+    for (uint32_t axis = 0; axis < made.rank; axis++)
+        given &= made.axes[axis].kind == CLHIST_AXIS_EDGES;
+    append_text(text, capacity, "%s%s", given ? ", given edges" : "",
                 made.sparse ? ", sparse" : "");
 }
 

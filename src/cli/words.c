@@ -36,7 +36,7 @@ static bool fail_unknown(span name, failure *error) {
     for (const option_entry *option = option_table; option->name && name.length > 2; option++) {
         bool abbreviated = strncmp(option->name, name.text, name.length) == 0;
         size_t distance = abbreviated ? 1 : edit_distance(name, option->name);
-        if (distance < least) {
+        if (distance < least || (nearest && distance == least && nearest[0] != name.text[0])) {
             least = distance;
             nearest = option->name;
         }

@@ -13,7 +13,7 @@ static struct faults {
     double weight_factor; /* of the first row's weight */
     double value_shift;   /* of the first row's value */
     uint64_t lost_rows;   /* at the end of a batch */
-    double range_shift, mean_shift;
+    double range_shift, sum_shift;
 } fault;
 
 static clhist_histogram *suspect;
@@ -70,7 +70,7 @@ clhist_status __wrap_clhist_range_update(clhist_context *context, clhist_range *
 clhist_status __wrap_clhist_reduce(clhist_context *context, const clhist_array *array,
                                    uint32_t axes, clhist_summary *summaries, uint64_t capacity) {
     clhist_status status = __real_clhist_reduce(context, array, axes, summaries, capacity);
-    summaries[capacity - 1].mean += context ? fault.mean_shift : 0;
+    summaries[capacity - 1].sum += context ? fault.sum_shift : 0;
     return status;
 }
 
@@ -171,7 +171,7 @@ static void statistics_are_compared(void) {
 }
 
 static void summaries_are_compared(void) {
-    expect_difference("stats " CHECKED "-q", (struct faults){.mean_shift = 1e-13}, "the mean of x");
+    expect_difference("stats " CHECKED "-q", (struct faults){.sum_shift = 1e-13}, "the sum of x");
 }
 
 static void generated_data_report_a_wrong_method(void) {
@@ -186,7 +186,7 @@ static void the_benchmark_reports_a_wrong_result(void) {
     expect_difference(BENCH "--edge-kind given", (struct faults){.lost_rows = 1}, "cell");
     CU_ASSERT(has_printed("1 ok, 0 skipped, 0 failed, 1 wrong"));
     expect_difference(BENCH "--edge-kind automatic", (struct faults){.range_shift = 1}, "largest");
-    expect_difference(BENCH "--axis 1", (struct faults){.mean_shift = 1e-6}, "in result 10");
+    expect_difference(BENCH "--axis 1", (struct faults){.sum_shift = 1e-6}, "in result 10");
 }
 
 SUITE("check", TEST(the_first_wrong_cell_is_named_and_nothing_is_written),

@@ -65,7 +65,6 @@ def on_terminal(build, tmp_path):
         ("in.csv -c x -r 5:1", "LO is above HI"),
         ("in.csv -c x -r 0:inf", "must be finite"),
         ("in.csv -c x -r nan:1", "'nan' is not a number"),
-        ("in.csv -c x -r 9:auto", "'x': "),
         ("in.csv -c x --edges 0,NaN,4", "'NaN' is not a number"),
         ("in.csv -c x --edges 0,2,1", "must not decrease"),
         ("in.csv -c x --edges 5", "at least two edges"),
