@@ -8,10 +8,26 @@ enum {
     HELP_COLUMN = 28
 };
 
-static const char examples[] = "Examples:\n"
-                               "  clhist events.csv -c mass -b 60 -r 60:120\n"
-                               "  clhist events.csv -c eta,phi --weight-column weight -o map.png\n"
-                               "  clhist --device gpu --dims 3\n";
+static const char main_examples[] =
+    "  clhist events.csv -c mass -b 60 -r 60:120\n"
+    "  clhist events.csv -c eta,phi --weight-column weight -o map.png\n"
+    "  clhist events.csv -c mass,charge -b mass=30 -b charge=int -o result.npz\n"
+    "  clhist --device gpu --dims 3\n";
+
+static const char *const examples[COMMAND_COUNT] = {
+    [COMMAND_FILE] = main_examples,
+    [COMMAND_GENERATE] = main_examples,
+    [COMMAND_STATS] = "  clhist stats events.csv -c mass,pt --where charge=1:1\n"
+                      "  clhist stats frames.npy --axis 1,2\n",
+    [COMMAND_SHOW] = "  clhist show result.npz --project mass --rebin 2 -o mass.png\n",
+    [COMMAND_MERGE] = "  clhist merge run1.npz run2.npz -o both.npz\n",
+    [COMMAND_BENCH] = "  clhist bench --outdir results\n"
+                      "  clhist bench --dims 2 -d 1e6,1e8 -b 1000 --device gpu --no-serial\n"};
+
+static const char notes[] =
+    "-b, -r, --edges and --rebin can be repeated with COL= in front, to set one axis.\n"
+    "With no file, --device means generated data; to bin a pipe there, give - too.\n"
+    "clhist COMMAND --help lists the options of a command.\n\n";
 
 static const char statuses[] =
     "Exit status: 0 done; 1 bad input or an I/O failure; 2 wrong usage;\n"
@@ -49,17 +65,17 @@ static void print_forms(FILE *out) {
 }
 
 static void print_option(FILE *out, const option_entry *option) {
-    char label[64] = "", text[512] = "";
+    char label[64] = "", choices[512] = "";
     if (option->letter)
         append_text(label, sizeof label, "-%c, ", option->letter);
     append_text(label, sizeof label, "--%s", option->name);
     if (option->argument)
         append_text(label, sizeof label, " %s", option->argument);
-    append_text(text, sizeof text, "%s", option->help);
+    print_item(out, label, option->help);
     for (uint32_t i = 0; option_choice(option, i); i++)
-        append_text(text, sizeof text, "%s%s%s", i > 0 ? ", " : " [", option_choice(option, i),
-                    option_choice(option, i + 1) ? "" : "]");
-    print_item(out, label, text);
+        append_text(choices, sizeof choices, "%s%s", i > 0 ? " | " : "", option_choice(option, i));
+    if (choices[0])
+        print_item(out, "", choices);
 }
 
 static bool is_listed(const option_entry *option, cli_command command) {
@@ -70,10 +86,25 @@ static bool is_listed(const option_entry *option, cli_command command) {
 
 void help_print_usage(FILE *out) {
     print_forms(out);
-    fprintf(out, "\n%s\nclhist --help lists the options.\n", examples);
+    fprintf(out, "\nExamples:\n%s\nclhist --help lists the options.\n", main_examples);
+}
+
+static void print_group(FILE *out, cli_command command, option_group group) {
+    bool shorthands = command == COMMAND_BENCH && group == GROUP_GENERATED;
+    const char *title = shorthands ? "As with generated data" : option_group_titles[group];
+    for (const option_entry *option = option_table; option->name; option++) {
+        if (option->group != group || !is_listed(option, command))
+            continue;
+        if (title)
+            fprintf(out, "\n%s:\n", title);
+        title = NULL;
+        print_option(out, option);
+    }
 }
 
 void help_print(FILE *out, cli_command command) {
+    static const option_group order[GROUP_COUNT] = {GROUP_INPUT, GROUP_BINNING, GROUP_OUTPUT,
+                                                    GROUP_BENCH, GROUP_RUNNING, GROUP_GENERATED};
     bool named = command_table[command].name;
     if (named) {
         fputs("Usage:\n", out);
@@ -82,19 +113,9 @@ void help_print(FILE *out, cli_command command) {
         fputs("Exact histograms on any OpenCL device.\n\n", out);
         print_forms(out);
     }
-    option_group group = GROUP_COUNT;
-    for (const option_entry *option = option_table; option->name; option++) {
-        if (!is_listed(option, command))
-            continue;
-        if (option->group != group)
-            fprintf(out, "\n%s:\n", option_group_titles[option->group]);
-        group = option->group;
-        print_option(out, option);
-    }
-    if (!named)
-        fprintf(out,
-                "\n-b, -r, --edges and --rebin can be repeated with COL= in front, to set one axis."
-                "\nclhist COMMAND --help lists the options of a command.\n\n%s",
-                examples);
-    fprintf(out, "\n%s", statuses);
+    if (examples[command])
+        fprintf(out, "\nExamples:\n%s", examples[command]);
+    for (size_t i = 0; i < GROUP_COUNT; i++)
+        print_group(out, command, order[i]);
+    fprintf(out, "\n%s%s", named ? "" : notes, statuses);
 }

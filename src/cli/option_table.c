@@ -12,8 +12,8 @@ const command_entry command_table[COMMAND_COUNT] = {
 
 const char *const option_group_titles[GROUP_COUNT] = {
     [GROUP_INPUT] = "Input",     [GROUP_BINNING] = "Binning",
-    [GROUP_OUTPUT] = "Output",   [GROUP_GENERATED] = "Generated data",
-    [GROUP_BENCH] = "Benchmark", [GROUP_RUNNING] = "Running",
+    [GROUP_OUTPUT] = "Output",   [GROUP_GENERATED] = "Generated data, with no file",
+    [GROUP_BENCH] = "Benchmark", [GROUP_RUNNING] = "Devices and general",
 };
 
 const char *const statistic_names[] = {"sum", "mean", "std", "min", "max", NULL};
@@ -47,9 +47,9 @@ enum {
 /* clang-format off */
 const option_entry option_table[] = {
     {"columns", 'c', "A,B", GROUP_INPUT, READERS, SETS(LIST, columns),
-     "the columns to use, by name or by number from 1; repeatable"},
+     "the columns to use, by name or by number from 1"},
     {"weight-column", 0, "COL", GROUP_INPUT, FILES, SETS(TEXT, weight_column),
-     "sum this column in each bin in place of counting rows"},
+     "weigh each row by this column"},
     {"stat", 0, "NAME", GROUP_INPUT, FILES, SETS(CHOICE, statistic),
      "a statistic of --value-column in each bin", statistic_names},
     {"value-column", 0, "COL", GROUP_INPUT, FILES, SETS(TEXT, value_column),
@@ -69,7 +69,7 @@ const option_entry option_table[] = {
     {"delimiter", 0, "C", GROUP_INPUT, READERS, SETS(CHARACTER, delimiter),
      "the character between cells, or the word tab or space (default: detected)"},
     {"decimal", 0, "C", GROUP_INPUT, READERS, SETS(CHARACTER, decimal),
-     "the decimal mark, a point or a comma (default: detected)"},
+     "the decimal mark, . or , (default: detected)"},
     {"header", 0, NULL, GROUP_INPUT, READERS, SETS(FLAG, header),
      "the first row names the columns"},
     {"no-header", 0, NULL, GROUP_INPUT, READERS, SETS(FLAG, no_header),
@@ -77,17 +77,17 @@ const option_entry option_table[] = {
     {"skip-lines", 0, "N", GROUP_INPUT, READERS, SETS(COUNT, skip_lines),
      "ignore the first N lines of each file", .most = UINT64_MAX},
     {"skip-bad-rows", 0, NULL, GROUP_INPUT, READERS, SETS(FLAG, skip_bad_rows),
-     "count rows that cannot be read as rejected, and go on"},
+     "count unreadable rows as rejected, and go on"},
 
     {"bins", 'b', "N[,N...]", GROUP_BINNING, BINNERS, SETS(LIST, bins),
-     "bins for all axes or for each; int gives one to each whole number "
+     "one count for all axes, or one each; int gives a bin to each whole number "
      "(default 64 up to two axes, 16 for three, 8 above)"},
     {"range", 'r', "LO:HI[,...]", GROUP_BINNING, BINNERS, SETS(LIST, ranges),
-     "limits for all axes or for each; an item or a limit may be auto, the default"},
+     "one range for all axes, or one each; a range or a limit may be auto, the default"},
     {"edges", 0, "E0,E1,...", GROUP_BINNING, BINNERS, SETS(LIST, edges),
      "the edges themselves, or @FILE to read them; they override bins and range"},
     {"log-bins", 0, "COL[,COL...]", GROUP_BINNING, BINNERS, SETS(LIST, log_bins),
-     "space the edges of these axes by equal ratios"},
+     "give these axes logarithmic bins"},
     {"like", 0, "RESULT", GROUP_BINNING, BINNERS, SETS(TEXT, like),
      "use the axes of a saved result, so that the two can be merged"},
     {"variance", 0, NULL, GROUP_BINNING, BINNERS, SETS(FLAG, variance),
@@ -102,11 +102,11 @@ const option_entry option_table[] = {
      "count each distinct value of one column"},
 
     {"project", 0, "COL[,COL...]", GROUP_OUTPUT, WRITERS, SETS(LIST, project),
-     "keep these axes and combine the cells along the others"},
+     "keep these axes and add up along the others"},
     {"rebin", 0, "K[,K...]", GROUP_OUTPUT, WRITERS, SETS(LIST, rebin),
      "join K neighbouring bins; K must divide the bins"},
     {"density", 0, NULL, GROUP_OUTPUT, WRITERS, SETS(FLAG, density),
-     "divide by the total and by each bin's size, as NumPy does"},
+     "divide by the total and by each bin's size"},
     {"cumulative", 0, NULL, GROUP_OUTPUT, WRITERS, SETS(FLAG, cumulative),
      "give running sums along every axis"},
     {"output", 'o', "FILE", GROUP_OUTPUT, WRITERS, SETS(LIST, outputs),
@@ -140,13 +140,13 @@ const option_entry option_table[] = {
     {"list-data", 0, NULL, GROUP_GENERATED, GENERATORS, SETS(FLAG, list_data),
      "samples already on the device, as one buffer an axis", .meant = "--columns"},
     {"gpu-global", 0, NULL, GROUP_GENERATED, GENERATORS, SETS(FLAG, gpu_global),
-     "run the global-atomic method", .meant = "--method global"},
+     "run the global-atomic method on --device", .meant = "--method global"},
     {"gpu-shared", 0, NULL, GROUP_GENERATED, GENERATORS, SETS(FLAG, gpu_shared),
-     "run the local-atomic method", .meant = "--method local"},
+     "run the local-atomic method on --device", .meant = "--method local"},
     {"gpu-both", 0, NULL, GROUP_GENERATED, GENERATORS, SETS(FLAG, gpu_both),
      "run both of those", .meant = "--device gpu"},
     {"cpu", 0, NULL, GROUP_GENERATED, GENERATORS, SETS(FLAG, cpu),
-     "run serial C", .meant = "--device serial or --device cpu"},
+     "run serial C; for OpenCL use --device cpu", .meant = "--device serial or --device cpu"},
     {"full", 0, NULL, GROUP_GENERATED, GENERATE, SETS(FLAG, full),
      "run all of those, in both precisions", .meant = "--check"},
     {"distribution", 0, "NAME", GROUP_GENERATED, GENERATE, SETS(CHOICE, distribution),
@@ -169,7 +169,7 @@ const option_entry option_table[] = {
     {"type", 0, "TYPE,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.types),
      "sample types (default f32,f64)", type_names},
     {"samples", 0, "PLACE,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.samples),
-     "where the samples are (default: both)", place_names},
+     "where the samples are (default host,device)", place_names},
     {"edge-kind", 0, "KIND,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.edges),
      "how the edges are made (default automatic,given)", edge_kind_names},
     {"layout", 0, "NAME,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.layouts),
@@ -183,7 +183,8 @@ const option_entry option_table[] = {
     {"axis", 0, "A,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.reduced_axes),
      "what reductions run along: all, or an axis from 0 (default: all, and each in turn)"},
     {"device", 0, "NAME,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.devices),
-     "where to run, besides serial C; also part of a name, or numbers (default cpu,gpu,auto,all)",
+     "where to run besides serial C (default cpu,gpu,auto,all); part of a name, a number or "
+     "0+1 for two together work too",
      device_names},
     {"method", 0, "NAME,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.methods),
      "the methods to run (default: auto and every other)"},
@@ -197,10 +198,10 @@ const option_entry option_table[] = {
      "write bench.csv and plots there; measurements that it already holds are not repeated"},
 
     {"device", 0, "DEVICE", GROUP_RUNNING, RUNNERS, SETS(TEXT, device),
-     "where to run; also part of a name, or numbers such as 0,2 "
-     "(default: CLHIST_DEVICE, else auto)", device_names},
+     "where to run (default: $CLHIST_DEVICE, else auto); cpu is OpenCL on all cores, serial is "
+     "plain C; part of a name or numbers such as 0,2 work too", device_names},
     {"method", 0, "NAME", GROUP_RUNNING, BINNERS, SETS(METHOD, method),
-     "force a kernel strategy"},
+     "force a kernel strategy; see clhist devices"},
     {"check", 0, NULL, GROUP_RUNNING, RUNNERS, SETS(FLAG, check),
      "also run serial C and compare; a difference gives exit status 4"},
     {"threads", 0, "N", GROUP_RUNNING, RUNNERS | BENCH, SETS(COUNT, threads),
@@ -208,7 +209,7 @@ const option_entry option_table[] = {
     {"profile", 0, NULL, GROUP_RUNNING, RUNNERS, SETS(FLAG, profile),
      "print the plan and the time of each stage on standard error"},
     {"quiet", 'q', NULL, GROUP_RUNNING, ALL, SETS(FLAG, quiet),
-     "print no summary and no progress"},
+     "print no totals and no progress"},
     {"help", 'h', NULL, GROUP_RUNNING, ALL, SETS(FLAG, help),
      "print this help"},
     {"version", 0, NULL, GROUP_RUNNING, ALL, SETS(FLAG, version),

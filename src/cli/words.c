@@ -1,8 +1,6 @@
 /* getopt_long() is not used because it accepts abbreviations, which later options would break. */
 #include "cli/words.h"
 
-#include "cli/values.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -14,7 +12,7 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static size_t edit_distance(span typed, const char *name) {
+size_t edit_distance(span typed, const char *name) {
     size_t row[sizeof((word *)0)->typed],
         length = smaller(strlen(name), sizeof row / sizeof *row - 1);
     for (size_t j = 0; j <= length; j++)

@@ -19,7 +19,8 @@ const char *report_case_name(const record *row, char name[CASE_NAME_SIZE]) {
     if (text[FIELD_AXIS][0])
         append_text(name, CASE_NAME_SIZE, ", axis %s", text[FIELD_AXIS]);
     else
-        append_text(name, CASE_NAME_SIZE, ", %s %s bins", text[FIELD_BINS], text[FIELD_EDGES]);
+        append_text(name, CASE_NAME_SIZE, ", %s bins, %s edges", text[FIELD_BINS],
+                    text[FIELD_EDGES]);
     if (text[FIELD_WEIGHTING][0] && !record_is(row, FIELD_WEIGHTING, weighting_names[0]))
         append_text(name, CASE_NAME_SIZE, ", %s weights", text[FIELD_WEIGHTING]);
     if (!record_is(row, FIELD_LAYOUT, layout_names[0]))
