@@ -27,7 +27,7 @@ def main() -> int:
         print(f"bench: {error}", file=sys.stderr)
         return 2
     start = time.perf_counter()
-    report = Report(options.markdown)
+    report = Report(options.markdown, options.compact)
     supervise(rows, options, report)
     print(f"# {time.perf_counter() - start:.0f} s")
     return report.finish()

@@ -79,10 +79,13 @@ class Contest:
                 except ImportError as error:
                     self.session.note(f"{name} is left out: {error}")
                 except Exception as error:
-                    standings.remarks.append(f"{name} failed: {error!r:.120}")
+                    self.session.note(f"{name} failed: {error!r:.200}")
+                    standings.remarks.append(f"{name} FAILED")
         return self._standings[read_back]
 
-    def _run_variant(self, mode: Mode, variant: Variant, workload: str, limit: float) -> None:
+    def _run_variant(
+        self, mode: Mode, variant: Variant, workload: str, limit: float | None
+    ) -> None:
         problem, standings = self.problem, self.standings(mode.read_back)
         cells = problem.create(variant, mode.exact)
         fill = problem.runner(cells)
@@ -90,7 +93,8 @@ class Contest:
             (lambda: (fill(), problem.read(cells))) if mode.read_back else fill
         )
         profile = cells.profile()
-        notes = standings.remarks if not variant.label else []
+        # The peers' times stand once for each problem.
+        notes, standings.remarks = standings.remarks, []
         if self.session.options.plans:
             notes = [*notes, profile.plan.decode()]
         self.session.report(
@@ -110,7 +114,9 @@ class Contest:
 
     def run(self, modes: list[Mode]) -> None:
         self.standings(read_back=False)
-        limit = self.problem.limit()
+        limit = None
+        with self.session.attempt(f"{self.row} read limit"):
+            limit = self.problem.limit()
         for mode in modes:
             for variant in self.session.variants(self.problem.source.side):
                 workload = self.workload + mode.label + variant.label

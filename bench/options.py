@@ -25,6 +25,7 @@ class Options:
     bins: list[int]
     shrink: int
     plans: bool
+    compact: bool
     markdown: Path | None
     timeout: float
 
@@ -91,6 +92,7 @@ def parse(arguments: list[str] | None = None) -> Options:
     add("--bins", type=_counts, default=[], metavar="N,N", help="the sizes of the cliffs sweeps")
     add("--shrink", type=_count, default=1, metavar="K", help="divide the rows by K, to try it out")
     add("--plans", action="store_true", help="print each plan in words")
+    add("--compact", action="store_true", help="do not pad the columns")
     add("--markdown", type=Path, metavar="FILE", help="also write the results as tables")
     add("--timeout", type=float, default=180, metavar="SECONDS", help="give up on a silent row")
     return Options(**vars(parser.parse_intermixed_args(arguments)))

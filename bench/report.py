@@ -89,6 +89,10 @@ def _aligned(cells: list[str]) -> str:
     return " ".join([*padded, *cells[len(WIDTHS) :]]).rstrip()
 
 
+def _packed(cells: list[str]) -> str:
+    return "|".join(cells).rstrip("|")
+
+
 def _table_row(cells: list[str]) -> str:
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
 
@@ -96,16 +100,17 @@ def _table_row(cells: list[str]) -> str:
 class Report:
     """Prints each result at once, and keeps the Markdown file up to date."""
 
-    def __init__(self, markdown: Path | None) -> None:
+    def __init__(self, markdown: Path | None, compact: bool = False) -> None:
+        self._format = _packed if compact else _aligned
         self.markdown = markdown
         self.lines: list[Line] = []
         self.notes: list[Note] = []
-        print(_aligned([*HEADINGS, "Notes"]), flush=True)
+        print(self._format([*HEADINGS, "Notes"]), flush=True)
 
     def add(self, item: Line | Note) -> None:
         if isinstance(item, Line):
             self.lines.append(item)
-            print(_aligned(item.cells()), flush=True)
+            print(self._format(item.cells()), flush=True)
         elif item not in self.notes:
             self.notes.append(item)
             print("FAILED" if item.failure else "#", item.text, flush=True)

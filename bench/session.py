@@ -133,10 +133,13 @@ class Session:
         queue = self.queue(side)
         contexts: dict[str | None, Handle] = {None: queue.context}
         for tune in self.options.tunes:
-            if (side, tune) not in self._tuned:
-                with _tuned(tune):
-                    self._tuned[side, tune] = queue.another_context()
-            contexts[tune] = self._tuned[side, tune]
+            try:
+                if (side, tune) not in self._tuned:
+                    with _tuned(tune):
+                        self._tuned[side, tune] = queue.another_context()
+                contexts[tune] = self._tuned[side, tune]
+            except (ValueError, c.DeviceError) as error:
+                self.report(Note(f"--tune {tune}: {error}", failure=True))
         methods = self.options.methods or ["auto"]
         return [Variant(contexts[tune], method, tune) for tune in contexts for method in methods]
 
