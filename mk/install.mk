@@ -1,0 +1,99 @@
+# Installing, the source archive, the demo, and the tests that use an installed clhist.
+# Folders are always quoted, so PREFIX and DESTDIR may hold spaces.
+
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+INSTALL ?= install
+
+HEADERS := $(wildcard include/*.h)
+MANUAL := $(wildcard docs/*.md)
+GENERATED_HELP := $(BUILD)/clhist.1 $(BUILD)/clhist.bash
+
+.PHONY: install uninstall dist demo test-install test-docs
+all: $(GENERATED_HELP)
+
+$(BUILD)/fill-template: $(call objects_of,tools/fill_template.c src/cli/option_table.c) $(STATIC_LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+
+$(GENERATED_HELP): $(BUILD)/%: packaging/%.in $(BUILD)/fill-template
+	sed 's/@VERSION@/$(VERSION)/' $< | $(BUILD)/fill-template > $@
+
+# $(call install_files,MODE,FILES,FOLDER)
+install_files = mkdir -p '$(DESTDIR)$(3)' && $(INSTALL) -m $(1) $(2) '$(DESTDIR)$(3)'
+remove_files = rm -f $(foreach file,$(notdir $(1)),'$(DESTDIR)$(2)/$(file)')
+space := $(subst ,, )
+escape_spaces = $(subst $(space),\$(space),$(1))
+
+# The loader finds a new library in a system folder only once its cache is rebuilt.
+refresh_loader = if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ] && \
+    grep -qsxF '$(LIBDIR)' /etc/ld.so.conf /etc/ld.so.conf.d/*; then /sbin/ldconfig; fi
+
+install: all $(BUILD)/clhist
+	$(call install_files,755,$(BUILD)/clhist $(wildcard $(BUILD)/clhist-mpi),$(BINDIR))
+	$(call install_files,644,$(STATIC_LIBRARY) $(SHARED_LIBRARY),$(LIBDIR))
+	ln -sf $(notdir $(SHARED_LIBRARY)) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libclhist.so'
+	$(call install_files,644,$(HEADERS),$(INCLUDEDIR))
+	$(if $(KERNEL_SOURCES),$(call install_files,644,$(KERNEL_SOURCES),$(DATADIR)/clhist/cl))
+	$(call install_files,644,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)
+	$(call install_files,644,$(BUILD)/clhist.1,$(MANDIR)/man1)
+	mkdir -p '$(DESTDIR)$(DATADIR)/bash-completion/completions' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	$(INSTALL) -m 644 $(BUILD)/clhist.bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/clhist'
+	printf '%s\n' 'prefix=$(call escape_spaces,$(PREFIX))' \
+	    'libdir=$(call escape_spaces,$(subst $(PREFIX)/,$${prefix}/,$(LIBDIR)))' \
+	    'includedir=$(call escape_spaces,$(subst $(PREFIX)/,$${prefix}/,$(INCLUDEDIR)))' '' \
+	    'Name: clhist' 'Description: Exact histograms on any OpenCL device' 'Version: $(VERSION)' \
+	    'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lclhist' 'Libs.private: $(LIBRARY_LIBS)' \
+	    > '$(DESTDIR)$(LIBDIR)/pkgconfig/clhist.pc'
+	chmod 644 '$(DESTDIR)$(LIBDIR)/pkgconfig/clhist.pc'
+	@$(refresh_loader)
+
+uninstall:
+	$(call remove_files,clhist clhist-mpi,$(BINDIR))
+	$(call remove_files,$(STATIC_LIBRARY) $(SHARED_LIBRARY) $(SONAME) libclhist.so,$(LIBDIR))
+	$(call remove_files,clhist.pc,$(LIBDIR)/pkgconfig)
+	$(call remove_files,$(HEADERS),$(INCLUDEDIR))
+	$(call remove_files,$(KERNEL_SOURCES),$(DATADIR)/clhist/cl)
+	$(call remove_files,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)
+	$(call remove_files,clhist.1,$(MANDIR)/man1)
+	$(call remove_files,clhist,$(DATADIR)/bash-completion/completions)
+	for folder in clhist/cl clhist doc/clhist; do \
+	    rmdir '$(DESTDIR)$(DATADIR)'/$$folder 2>/dev/null || true; done
+	@$(refresh_loader)
+
+# The list is written out, and not asked of git, so that an unpacked archive can make one too.
+DIST_FILES := $(wildcard Makefile README.md LICENSE pyproject.toml .clang-format .clang-tidy .ci \
+                         bench cl docs examples include mk packaging src tests tools)
+DIST_ARCHIVE := $(BUILD)/clhist-$(VERSION).tar.gz
+
+dist:
+	@mkdir -p $(BUILD)
+	tar --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ --exclude='*~' \
+	    --transform='s,^,clhist-$(VERSION)/,S' -czf $(DIST_ARCHIVE) $(DIST_FILES)
+
+$(BUILD)/make-events: $(call objects_of,tools/make_events.c)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+
+$(BUILD)/demo/events.csv: $(BUILD)/make-events
+	@mkdir -p $(@D)
+	$< 1000000 > $@
+
+# docs/images/demo.png is a copy of this picture.
+demo: $(BUILD)/clhist $(BUILD)/demo/events.csv
+	$(BUILD)/clhist --dims 3
+	$(BUILD)/clhist $(BUILD)/demo/events.csv -c mass -b 400 -r 0.5:300 --log-bins mass --log-scale \
+	    --title 'Mass of simulated muon pairs (GeV)' --format chart -o $(BUILD)/demo/demo.png
+	@echo 'The picture is in $(BUILD)/demo/demo.png'
+
+test-install: all $(BUILD)/clhist dist
+	MAKE='$(MAKE)' CC='$(CC)' CXX='$(CXX)' bash tests/install/run.sh $(BUILD) $(VERSION)
+
+PAGES ?= $(wildcard README.md) $(MANUAL)
+
+test-docs: all $(BUILD)/clhist $(BUILD)/make-events $(VENV)
+	rm -rf $(BUILD)/docs-prefix
+	$(MAKE) -s install DESTDIR= PREFIX='$(abspath $(BUILD))/docs-prefix'
+	$(PYTHON) tests/docs/run_examples.py $(BUILD)/docs-prefix $(BUILD)/make-events $(PAGES)

@@ -1,0 +1,94 @@
+#!/bin/bash
+# Installs clhist in a temporary prefix and uses it from outside the checkout; then builds and
+# installs the source archive without any optional package. Arguments: the build folder, the version.
+set -euo pipefail
+
+root=$PWD build=$1 version=$2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'echo "tests/install/run.sh: line $LINENO failed: $BASH_COMMAND" >&2' ERR
+prefix="$work/a prefix"
+archive=$(realpath "$build/clhist-$version.tar.gz")
+unset CLHIST_DEVICE CLHIST_KERNEL_DIR
+
+# expect TEXT COMMAND...
+expect() {
+    local printed
+    printed=$("${@:2}")
+    diff <(echo "$1") <(echo "$printed")
+}
+
+# refuses TEXT COMMAND...
+refuses() {
+    if "${@:2}" 2>"$work/message"; then return 1; fi
+    grep -q "$1" "$work/message"
+}
+
+# completions WORD...: for the last word.
+completions() {
+    COMP_WORDS=(clhist "$@") COMP_CWORD=$#
+    _clhist
+    printf '%s\n' "${COMPREPLY[@]}" | sort -u | xargs
+}
+
+"$MAKE" -s install BUILD="$build" PREFIX="$prefix" DESTDIR=
+mkdir "$work/elsewhere"
+cd "$work/elsewhere"
+export PATH="$prefix/bin:$PATH" PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+
+echo "the command"
+printf 'x\n1\n2\n2\n' >table.csv
+counts=$'x_lo,x_hi,count\n1,1.5,1\n1.5,2,2'
+expect "$counts" clhist table.csv -b 2 -q --device cpu
+diff -r "$root/cl" "$prefix/share/clhist/cl"
+
+echo "the examples, as C and C++, shared and static"
+expect "$version" pkg-config --modversion clhist
+declare -a flags
+eval "flags=($(pkg-config --cflags --libs clhist))"
+flags+=(-Wall -Wextra -Werror -pedantic "-Wl,-rpath,$prefix/lib")
+bins=$'0 to 1: 1\n1 to 2: 2\n2 to 3: 3\n3 to 4: 3'
+for compiler in "$CC -std=c99 -x c" "$CXX -std=c++11 -x c++"; do
+    $compiler "$root/examples/count.c" "${flags[@]}" -o count
+    expect "$bins" ./count
+    $compiler "$root/examples/own_queue.c" "${flags[@]}" -lOpenCL -o own_queue
+    expect $'16000 16000 8000\n8000 8000 4000' ./own_queue
+done
+objdump -p count | grep 'NEEDED *libclhist\.so\.0$' >/dev/null
+eval "flags=($(pkg-config --static --cflags --libs clhist))"
+$CC "$root/examples/count.c" "${flags[@]/#-lclhist/-l:libclhist.a}" -o count
+expect "$bins" ./count
+
+echo "the README's example is examples/count.c"
+# shellcheck disable=SC2016
+sed -n '/^```c$/,/^```$/{/^```$/q;/^```c$/!p}' "$root/README.md" | diff - "$root/examples/count.c"
+
+echo "the man page and the completion know every option"
+# shellcheck disable=SC1091
+source "$prefix/share/bash-completion/completions/clhist"
+for command in "" devices stats show merge bench; do
+    listed=$(clhist $command --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' | sort -u | xargs)
+    expect "$listed" completions $command --
+    for option in $listed; do
+        grep -qF "\\fB${option//-/\\-}\\fR" "$prefix/share/man/man1/clhist.1"
+    done
+done
+expect "max mean min" completions table.csv --stat m
+expect "tsv" completions show --format = t
+expect "show stats" completions s
+expect "table.csv" completions t
+
+echo "uninstalling leaves no file"
+"$MAKE" -s -C "$root" uninstall PREFIX="$prefix" DESTDIR=
+expect "" find "$prefix" ! -type d
+
+echo "the source archive builds without the optional packages, and installs under DESTDIR"
+tar -xzf "$archive"
+"$MAKE" -s -j"$(nproc)" -C "clhist-$version" install BUILD=build CFLAGS=-O0 WERROR=1 \
+    WITH_{CAIRO,JANSSON,LIBZIP,ZLIB,ZSTD,HDF5,FAST_FLOAT,MPI}=0 DESTDIR="$work/stage" PREFIX=/opt/x
+grep -qx 'prefix=/opt/x' "$work/stage/opt/x/lib/pkgconfig/clhist.pc"
+bare=$work/stage/opt/x/bin/clhist
+expect "$counts" "$bare" table.csv -b 2 -q -o table.json --format csv
+refuses libcairo2-dev "$bare" table.csv -o table.png
+refuses libzip-dev "$bare" table.csv -o table.npz
+refuses libjansson-dev "$bare" show table.json
