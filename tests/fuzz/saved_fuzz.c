@@ -1,0 +1,87 @@
+/* Loads any bytes as a saved result, and shows what loads in every text form. */
+#include "io/output/json.h"
+#include "io/output/saved.h"
+#include "io/output/table.h"
+#include "plot/plot.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static size_t little_endian(const uint8_t *bytes, size_t count) {
+    size_t value = 0;
+    while (count-- > 0)
+        value = value << 8 | bytes[count];
+    return value;
+}
+
+__attribute__((no_sanitize("coverage"))) static uint32_t checksum(const uint8_t *bytes,
+                                                                  size_t count) {
+    uint32_t sum = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        sum ^= bytes[i];
+        for (int bit = 0; bit < 8; bit++)
+            sum = sum >> 1 ^ (sum & 1 ? 0xEDB88320 : 0);
+    }
+    return ~sum;
+}
+
+/* Otherwise a changed array would stop at its checksum, and never reach the code that reads it.
+ * The offsets are those of ZIP's central and local headers. */
+static void mend_checksums(uint8_t *bytes, size_t size) {
+    size_t budget = size;
+    for (uint8_t *entry = bytes; (entry = memmem(entry, size - (size_t)(entry - bytes), "PK\1\2", 4)) &&
+                                 entry + 46 <= bytes + size;
+         entry += 46) {
+        size_t local = little_endian(entry + 42, 4), length = little_endian(entry + 20, 4);
+        if (local + 30 > size || length > budget)
+            continue;
+        size_t start =
+            local + 30 + little_endian(bytes + local + 26, 2) + little_endian(bytes + local + 28, 2);
+        if (start + length > size)
+            continue;
+        uint32_t sum = checksum(bytes + start, length);
+        budget -= length;
+        for (int i = 0; i < 4; i++)
+            entry[16 + i] = (uint8_t)(sum >> 8 * i);
+    }
+}
+
+static void show(const result *shown) {
+    static FILE *nowhere;
+    if (!nowhere)
+        nowhere = fopen("/dev/null", "we");
+    failure error;
+    cell_table cells;
+    if (!cells_read(shown, &cells, &error))
+        return;
+    table_write(&cells, ',', nowhere, &error);
+    json_write(&cells, nowhere, &error);
+    chart_write(&cells, &(plot_style){.log_scale = cells.totals.missing % 2}, nowhere, &error);
+    cells_free(&cells);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    uint8_t *bytes = malloc(size + 1);
+    int file = memfd_create("saved", 0);
+    if (!bytes || file < 0)
+        abort();
+    mend_checksums(memcpy(bytes, data, size), size);
+    if (write(file, bytes, size) != (ssize_t)size)
+        abort();
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    failure error = {0};
+    saved_result saved;
+    if (saved_result_load(path, &saved, &error))
+        show(&saved.result);
+    else if (error.status != STATUS_BAD_INPUT || !strstr(error.message, path))
+        abort();
+    saved_result_free(&saved);
+    close(file);
+    free(bytes);
+    return 0;
+}
