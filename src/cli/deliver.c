@@ -11,7 +11,6 @@
 #include <signal.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* ---- Formats --------------------------------------------------------------------------------- */
@@ -91,20 +90,6 @@ static const output_format *format_of_stdout(const cli_options *options) {
 
 /* ---- Checks ---------------------------------------------------------------------------------- */
 
-/* A saved result may be replaced by what is made of it; data may not. */
-static bool check_not_input(const cli_options *options, const char *path, failure *error) {
-    struct stat output, input;
-    if (options->command != COMMAND_FILE || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
-        return true;
-    for (size_t i = 0; i < options->files.count; i++) {
-        const char *file = options->files.items[i];
-        int found = file[0] == '-' && !file[1] ? fstat(STDIN_FILENO, &input) : stat(file, &input);
-        if (found == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-            return fail_usage(error, "-o %s would replace the input; choose another name", path);
-    }
-    return true;
-}
-
 bool deliver_check_files(const cli_options *options, failure *error) {
     for (size_t i = 0; i < options->outputs.count; i++) {
         const char *path = options->outputs.items[i];
@@ -114,8 +99,7 @@ bool deliver_check_files(const cli_options *options, failure *error) {
                               "-o %s: the name must end in .csv, .tsv, .json, .npz, .png, .svg or "
                               ".pdf; for standard output use --format",
                               path);
-        if ((format->available && !format->available(error)) ||
-            !check_not_input(options, path, error) || !output_file_check(path, error))
+        if ((format->available && !format->available(error)) || !output_file_check(path, error))
             return false;
     }
     return true;

@@ -24,6 +24,7 @@ typedef struct chart {
     char quantity[RESULT_TEXT_SIZE];
     int margin;        /* columns for the labels at the left */
     int width, height; /* of the plot, in characters */
+    bool points;       /* in place of bars, whose lengths mean nothing for a statistic */
     tick_list y_ticks;
 } chart;
 
@@ -111,6 +112,8 @@ static void write_x_axis(const chart *plot, const ruler *x) {
 static const char *bar_piece(const chart *plot, int base, double end, int at, bool upright) {
     static const char *const rising[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     static const char *const growing[] = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    if (plot->points)
+        return floor(end) == at ? glyph(plot, "•", "o") : " ";
     double covered = at >= base ? end - at : at + 1 - end;
     if (!(covered > 0))
         return " ";
@@ -140,7 +143,7 @@ static int format_value(const cell_table *cells, uint64_t cell, char *out) {
     double value = isnan(cells->values[cell]) ? NAN : cells->values[cell];
     if (!cells->variances)
         return snprintf(out, BIN_LABEL_SIZE, "%.6g", value);
-    return snprintf(out, BIN_LABEL_SIZE, "%.6g +- %.3g", value, fabs(sqrt(cells->variances[cell])));
+    return snprintf(out, BIN_LABEL_SIZE, "%.6g +- %.4g", value, fabs(sqrt(cells->variances[cell])));
 }
 
 /* A line for each cell, with its numbers. False if they do not fit in the window. */
@@ -168,7 +171,7 @@ static bool write_listing(chart *plot, const cell_table *cells, const step_list 
                 glyph(plot, "│", "|"));
         double end = bar_end(&steps->y.scale, cells_value(cells, cell), length);
         terminal_colour(&plot->screen, BAR_COLOUR, false);
-        for (int at = 0; at < length && at < fmax(base, end); at++)
+        for (int at = 0; at < length && at < (plot->points ? end : fmax(base, end)); at++)
             fputs(bar_piece(plot, base, end, at, false), plot->screen.stream);
         end_row(plot);
     }
@@ -211,6 +214,7 @@ static bool write_bars(chart *plot, const cell_table *cells, failure *error) {
     step_list steps;
     if (!steps_make(cells, 16 * WIDEST_PLOT, plot->style->log_scale, &steps, error))
         return false;
+    plot->points = !values_are_amounts(cells);
     if (!write_listing(plot, cells, &steps))
         write_columns(plot, &steps);
     free(steps.items);
@@ -295,6 +299,10 @@ bool chart_write(const cell_table *cells, const plot_style *style, FILE *stream,
         strncat(plot.quantity, ", log scale", sizeof plot.quantity - strlen(plot.quantity) - 1);
     if (style->title)
         terminal_line(&plot.screen, style->title, 0, 0);
+    if (cells_are_empty(cells)) {
+        terminal_line(&plot.screen, "no rows in range", 0, 0);
+        return true;
+    }
     if (cells->options.rank == 1)
         return write_bars(&plot, cells, error);
     if (cells->options.rank == 2)

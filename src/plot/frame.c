@@ -118,7 +118,8 @@ static void stroke(canvas *sheet, uint32_t colour) {
     cairo_stroke(sheet->pen);
 }
 
-static void draw_tick(canvas *sheet, box frame, frame_side side, const tick *mark, bool labelled) {
+static void draw_tick(canvas *sheet, box frame, frame_side side, const tick *mark,
+                      tick_labels labels) {
     double x = frame_x(frame, side == SIDE_BOTTOM ? mark->position : side == SIDE_RIGHT);
     double y = frame_y(frame, side == SIDE_BOTTOM ? 0 : mark->position);
     double right = side == SIDE_BOTTOM ? 0 : side == SIDE_RIGHT ? 1 : -1;
@@ -126,20 +127,29 @@ static void draw_tick(canvas *sheet, box frame, frame_side side, const tick *mar
     double length = sheet->font_size * tick_length * (mark->label[0] ? 1 : 0.5);
     canvas_line(sheet, x, y, x + right * length, y + down * length);
     stroke(sheet, INK);
-    if (!labelled || !mark->label[0])
+    if (labels == LABELS_NONE || !mark->label[0])
         return;
     char text[TYPESET_SIZE];
     double half = label_width(sheet, mark->label) / 2;
+    if (labels == LABELS_WITHIN && x + half > frame_x(frame, 1) + 1)
+        return;
     x = fmin(x + right * (sheet->font_size * label_offset + half), sheet->page.width - half - 2);
     canvas_text(sheet, fmax(x, half + 2), y + down * sheet->font_size * (label_offset + 0.45),
                 typeset(mark->label, text), (text_style){.size = 1, .anchor = 0.5});
 }
 
-void frame_ticks(canvas *sheet, box frame, frame_side side, const ruler *along, bool labelled) {
+void frame_ticks(canvas *sheet, box frame, frame_side side, const ruler *along,
+                 tick_labels labels) {
     tick_list ticks;
     choose_ticks(sheet, frame, side, along, &ticks);
     for (size_t i = 0; i < ticks.count; i++)
-        draw_tick(sheet, frame, side, &ticks.items[i], labelled);
+        draw_tick(sheet, frame, side, &ticks.items[i], labels);
+}
+
+tick_labels frame_bottom_labels(const panel_grid *grid, size_t index, size_t count) {
+    if (index + grid->columns < count)
+        return LABELS_NONE;
+    return (index + 1) % grid->columns == 0 ? LABELS_ALL : LABELS_WITHIN;
 }
 
 void frame_grid(canvas *sheet, box frame, frame_side side, const ruler *along) {

@@ -35,7 +35,16 @@ typedef enum frame_side {
     SIDE_RIGHT
 } frame_side;
 
-void frame_ticks(canvas *sheet, box frame, frame_side side, const ruler *along, bool labelled);
+typedef enum tick_labels {
+    LABELS_NONE,
+    LABELS_ALL,
+    LABELS_WITHIN /* but for one that would reach toward the panel at the right */
+} tick_labels;
+
+void frame_ticks(canvas *sheet, box frame, frame_side side, const ruler *along, tick_labels labels);
+
+/* The bottom ticks of one of `count` panels. Only those with no panel below are labelled. */
+tick_labels frame_bottom_labels(const panel_grid *grid, size_t index, size_t count);
 
 /* Faint lines across the frame from the labelled ticks. They go under the data. */
 void frame_grid(canvas *sheet, box frame, frame_side side, const ruler *along);

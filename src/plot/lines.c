@@ -155,8 +155,9 @@ static bool draw_plot(const line_plot *plot, line_page *page, failure *error) {
     for (size_t i = 0; i < plot->panel_count; i++) {
         box frame = frame_panel(&grid, i);
         draw_panel(page, frame, &plot->panels[i]);
-        frame_ticks(sheet, frame, SIDE_BOTTOM, &page->x, i + columns >= plot->panel_count);
-        frame_ticks(sheet, frame, SIDE_LEFT, &page->y, i % columns == 0);
+        frame_ticks(sheet, frame, SIDE_BOTTOM, &page->x,
+                    frame_bottom_labels(&grid, i, plot->panel_count));
+        frame_ticks(sheet, frame, SIDE_LEFT, &page->y, i % columns == 0 ? LABELS_ALL : LABELS_NONE);
     }
     return canvas_close(sheet, error);
 }

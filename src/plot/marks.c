@@ -144,7 +144,7 @@ box marks_colour_bar(canvas *sheet, box area, const ruler *colours, const char *
     }
     canvas_image(sheet, image, bar);
     frame_outline(sheet, bar);
-    frame_ticks(sheet, bar, SIDE_RIGHT, colours, true);
+    frame_ticks(sheet, bar, SIDE_RIGHT, colours, LABELS_ALL);
     canvas_text(sheet, right - 0.65 * unit, frame_y(bar, 0.5), label,
                 (text_style){.size = 1.15, .anchor = 0.5, .room = bar.height, .upward = true});
     area.width = bar.x - 1.4 * unit - area.x;

@@ -35,18 +35,17 @@ static box begin_page(picture *page, double width, double height, double font_si
 }
 
 static void mark_if_empty(picture *page, box frame) {
-    const clhist_totals *totals = &page->cells->totals;
-    if (totals->in_range == 0 && !(page->cells->options.flow && totals->outside > 0))
+    if (cells_are_empty(page->cells))
         canvas_text(&page->sheet, frame_x(frame, 0.5), frame_y(frame, 0.5), "no rows in range",
                     (text_style){.size = 1.15, .anchor = 0.5, .room = frame.width, .faint = true});
 }
 
-static void close_frame(canvas *sheet, box frame, const ruler *x, bool x_labelled, const ruler *y,
-                        bool y_labelled) {
+static void close_frame(canvas *sheet, box frame, const ruler *x, tick_labels x_labels,
+                        const ruler *y, bool y_labelled) {
     frame_outline(sheet, frame);
-    frame_ticks(sheet, frame, SIDE_BOTTOM, x, x_labelled);
+    frame_ticks(sheet, frame, SIDE_BOTTOM, x, x_labels);
     if (y)
-        frame_ticks(sheet, frame, SIDE_LEFT, y, y_labelled);
+        frame_ticks(sheet, frame, SIDE_LEFT, y, y_labelled ? LABELS_ALL : LABELS_NONE);
 }
 
 static bool draw_one_axis(picture *page) {
@@ -61,7 +60,7 @@ static bool draw_one_axis(picture *page) {
     frame_grid(sheet, frame, SIDE_LEFT, &steps.y);
     marks_steps(sheet, frame, &steps);
     mark_if_empty(page, frame);
-    close_frame(sheet, frame, &steps.x, true, &steps.y, true);
+    close_frame(sheet, frame, &steps.x, LABELS_ALL, &steps.y, true);
     free(steps.items);
     return canvas_close(sheet, page->error);
 }
@@ -115,7 +114,7 @@ static bool draw_heat_maps(picture *page) {
     for (uint32_t slice = 0; slice < slices; slice++) {
         box frame = frame_panel(&grid, slice);
         marks_heat(sheet, frame, &pixels, slice, &colours.scale);
-        close_frame(sheet, frame, &pixels.x, slice + columns >= slices, &pixels.y,
+        close_frame(sheet, frame, &pixels.x, frame_bottom_labels(&grid, slice, slices), &pixels.y,
                     slice % columns == 0);
         if (sliced)
             title_slice(page, frame, &depth, slice * layer_bins);
@@ -146,15 +145,17 @@ static void draw_projection(picture *page, box area, const panel_grid *grid,
                             const projection *panel, const scale *colours) {
     canvas *sheet = &page->sheet;
     const char *const *names = page->cells->source.names;
-    box frame = frame_panel(grid, panel->row * grid->columns + panel->column);
+    size_t index = panel->row * grid->columns + panel->column;
+    box frame = frame_panel(grid, index);
+    tick_labels x_labels = frame_bottom_labels(grid, index, grid->rows * grid->columns);
     bool lowest = panel->row + 1 == grid->rows, leftmost = panel->column == 0 && panel->row > 0;
     if (panel->row == panel->column) {
         marks_steps(sheet, frame, &panel->steps);
-        close_frame(sheet, frame, &panel->steps.x, lowest, NULL, false);
-        frame_ticks(sheet, frame, SIDE_RIGHT, &panel->steps.y, !lowest);
+        close_frame(sheet, frame, &panel->steps.x, x_labels, NULL, false);
+        frame_ticks(sheet, frame, SIDE_RIGHT, &panel->steps.y, lowest ? LABELS_NONE : LABELS_ALL);
     } else {
         marks_heat(sheet, frame, &panel->pixels, 0, colours);
-        close_frame(sheet, frame, &panel->pixels.x, lowest, &panel->pixels.y, leftmost);
+        close_frame(sheet, frame, &panel->pixels.x, x_labels, &panel->pixels.y, leftmost);
     }
     frame_label(sheet, area, frame, lowest ? names[panel->column] : NULL,
                 leftmost ? names[panel->row] : NULL);

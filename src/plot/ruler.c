@@ -85,9 +85,9 @@ pixel_run pixels_of(interval span, uint32_t count) {
     return (pixel_run){middle, middle + 1};
 }
 
-/* With the digits that place an edge to within a hundredth of the bins' width. */
+/* With the digits that place an edge to within a tenth of the bins' width. */
 static int digits_for(double edge, double width) {
-    double digits = floor(log10(fabs(edge))) - floor(log10(width)) + 3;
+    double digits = floor(log10(fabs(edge))) - floor(log10(width)) + 2;
     double whole_digits = fabs(edge) < 1e9 ? floor(log10(fabs(edge))) + 1 : 0;
     return isfinite(width) ? (int)fmin(fmax(fmax(digits, whole_digits), 3), 17) : 6;
 }
@@ -99,7 +99,9 @@ void ruler_name_bins(const ruler *side, uint64_t first, uint64_t last, char *lab
     }
     double lo = cells_edge(side->cells, side->axis, first);
     double hi = cells_edge(side->cells, side->axis, last + 1);
-    int low_digits = digits_for(lo, hi - lo), high_digits = digits_for(hi, hi - lo);
+    double width =
+        isinf(hi - lo) ? (side->scale.hi - side->scale.lo) / (double)side->bins : hi - lo;
+    int low_digits = digits_for(lo, width), high_digits = digits_for(hi, width);
     if (isinf(lo) && isfinite(hi))
         snprintf(label, BIN_LABEL_SIZE, "below %.*g", high_digits, hi);
     else if (isinf(hi) && isfinite(lo))

@@ -3,11 +3,10 @@
 #include "io/output/saved.h"
 #include "io/output/table.h"
 #include "plot/plot.h"
+#include "support/memory_file.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -33,14 +32,15 @@ __attribute__((no_sanitize("coverage"))) static uint32_t checksum(const uint8_t 
  * The offsets are those of ZIP's central and local headers. */
 static void mend_checksums(uint8_t *bytes, size_t size) {
     size_t budget = size;
-    for (uint8_t *entry = bytes; (entry = memmem(entry, size - (size_t)(entry - bytes), "PK\1\2", 4)) &&
-                                 entry + 46 <= bytes + size;
+    for (uint8_t *entry = bytes;
+         (entry = memmem(entry, size - (size_t)(entry - bytes), "PK\1\2", 4)) &&
+         entry + 46 <= bytes + size;
          entry += 46) {
         size_t local = little_endian(entry + 42, 4), length = little_endian(entry + 20, 4);
         if (local + 30 > size || length > budget)
             continue;
-        size_t start =
-            local + 30 + little_endian(bytes + local + 26, 2) + little_endian(bytes + local + 28, 2);
+        size_t start = local + 30 + little_endian(bytes + local + 26, 2) +
+                       little_endian(bytes + local + 28, 2);
         if (start + length > size)
             continue;
         uint32_t sum = checksum(bytes + start, length);
@@ -66,22 +66,18 @@ static void show(const result *shown) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = malloc(size + 1);
-    int file = memfd_create("saved", 0);
-    if (!bytes || file < 0)
+    if (!bytes)
         abort();
     mend_checksums(memcpy(bytes, data, size), size);
-    if (write(file, bytes, size) != (ssize_t)size)
-        abort();
-    char path[64];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    memory_file file = memory_file_create(bytes, size);
     failure error = {0};
     saved_result saved;
-    if (saved_result_load(path, &saved, &error))
+    if (saved_result_load(file.path, &saved, &error))
         show(&saved.result);
-    else if (error.status != STATUS_BAD_INPUT || !strstr(error.message, path))
+    else if (error.status != STATUS_BAD_INPUT || !strstr(error.message, file.path))
         abort();
     saved_result_free(&saved);
-    close(file);
+    close(file.descriptor);
     free(bytes);
     return 0;
 }

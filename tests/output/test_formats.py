@@ -154,9 +154,9 @@ def test_json_refuses_cells_that_are_not_finite(clhist, weight, options):
 
 @pytest.mark.parametrize("name", [*HOSTILE, 'say "a,b"', "two\nlines", "μ 質量 😀"])
 def test_a_name_stays_text(clhist, tmp_path, name):
-    np.savez(tmp_path / "named.npz", **{name: [1.0, 2.0], "other": [1.0, 2.0]})
+    np.save(tmp_path / "named.npy", np.array([(1,), (2,)], [(name, float)]))
     outputs = [f"-or.{extension}" for extension in ("json", "npz", "svg", "pdf", "png")]
-    run = clhist("named.npz", "-c", "1", "-b", "2", *outputs, "--title", name, "--format", "csv")
+    run = clhist("named.npy", "-b", "2", *outputs, "--title", name, "--format", "csv")
     header = run.rows[0]
     assert len(header) == 3
     assert not header[0].lstrip().startswith(("=", "+", "-", "@"))

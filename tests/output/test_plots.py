@@ -132,7 +132,12 @@ def test_four_axes_give_a_panel_for_each_and_for_each_pair(picture):
 def test_a_short_chart_lists_its_bins(clhist):
     table = "x,w\n0,8\n1,-4\n2,0.1\n"
     options = ["-c", "x", "-b", "int", "--weight-column", "w", "--format", "chart"]
-    assert clhist("-", *options, stdin=table, env={**UTF8, "COLUMNS": 30}).out == "@LISTING@"
+    assert clhist("-", *options, stdin=table, env={**UTF8, "COLUMNS": 30}).out == (
+        "sum of w by x\n"
+        "0    8 │       ████████████▌\n"
+        "1   -4 │▐██████\n"
+        "2  0.1 │       ▏\n"
+    )
 
 
 def test_a_long_chart_has_upright_bars(clhist):

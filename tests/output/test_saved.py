@@ -124,7 +124,7 @@ def test_a_flipped_bit_never_gives_a_wrong_result(clhist, tmp_path):
         ("counts", {"raw_count": None}, "no array 'raw_count'"),
         ("counts", {"raw_count": np.zeros((2, 1), np.uint64)}, "wrong shape"),
         ("counts", {"raw_count": np.zeros((4, 1))}, "wrong type"),
-        ("counts", {"rows_in_range": -1}, "rows"),
+        ("counts", {"rows_in_range": -1}, "row totals"),
         ("counts", {"edges_0": [0.0]}, "fewer than two edges"),
         ("counts", {"edges_0": [0, 1, np.nan, 3, 4]}, "NaN"),
         ("counts", {"edges_0": [0.0, 3, 2, 3, 4]}, "decrease"),

@@ -31,6 +31,11 @@ static inline double cells_value(const cell_table *cells, uint64_t cell) {
     return cells->counts ? (double)cells->counts[cell] : cells->values[cell];
 }
 
+/* Whether no row reached any cell. */
+static inline bool cells_are_empty(const cell_table *cells) {
+    return cells->totals.in_range == 0 && (!cells->options.flow || cells->totals.outside == 0);
+}
+
 /* A cell's index on each axis. With flow cells, 0 is the underflow. */
 void cells_locate(const cell_table *cells, uint64_t cell, uint64_t *indices);
 

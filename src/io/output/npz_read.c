@@ -3,6 +3,7 @@
 #ifdef HAVE_LIBZIP
 
 #include "io/input/npy_header.h"
+#include "io/input/scratch.h"
 #include "io/utf8.h"
 
 #include <inttypes.h>
@@ -292,44 +293,47 @@ static bool read_archive(npz_reader *reader) {
     return ok && draft_import(draft);
 }
 
-/* An archive is read from its end, so a pipe is first copied to a nameless file. */
-static FILE *copy_to_file(FILE *stream) {
-    FILE *copy = tmpfile();
-    char block[65536];
-    bool ok = copy != NULL;
-    for (size_t size; ok && (size = fread(block, 1, sizeof block, stream)) > 0;)
-        ok = fwrite(block, 1, size, copy) == size;
-    if (ok && !ferror(stream) && fflush(copy) == 0)
-        return copy;
-    if (copy)
-        fclose(copy);
-    return NULL;
+/* An archive is read from its end, so a pipe is first copied to a file. */
+static bool open_seekable(FILE *stream, result_draft *draft, int *descriptor) {
+    if (lseek(fileno(stream), 0, SEEK_CUR) >= 0) {
+        *descriptor = dup(fileno(stream));
+        return *descriptor >= 0 || fail_errno(draft->error, "cannot read %s", draft->path);
+    }
+    bool ok = scratch_create(descriptor, draft->error);
+    while (ok && !feof(stream)) {
+        char block[65536];
+        size_t size = fread(block, 1, sizeof block, stream);
+        ok = ferror(stream) ? fail_errno(draft->error, "cannot read %s", draft->path)
+                            : scratch_write(*descriptor, block, size, draft->error);
+    }
+    return ok;
 }
 
-static bool open_archive(FILE *stream, npz_reader *reader) {
+/* On success the archive owns the descriptor. */
+static bool open_archive(int descriptor, npz_reader *reader) {
     struct stat status;
-    int descriptor = stream && fstat(fileno(stream), &status) == 0 ? dup(fileno(stream)) : -1;
-    if (descriptor < 0)
+    if (fstat(descriptor, &status) != 0)
         return fail_errno(reader->draft->error, "cannot read %s", reader->draft->path);
     reader->archive_size = (uint64_t)status.st_size;
     int code = 0;
     reader->archive = zip_fdopen(descriptor, 0, &code);
     if (reader->archive)
         return true;
-    close(descriptor);
     if (code == ZIP_ER_MEMORY)
-        return fail_memory(reader->draft->error);
+        return fail_input(reader->draft->error, "out of memory while reading %s",
+                          reader->draft->path);
     return fail_draft(reader->draft, "it is cut short, damaged, or not an .npz file");
 }
 
 bool npz_read(FILE *stream, result_draft *draft) {
-    FILE *file = lseek(fileno(stream), 0, SEEK_CUR) < 0 ? copy_to_file(stream) : stream;
     npz_reader reader = {.draft = draft};
-    bool ok = open_archive(file, &reader) && read_archive(&reader);
+    int descriptor = -1;
+    bool ok = open_seekable(stream, draft, &descriptor) && open_archive(descriptor, &reader) &&
+              read_archive(&reader);
     if (reader.archive)
         zip_discard(reader.archive);
-    if (file && file != stream)
-        fclose(file);
+    else if (descriptor >= 0)
+        close(descriptor);
     return ok;
 }
 
