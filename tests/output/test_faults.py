@@ -61,7 +61,9 @@ def test_one_failure_keeps_every_file(start, folder):
 
 
 def test_a_reader_that_leaves_early_costs_no_file(start, folder, clhist):
-    with start("-b", "50000", "-o", "r.npz", "--format=csv", "-q", stdout=subprocess.PIPE) as process:
+    with start(
+        "-b", "50000", "-o", "r.npz", "--format=csv", "-q", stdout=subprocess.PIPE
+    ) as process:
         assert process.stdout.readline() == "x_lo,x_hi,count\n"
         process.stdout.close()
         assert process.stderr.read() == ""

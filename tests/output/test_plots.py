@@ -133,10 +133,7 @@ def test_a_short_chart_lists_its_bins(clhist):
     table = "x,w\n0,8\n1,-4\n2,0.1\n"
     options = ["-c", "x", "-b", "int", "--weight-column", "w", "--format", "chart"]
     assert clhist("-", *options, stdin=table, env={**UTF8, "COLUMNS": 30}).out == (
-        "sum of w by x\n"
-        "0    8 │       ████████████▌\n"
-        "1   -4 │▐██████\n"
-        "2  0.1 │       ▏\n"
+        "sum of w by x\n0    8 │       ████████████▌\n1   -4 │▐██████\n2  0.1 │       ▏\n"
     )
 
 
@@ -144,7 +141,17 @@ def test_a_long_chart_has_upright_bars(clhist):
     table = "x\n" + "0.5\n" * 4 + "10.5\n" * 2 + "19.5\n"
     window = {"LC_ALL": "C", "COLUMNS": 30, "LINES": 12}
     run = clhist("-", "-b", "20", "-r", "0:20", "--format", "chart", stdin=table, env=window)
-    assert run.out == "@UPRIGHT@"
+    assert [line.rstrip() for line in run.out.splitlines()] == [
+        "count",
+        "4 +#",
+        "  |#",
+        "2 +#",
+        "  |#         #",
+        "0 +#         #        #",
+        "  ++---------+--------+",
+        "   0        10       20",
+        "          x",
+    ]
 
 
 @pytest.mark.parametrize("columns", ["x", "x,y"])
