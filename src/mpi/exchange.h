@@ -1,0 +1,10 @@
+/* What the processes send each other: the team's share_ranges and gather. `state` is the world. */
+#ifndef MPI_EXCHANGE_H
+#define MPI_EXCHANGE_H
+
+#include "io/error.h"
+
+bool exchange_ranges(void *state, clhist_range *ranges, size_t count, failure *error);
+bool exchange_histograms(void *state, clhist_histogram *histogram, failure *error);
+
+#endif

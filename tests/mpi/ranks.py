@@ -1,0 +1,132 @@
+"""clhist-mpi against clhist. `make test-mpi` runs this."""
+
+import gzip
+import os
+import subprocess
+
+import h5py
+import numpy as np
+import pytest
+
+ROWS = 20_011
+MPIRUN = ["mpirun", "--oversubscribe", "--allow-run-as-root", "--bind-to", "none"]
+# On one machine these save probing for networks, and a pause before a failed job is ended.
+QUICK = {
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+}
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    generator = np.random.default_rng(6)
+    # Sorted, so that no rank alone sees the whole range.
+    x, y = np.sort(generator.normal(size=ROWS)), generator.normal(size=ROWS)
+    w = generator.normal(size=ROWS) * 10.0 ** generator.integers(-100, 100, ROWS)
+    y[::97] = np.nan
+    table = np.column_stack([x, y, w])
+    np.save(folder / "rows.npy", table)
+    np.save(folder / "columns.npy", np.asfortranarray(table))
+    np.save(folder / "one.npy", [7.0])
+    table.tofile(folder / "rows.raw")
+    generator.integers(2**60, 2**60 + 500, ROWS).tofile(folder / "keys.raw")
+    with h5py.File(folder / "table.h5", "w") as file:
+        for name, column in zip("xyw", table.T):
+            file.create_dataset(name, data=column, compression="gzip")
+    for index, part in enumerate(np.array_split(table, 4)):
+        np.savetxt(folder / f"{index}.csv", part, delimiter=",", header="x,y,w")
+    (folder / "3.csv.gz").write_bytes(gzip.compress((folder / "3.csv").read_bytes()))
+    (folder / "bad.csv").write_text("x,y,w\n1,2,3\n4,oops,6\n")
+    return folder
+
+
+@pytest.fixture
+def alone(build, data):
+    def run(*arguments):
+        command = [build / "clhist", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, cwd=data, check=True)
+
+    return run
+
+
+@pytest.fixture
+def mpirun(build, data):
+    def run(ranks, *arguments, status=0):
+        done = subprocess.run(
+            [*MPIRUN, "-n", str(ranks), build / "clhist-mpi", *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            cwd=data,
+            env={**os.environ, **QUICK},
+            timeout=60,
+            check=False,
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+CASES = {
+    "dense": "rows.npy -c 1,2 -b 12",
+    "sparse": "columns.npy -c 1,2 -b 1000 --sparse --flow -r auto:1",
+    "exact": "table.h5 -c x,y -b 5 --weight-column w --exact --variance",
+    "sparse, exact": "rows.raw --type f64 --dims 3 -c 1 -b 999 --weight-column 3 --sparse --exact",
+    "distinct": "keys.raw --type i64 --unique",
+    "text": "0.csv 1.csv bad.csv 2.csv 3.csv.gz -c y --where x=-1: --skip-bad-rows",
+    "two arrays": "rows.npy columns.npy -c 1 --stat max --value-column 2 -r -9:9",
+    "one row": "one.npy -b 4",
+    "one text": "0.csv -c x,y -b 50 --sparse",
+}
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3])
+@pytest.mark.parametrize("case", CASES)
+def test_ranks_give_the_bits_of_one_process(alone, mpirun, case, ranks):
+    arguments = [*CASES[case].split(), "--device", "serial"]
+    wanted, found = alone(*arguments), mpirun(ranks, *arguments)
+    assert found.stdout == wanted.stdout
+    totals = wanted.stderr.splitlines()[-1]
+    assert found.stderr.count(totals) == 1
+
+
+def test_ranks_on_opencl(alone, mpirun):
+    arguments = CASES["dense"].split()
+    found = mpirun(3, *arguments, "--device", "cpu", "--check")
+    assert found.stdout == alone(*arguments, "--device", "serial").stdout
+
+
+def test_ranks_take_listed_devices_in_turn(mpirun):
+    message = mpirun(2, "rows.npy", "--device", "0,999", status=3).stderr
+    assert "clhist-mpi: rank 1:" in message
+    assert "999" in message
+
+
+@pytest.mark.parametrize("limits", ["auto", "0:1"])
+def test_one_rank_fails_them_all_and_nothing_is_written(mpirun, tmp_path, limits):
+    (output := tmp_path / "out.csv").write_text("earlier")
+    files = ["0.csv", "1.csv", "bad.csv"]
+    done = mpirun(3, *files, "-c", "y", "-r", limits, "-o", output, "--format", "csv", status=1)
+    assert done.stderr.count("clhist-mpi: ") == 1
+    assert "rank 2: bad.csv, line 3, column 2" in done.stderr
+    assert done.stdout == ""
+    assert list(tmp_path.iterdir()) == [output]
+    assert output.read_text() == "earlier"
+
+
+def test_a_failure_does_not_wait_for_the_others(mpirun, tmp_path):
+    with (endless := tmp_path / "endless.raw").open("wb") as file:
+        file.truncate(1 << 40)
+    (odd := tmp_path / "odd.raw").write_bytes(b"123")
+    done = mpirun(2, endless, odd, "--type", "f32", "-r", "0:1", "--device", "serial", status=1)
+    endless.unlink()
+    assert "odd.raw has 3 bytes" in done.stderr
+
+
+def test_what_every_rank_would_say_is_said_once(mpirun):
+    assert mpirun(3, "--version").stdout.count("clhist") == 1
+    assert mpirun(3, "rows.npy", "--bogus", status=2).stderr.count("clhist-mpi: ") == 1
+    assert mpirun(2, "-", status=2).stderr.count("cannot share standard input") == 1
