@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from . import cliffs, devices, package, reductions, workloads
+from . import cliffs, devices, files, package, reductions, workloads
 from .session import Row
 
-ROWS = [*workloads.ROWS, *package.ROWS, *reductions.ROWS, *cliffs.ROWS, *devices.ROWS]
+ROWS = [*workloads.ROWS, *package.ROWS, *reductions.ROWS, *cliffs.ROWS, *devices.ROWS, *files.ROWS]
 
 
 def select(names: list[str]) -> list[Row]:

@@ -1,0 +1,177 @@
+"""The whole command on files and pipes, from its start to its exit."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .report import Line
+from .session import Row, Session
+from .timing import median_seconds
+
+LO, HI = -3.7, 4.1
+RANGE = f"--range={LO}:{HI}"
+COLUMNS = "run,event,x,y,z,energy,charge,weight"
+BLOCK_ROWS = 200_000  # a large file repeats a block of so many, which no reader can exploit
+
+NUMPY_SCRIPT = f"""
+import sys, numpy
+x = numpy.loadtxt(sys.argv[1], delimiter=",", skiprows=1, usecols=2)
+print(*numpy.histogram(x, 64, ({LO}, {HI}))[0])
+"""
+
+
+@contextmanager
+def _scratch(session: Session) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(dir=session.options.build) as folder:
+        yield Path(folder)
+
+
+def _command(session: Session, *arguments: object) -> list[str]:
+    return [str(session.options.build / "clhist"), "-q", *map(str, arguments)]
+
+
+def _counts(csv: bytes) -> NDArray[np.int64]:
+    return np.array([int(line.rpartition(b",")[2]) for line in csv.splitlines()[1:]])
+
+
+def _time_command(command: Sequence[str]) -> tuple[float, bytes]:
+    outputs: list[bytes] = []
+    return median_seconds(lambda: outputs.append(subprocess.check_output(command))), outputs[-1]
+
+
+def _has_peer(session: Session, name: str, module: str) -> bool:
+    if not session.options.wants_peer(name):
+        return False
+    if not (found := importlib.util.find_spec(module) is not None):
+        session.note(f"{name} is left out: it is not installed")
+    return found
+
+
+def _write_table(path: Path, rows: int, size: int = 0) -> tuple[NDArray[np.float64], int]:
+    """Repeats `rows` rows up to `size` bytes. Gives them as they read back, and the repeats."""
+    generator = np.random.default_rng(1)
+    table = generator.normal(size=(rows, 8))
+    table[:, :2] = generator.integers(1, (1000, 10**9), (rows, 2))
+    table[:, 6] = np.sign(table[:, 6])
+    np.savetxt(path, table, "%d,%d,%.6f,%.6f,%.6f,%.6f,%d,%.6f")
+    table, block = np.loadtxt(path, delimiter=","), path.read_bytes()
+    repeats = max(1, round(size / len(block)))
+    with path.open("wb") as file:
+        file.write(f"{COLUMNS}\n".encode())
+        file.writelines([block] * repeats)
+        os.fsync(file.fileno())  # so that the write-back does not disturb the timing
+    return table, repeats
+
+
+def _time_duckdb(path: Path, cores: int) -> float:
+    import duckdb
+
+    scale = 64 / (HI - LO)
+    query = f"""
+        select floor((x - {LO}) * {scale})::int * 64 + floor((energy - {LO}) * {scale})::int, count(*)
+        from read_csv(?) where x between {LO} and {HI} and energy between {LO} and {HI} group by 1"""
+    with duckdb.connect(config={"threads": cores}) as database:
+        return median_seconds(lambda: database.execute(query, [str(path)]).fetchall())
+
+
+def large_table(session: Session) -> None:
+    with _scratch(session) as folder:
+        path = folder / "large.csv"
+        table, repeats = _write_table(path, session.scaled(BLOCK_ROWS), session.scaled(10**9))
+        seconds, output = _time_command(_command(session, path, "-c", "x,energy", RANGE))
+        has_peer = _has_peer(session, "DuckDB", "duckdb")
+        peers = {"DuckDB": _time_duckdb(path, session.cores)} if has_peer else {}
+    wanted = np.histogramdd(table[:, [2, 5]], 64, [(LO, HI)] * 2)[0].ravel() * repeats
+    correct = np.array_equal(_counts(output), wanted)
+    workload = "1 GB CSV, 2 of 8 columns"
+    session.report(Line.speed("F1", workload, seconds, peers, correct=correct, target=1.5))
+
+
+def _time_boost(path: Path, cores: int) -> float:
+    import boost_histogram as bh
+
+    axis = bh.axis.Regular(256, LO, HI, underflow=False, overflow=False)
+    return median_seconds(
+        lambda: bh.Histogram(axis, storage=bh.storage.Int64()).fill(np.load(path), threads=cores)
+    )
+
+
+def _normal_block(session: Session, kind: str) -> tuple[NDArray[np.floating], NDArray[np.int64]]:
+    """Some samples, and their counts in 256 bins."""
+    block = np.random.default_rng(2).normal(size=session.scaled(10 * BLOCK_ROWS)).astype(kind)
+    return block, np.histogram(block.astype(np.float64), 256, (LO, HI))[0]
+
+
+def large_array(session: Session) -> None:
+    for kind in session.options.types or ["float32", "float64"]:
+        block, counts = _normal_block(session, kind)
+        repeats = max(1, session.scaled(2 * 10**9) // block.nbytes)
+        with _scratch(session) as folder:
+            with (path := folder / "large.npy").open("wb") as file:
+                np.save(file, np.tile(block, repeats))
+                os.fsync(file.fileno())
+            seconds, output = _time_command(_command(session, path, "-b", 256, RANGE))
+            has_peer = _has_peer(session, "boost-histogram", "boost_histogram")
+            peers = {"load + boost": _time_boost(path, session.cores)} if has_peer else {}
+        correct = np.array_equal(_counts(output), counts * repeats)
+        workload = f"2 GB .npy, {kind}"
+        session.report(Line.speed("F2", workload, seconds, peers, correct=correct, target=3))
+
+
+def small_table(session: Session) -> None:
+    with _scratch(session) as folder:
+        table, _ = _write_table(path := folder / "small.csv", 1000)
+        seconds, output = _time_command(_command(session, path, "-c", "x", RANGE))
+        script = [sys.executable, "-c", NUMPY_SCRIPT, str(path)]
+        has_peer = _has_peer(session, "NumPy", "numpy")
+        peers = {"NumPy script": _time_command(script)[0]} if has_peer else {}
+    correct = np.array_equal(_counts(output), np.histogram(table[:, 2], 64, (LO, HI))[0])
+    session.report(Line.speed("F3", "1,000-row CSV", seconds, peers, correct=correct, target=5))
+
+
+def _peak_bytes(process: int) -> int:
+    """From /proc, since the figure that wait() gives starts at the size of the parent."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+
+
+def long_pipe(session: Session) -> None:
+    block, counts = _normal_block(session, "<f4")
+    repeats = max(1, session.scaled(20 * 10**9) // block.nbytes)
+    command = _command(session, "-", "--type", "f32", "-b", 256, RANGE)
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdin
+        process.stdin.writelines([block.tobytes()] * repeats)
+        peak = _peak_bytes(process.pid)
+        output = process.communicate()[0]
+    rate = block.nbytes * repeats / (time.perf_counter() - start)
+    session.report(
+        Line.figure(
+            "F4",
+            f"20 GB through a pipe, at {rate / 1e9:.1f} GB/s",
+            f"{peak / 1e6:.0f} MB",
+            "< 512 MB",
+            met=peak < 512e6,
+            correct=np.array_equal(_counts(output), counts * repeats),
+        )
+    )
+
+
+ROWS = [
+    Row("F1", "the command on a 1 GB CSV, beside DuckDB", large_table),
+    Row("F2", "the command on a 2 GB .npy, beside numpy.load and boost-histogram", large_array),
+    Row("F3", "the command on a 1,000-row CSV, beside a NumPy script", small_table),
+    Row("F4", "the command's memory with 20 GB through a pipe", long_pipe),
+]
