@@ -23,7 +23,7 @@ $(BUILD)/obj/%.o: %.c
 objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
 # In order, because later parts use the variables of earlier ones.
-PARTS := library features command mpi setup test python bench install lint
+PARTS := library features command mpi setup test fuzz python bench install lint
 -include $(PARTS:%=mk/%.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

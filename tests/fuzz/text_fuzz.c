@@ -1,0 +1,38 @@
+/* Text tables. The last byte chooses the options, so that a plain table is a seed. */
+#include "fuzz/read_all.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *const columns[] = {"x"}, *const cuts[] = {"1=-5:1e3"};
+    static const char delimiters[] = {',', ';', '\t', ' '};
+    unsigned choice = size > 0 ? data[--size] ^ '\n' : 0;
+    input_options options = {.any_columns = true, .threads = 1, .skip_bad_rows = choice & 1};
+    if (choice & 2) {
+        options.columns = columns;
+        options.column_count = 1;
+    }
+    unsigned variant = choice >> 2 & 3;
+    switch (choice >> 4) {
+    case 1:
+        options.delimiter = delimiters[variant];
+        break;
+    case 2:
+        options.decimal = variant & 1 ? ',' : '.';
+        options.delimiter = variant & 2 ? ',' : 0;
+        break;
+    case 3:
+        options.header = variant & 1 ? INPUT_HEADER_PRESENT : INPUT_HEADER_ABSENT;
+        break;
+    case 4:
+        options.skip_lines = variant + 1;
+        break;
+    case 5:
+        options.cuts = cuts;
+        options.cut_count = 1;
+        options.weight_column = "2";
+        break;
+    default:
+        break;
+    }
+    read_all(data, size, options);
+    return 0;
+}
