@@ -45,6 +45,13 @@ static const struct signature *find_signature(const char *bytes, size_t size) {
     return NULL;
 }
 
+/* One that would change the rows, so that ignoring it would mislead. */
+static const char *find_text_option(const input_options *options) {
+    if (options->skip_lines > 0)
+        return "--skip-lines";
+    return options->header == INPUT_HEADER_PRESENT ? "--header" : NULL;
+}
+
 bool formats_open(const char *path, const input_options *options, source **stream,
                   const array_format **format, failure *error) {
     const char *bytes;
@@ -66,6 +73,10 @@ bool formats_open(const char *path, const input_options *options, source **strea
     *format = known ? known->format : options->raw_type ? &raw_format : NULL;
     if (options->dataset && !(*format && (*format)->has_datasets))
         return fail_usage(error, "--dataset is for HDF5 and .npz files, and %s is neither", name);
+    const char *text_option = find_text_option(options);
+    if (text_option && *format && options->path_count == 1)
+        return fail_usage(error, "%s is for text tables, and %s is not read as one", text_option,
+                          name);
     if (options->flatten && !*format && size > 0)
         return fail_usage(error, "--flatten is for arrays, and %s is read as text", name);
     return true;

@@ -21,7 +21,7 @@ typedef struct number {
 /* Whether all of the text is one number, with no padding. One too large for float64 is not. */
 bool number_parse(const char *text, size_t length, number *value);
 
-/* Reads the number that starts `text`, with `point` as its decimal mark, and returns where it
+/* Reads the number that starts `text`, with '.' or ',' as its decimal mark, and returns where it
  * stops, or NULL if there is none. */
 const char *number_scan(const char *text, const char *end, char point, number *value);
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@ static bool fail_to(const char *action, failure *error) {
 }
 
 bool scratch_create(int *descriptor, failure *error) {
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails a write, as a full disk does */
 #ifdef O_TMPFILE
     *descriptor = open(folder(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
     if (*descriptor >= 0)

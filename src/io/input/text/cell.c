@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
+#define END_OF_FILE '\x1a' /* as DOS marks it */
 #define MINUS_SIGN "\xe2\x88\x92"
 
 enum {
@@ -19,7 +20,7 @@ field cell_trim(field cell) {
     for (size_t size = 1; size > 0 && cell.start < cell.end; cell.start += size)
         size = is_space(*cell.start) ? 1 : match(cell.start, cell.end, NO_BREAK_SPACE);
     while (cell.start < cell.end) {
-        if (is_space(cell.end[-1]) || cell.end[-1] == '\0')
+        if (is_space(cell.end[-1]) || cell.end[-1] == '\0' || cell.end[-1] == END_OF_FILE)
             cell.end--;
         else if (cell.end - cell.start >= 2 && match(cell.end - 2, cell.end, NO_BREAK_SPACE))
             cell.end -= 2;

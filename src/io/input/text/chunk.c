@@ -6,7 +6,9 @@
 #include <string.h>
 
 enum {
-    QUOTED_SIZE = 60 /* of a cell, in a message */
+    QUOTED_SIZE = 60,    /* of a cell, in a message */
+    TOTALS_REACH = 1024, /* blank bytes that may follow a row of totals */
+    PLAIN_PAUSE = 8      /* rows before the short cut is tried again where it took none */
 };
 
 typedef struct parsed_cell {
@@ -77,11 +79,16 @@ static verdict bad_shape(chunk *part, const chunk_plan *plan, row split) {
 /* Its numbers would pass for data, so a last row that is labelled as a total is a bad row. */
 static bool is_totals_row(const chunk *part, const chunk_plan *plan, const scanner *text) {
     const field *fields = part->fields.data;
-    return part->is_last && text->end - text->next < 1024 && !plan->form->total_is_label &&
+    return part->is_last && text->end - text->next < TOTALS_REACH && !plan->form->total_is_label &&
            text->next + strspn(text->next, " \t\r\n,;|") >= text->end && dialect_is_total(*fields);
 }
 
-static inline verdict read_cells(chunk *part, const chunk_plan *plan) {
+/* Either way the row is missing, but as a number NaN would end a column's being whole. */
+static inline bool counts_as_absent(const chunk_plan *plan, size_t index, const number *value) {
+    return isnan(value->real) && index != plan->request->weights;
+}
+
+static inline verdict read_cells(chunk *part, const chunk_plan *plan, const char *end) {
     const table_request *request = plan->request;
     const field *fields = part->fields.data;
     parsed_cell *cells = part->cells.data;
@@ -91,14 +98,12 @@ static inline verdict read_cells(chunk *part, const chunk_plan *plan) {
         field cell = fields[column];
         number_style style = plan->form->styles[column];
         cell_kind kind = CELL_NUMBER;
-        if (number_scan(cell.start, cell.end, style.point, &cells[i].value) != cell.end)
+        if (number_scan(cell.start, end, style.point, &cells[i].value) != cell.end)
             kind = cell_read(cell, style, &cells[i].value);
         if (kind == CELL_TEXT || kind == CELL_AMBIGUOUS)
             return bad_cell(part, plan, column, kind);
         any_empty |= kind == CELL_EMPTY;
-        /* Either way the row is missing, but as a number NaN would end a column's being whole. */
-        cells[i].is_absent =
-            kind != CELL_NUMBER || (isnan(cells[i].value.real) && i != request->weights);
+        cells[i].is_absent = kind != CELL_NUMBER || counts_as_absent(plan, i, &cells[i].value);
     }
     return any_empty && cells_are_blank(fields, plan->text->column_count) ? ROW_BLANK : ROW_GOOD;
 }
@@ -113,7 +118,7 @@ static inline verdict read_row(chunk *part, const chunk_plan *plan, const scanne
         return bad_shape(part, plan, split);
     if (is_totals_row(part, plan, text))
         return bad_row(part, ": the last row looks like a total of the others, not like data");
-    return read_cells(part, plan);
+    return read_cells(part, plan, text->end);
 }
 
 static inline bool store_row(chunk *part, size_t count, failure *error) {
@@ -131,6 +136,10 @@ static inline bool store_row(chunk *part, size_t count, failure *error) {
     return true;
 }
 
+static inline bool may_be_comment(const char *row_start) {
+    return *row_start == '#' || is_space(*row_start);
+}
+
 /* Where the first column is text, "#1,5" is data: it has no space after the '#', and it fits. */
 static bool is_comment(const chunk *part, const chunk_plan *plan, const scanner *text) {
     const char *mark = rows_comment_mark(text);
@@ -144,6 +153,43 @@ static bool is_comment(const chunk *part, const chunk_plan *plan, const scanner 
            (split.count < plan->text->column_count || split.surplus_filled);
 }
 
+static inline bool read_plain_cells(const chunk_plan *plan, const char *const *bounds,
+                                    const char *end, parsed_cell *cells) {
+    const table_request *request = plan->request;
+    for (size_t i = 0; i < request->count; i++) {
+        size_t column = request->columns[i];
+        const char *start = bounds[column];
+        while (*start == ' ')
+            start++;
+        number *value = &cells[i].value;
+        if (number_scan(start, end, plan->form->styles[column].point, value) !=
+            bounds[column + 1] - 1)
+            return false;
+        cells[i].is_absent = counts_as_absent(plan, i, value);
+    }
+    return true;
+}
+
+/* Takes rows for as long as they have no quotes, comments or oddities, which is twice as fast. */
+static bool read_plain_rows(chunk *part, const chunk_plan *plan, scanner *text, failure *error) {
+    const char **bounds = part->bounds.data;
+    const char *start = text->next, *next;
+    size_t width = plan->text->column_count, first_row = part->rows;
+    ptrdiff_t margin = part->is_last ? TOTALS_REACH : 0;
+    while (!may_be_comment(start) &&
+           (next = rows_split_plain(start, text->delimiter, width, bounds)) &&
+           text->end - next > margin &&
+           read_plain_cells(plan, bounds, text->end, part->cells.data)) {
+        if (!store_row(part, plan->request->count, error))
+            return false;
+        start = next;
+    }
+    part->lines += part->rows - first_row;
+    if (start > text->next)
+        *text = rows_start(start, text->end, text->delimiter);
+    return true;
+}
+
 static bool prepare(chunk *part, const chunk_plan *plan, failure *error) {
     size_t count = plan->request->count;
     if (!part->columns && !(part->columns = calloc(count, sizeof *part->columns)))
@@ -155,6 +201,8 @@ static bool prepare(chunk *part, const chunk_plan *plan, failure *error) {
     part->rows = part->lines = part->bad_rows = 0;
     part->parsed_size = part->size;
     return buffer_reserve(&part->fields, plan->text->column_count, sizeof(field), error) &&
+           buffer_reserve(&part->bounds, ROWS_BOUNDS(plan->text->column_count), sizeof(char *),
+                          error) &&
            buffer_reserve(&part->cells, count, sizeof(parsed_cell), error);
 }
 
@@ -163,9 +211,16 @@ bool chunk_parse(chunk *part, const chunk_plan *plan, failure *error) {
         return false;
     const char *start = part->text.data;
     scanner text = rows_start(start, start + part->size, plan->form->delimiter);
-    while (text.next < text.end) {
+    for (uint64_t next_try = splits_at_spaces(text.delimiter) ? UINT64_MAX : 0;
+         text.next < text.end;) {
+        if (part->lines >= next_try) {
+            uint64_t before = part->lines;
+            if (!read_plain_rows(part, plan, &text, error))
+                return false;
+            next_try = part->lines + (part->lines == before ? PLAIN_PAUSE : 0);
+        }
         const char *row_start = text.next;
-        if ((unsigned char)*row_start <= '#' && is_comment(part, plan, &text)) {
+        if (may_be_comment(row_start) && is_comment(part, plan, &text)) {
             rows_skip_line(&text);
             part->lines++;
             continue;
@@ -191,5 +246,6 @@ void chunk_free(chunk *part, const chunk_plan *plan) {
     free(part->columns);
     free(part->text.data);
     free(part->fields.data);
+    free(part->bounds.data);
     free(part->cells.data);
 }

@@ -28,7 +28,7 @@ typedef struct chunk {
     uint64_t bad_line;  /* of the first, from 0 within the chunk */
     failure bad_reason; /* what follows the file and line in its message */
 
-    buffer fields, cells; /* working space for one row */
+    buffer fields, bounds, cells; /* working space for one row */
 } chunk;
 
 /* Fails only for lack of memory. */

@@ -112,7 +112,7 @@ static bool commas_are_unsure(const reading *readings, const reading *best) {
     if (spaces->is_viable && spaces->regular == spaces->rows && !comma->all_numbers &&
         spaces->number_bytes > comma->number_bytes)
         return true;
-    return single->all_numbers && (single->all_grouped || single->leading_zero);
+    return single->rows > 0 && single->all_numbers && (single->all_grouped || single->leading_zero);
 }
 
 static bool choose(const reading *readings, const char *name, const input_options *options,
@@ -122,7 +122,8 @@ static bool choose(const reading *readings, const char *name, const input_option
         if (!(other->delimiter == ',' && options->decimal == ',' && !other->has_header) &&
             is_better(other, best))
             best = other;
-    if (options->decimal && best->delimiter == ',' && !best->has_header && single->all_numbers)
+    if (options->decimal && best->delimiter == ',' && !best->has_header && single->has_numbers &&
+        single->all_numbers)
         best = single;
     *delimiter = best->delimiter;
     if (options->decimal || !commas_are_unsure(readings, best))

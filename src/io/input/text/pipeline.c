@@ -1,18 +1,28 @@
 /* Each worker in turn reads a chunk, and then parses it while it is still in that core's cache.
  *
  * A worker cannot know whether its chunk starts inside quotes, so it assumes not. That is checked
- * when the chunks are taken in order: if one ends within a row, the next is parsed again with the
- * start of that row in front. So the result is always that of one parser reading from the top. */
+ * when the chunks are taken in order: if one ends within a row, the start of that row and the text
+ * of the next are parsed together. So the result is always that of one parser reading from the top.
+ */
 #include "io/input/text/pipeline.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
 
 enum {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    CHUNK_SIZE = 64, /* so that small inputs have many seams */
+#else
     CHUNK_SIZE = 256 << 10,
+#endif
     MAX_THREADS = 32,     /* more only wait for their turn to read */
     SLOTS_PER_THREAD = 4, /* so that workers go on while a batch is binned */
+    WIDE_TABLE = 4096,    /* columns, from which each slot's working space is megabytes */
+    WIDE_THREADS = 4,
+    LONG_CHUNK = 4 * CHUNK_SIZE, /* only very long lines make one so large */
+    LONG_CHUNKS_SIZE = 64 << 20, /* of those that are read ahead */
     STACK_SIZE = 1 << 20,
     BLANK_TAIL = 1024
 };
@@ -40,12 +50,13 @@ struct pipeline {
     pthread_mutex_t lock; /* guards `is_ready` and these */
     pthread_cond_t has_room, has_chunk;
     uint64_t claimed, released;
+    size_t long_size; /* of the long chunks that are not released */
     bool stopping;
 
     /* The consumer's own. */
     uint64_t taken, next_line;
-    buffer open_row;
-    size_t open_row_size;
+    chunk joined;      /* what is past its parsed part starts with a row that goes on */
+    size_t tried_size; /* of that row, when it was last parsed */
 };
 
 static bool copy_into(buffer *memory, const char *text, size_t size, failure *error) {
@@ -59,7 +70,7 @@ static bool copy_into(buffer *memory, const char *text, size_t size, failure *er
 /* Stops before the last line that holds anything, so the file's last row is in its last chunk. */
 static size_t find_cut(const char *text, size_t size) {
     size_t filled = size;
-    while (size - filled < BLANK_TAIL && strchr(" \t\r\n,;|", text[filled - 1]))
+    while (filled > 0 && size - filled < BLANK_TAIL && strchr(" \t\r\n,;|", text[filled - 1]))
         filled--;
     size_t cut = rows_whole_lines(text, filled);
     return cut ? cut : rows_whole_lines(text, size - CHUNK_SIZE / 2);
@@ -97,11 +108,16 @@ static bool read_chunk(pipeline *self, slot *into) {
 
 static slot *claim(pipeline *self) {
     pthread_mutex_lock(&self->lock);
-    while (!self->stopping && self->claimed - self->released == self->slot_count)
+    while (!self->stopping && (self->claimed - self->released == self->slot_count ||
+                               self->long_size > LONG_CHUNKS_SIZE))
         pthread_cond_wait(&self->has_room, &self->lock);
     slot *claimed = self->stopping ? NULL : &self->slots[self->claimed++ % self->slot_count];
     pthread_mutex_unlock(&self->lock);
     return claimed;
+}
+
+static bool is_long(const chunk *part) {
+    return part->size > LONG_CHUNK;
 }
 
 /* Reads and parses one chunk. False if none is left. */
@@ -111,6 +127,9 @@ static bool produce(pipeline *self) {
     if (own) {
         own->failed = !read_chunk(self, own);
         self->ended = own->failed || own->part.is_last;
+        pthread_mutex_lock(&self->lock);
+        self->long_size += is_long(&own->part) ? own->part.size : 0;
+        pthread_mutex_unlock(&self->lock);
     }
     pthread_mutex_unlock(&self->reading);
     if (!own)
@@ -134,6 +153,9 @@ static void start_threads(pipeline *self) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return;
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 2); /* each takes 64 MiB of addresses, which `ulimit -v` may not allow */
+#endif
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     while (self->thread_count < self->threads_wanted &&
            pthread_create(&self->threads[self->thread_count], &attributes, work, self) == 0)
@@ -141,15 +163,24 @@ static void start_threads(pipeline *self) {
     pthread_attr_destroy(&attributes);
 }
 
+static void release(pipeline *self) {
+    slot *done = &self->slots[self->released++ % self->slot_count];
+    done->is_ready = false;
+    if (is_long(&done->part)) {
+        self->long_size -= done->part.size;
+        free(done->part.text.data);
+        done->part.text = (buffer){0};
+    }
+    pthread_cond_signal(&self->has_room);
+}
+
 static slot *take(pipeline *self) {
     /* The first chunk is parsed here, so that a small file starts no threads. */
     if (self->taken == 1 && self->threads_wanted > 1)
         start_threads(self);
     pthread_mutex_lock(&self->lock);
-    if (self->taken > 0) {
-        self->slots[self->released++ % self->slot_count].is_ready = false;
-        pthread_cond_signal(&self->has_room);
-    }
+    if (self->taken > 0)
+        release(self);
     slot *next = &self->slots[self->taken++ % self->slot_count];
     while (self->thread_count > 0 && !next->is_ready)
         pthread_cond_wait(&self->has_chunk, &self->lock);
@@ -159,34 +190,56 @@ static slot *take(pipeline *self) {
     return next;
 }
 
-static bool parse_after_open_row(pipeline *self, chunk *part, failure *error) {
-    size_t size = self->open_row_size;
-    if (!buffer_reserve(&part->text, size + part->size + ROWS_PADDING, 1, error))
+/* Drops the parsed part of `joined`, and appends this text. */
+static bool join(chunk *joined, const char *text, size_t size, failure *error) {
+    size_t kept = joined->size - joined->parsed_size;
+    if (!buffer_reserve(&joined->text, joined->size + size + ROWS_PADDING, 1, error))
         return false;
-    char *text = part->text.data;
-    memmove(text + size, text, part->size + ROWS_PADDING);
-    memcpy(text, self->open_row.data, size);
-    part->size += size;
-    return chunk_parse(part, self->plan, error);
+    char *start = joined->text.data;
+    if (joined->parsed_size > 0)
+        memmove(start, start + joined->parsed_size, kept);
+    memcpy(start + kept, text, size + ROWS_PADDING);
+    joined->size = kept + size;
+    joined->parsed_size = joined->rows = joined->lines = joined->bad_rows = 0;
+    return true;
+}
+
+/* A row that stays open is tried again only when it has doubled, or the time would be quadratic. */
+static bool continue_row(pipeline *self, const chunk *part, failure *error) {
+    chunk *joined = &self->joined;
+    if (!join(joined, part->text.data, part->size, error))
+        return false;
+    joined->is_last = part->is_last;
+    if (joined->size < 2 * self->tried_size && joined->size <= MAX_ROW_SIZE && !part->is_last)
+        return true;
+    bool ok = chunk_parse(joined, self->plan, error);
+    self->tried_size = joined->size - joined->parsed_size;
+    return ok;
 }
 
 bool pipeline_next(pipeline *self, chunk **next, uint64_t *first_line, failure *error) {
     slot *own = take(self);
     chunk *part = &own->part;
-    if (own->too_long || self->open_row_size > MAX_ROW_SIZE)
+    if (own->too_long || self->tried_size > MAX_ROW_SIZE)
         return fail_long_row(error, source_name(self->plan->text->stream), self->next_line);
     if (own->failed) {
         *error = own->error;
         return false;
     }
-    if (self->open_row_size > 0 && !parse_after_open_row(self, part, error))
-        return false;
+    if (self->tried_size > 0) {
+        if (!continue_row(self, part, error))
+            return false;
+        part = &self->joined;
+    } else if (part->parsed_size < part->size) {
+        self->tried_size = part->size - part->parsed_size;
+        if (!join(&self->joined, (char *)part->text.data + part->parsed_size, self->tried_size,
+                  error))
+            return false;
+    }
     *next = part;
     *first_line = self->next_line;
     self->next_line += part->lines;
-    self->open_row_size = part->size - part->parsed_size;
-    return copy_into(&self->open_row, (char *)part->text.data + part->parsed_size,
-                     self->open_row_size, error);
+    return true;
 }
 
 static uint32_t count_cores(void) {
@@ -197,7 +250,8 @@ static uint32_t count_cores(void) {
 
 bool pipeline_create(const chunk_plan *plan, uint32_t threads, pipeline **created, failure *error) {
     threads = threads ? threads : count_cores();
-    threads = threads < MAX_THREADS ? threads : MAX_THREADS;
+    uint32_t most = plan->text->column_count < WIDE_TABLE ? MAX_THREADS : WIDE_THREADS;
+    threads = threads < most ? threads : most;
     size_t slot_count = threads > 1 ? threads * SLOTS_PER_THREAD : 1;
     pipeline *self = malloc(sizeof *self);
     slot *slots = calloc(slot_count, sizeof *slots);
@@ -233,6 +287,6 @@ void pipeline_destroy(pipeline *self) {
         chunk_free(&self->slots[i].part, self->plan);
     free(self->slots);
     free(self->carry.data);
-    free(self->open_row.data);
+    chunk_free(&self->joined, self->plan);
     free(self);
 }

@@ -6,27 +6,30 @@
 #include <emmintrin.h>
 #endif
 
-/* A bit for each of 64 bytes that may end a field. */
-static inline uint64_t find_stops(const char *block, char delimiter) {
-    char first = splits_at_spaces(delimiter) ? ' ' : delimiter;
-    char second = splits_at_spaces(delimiter) ? '\t' : delimiter;
-    uint64_t stops = 0;
+/* A bit for each of 64 bytes that is one of these four, which need not differ. */
+static inline uint64_t find_any(const char *block, char a, char b, char c, char d) {
+    uint64_t found = 0;
 #ifdef __SSE2__
 #pragma GCC unroll 4
     for (int i = 0; i < 64; i += 16) {
         __m128i bytes = _mm_loadu_si128((const __m128i *)(block + i));
-        __m128i ends = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')),
-                                    _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r')));
-        __m128i separators = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(first)),
-                                          _mm_cmpeq_epi8(bytes, _mm_set1_epi8(second)));
-        stops |= (uint64_t)_mm_movemask_epi8(_mm_or_si128(ends, separators)) << i;
+        __m128i matches =
+            _mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b)) |
+            _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8(d));
+        found |= (uint64_t)_mm_movemask_epi8(matches) << i;
     }
 #else
     for (int i = 0; i < 64; i++)
-        stops |= (uint64_t)(is_line_end(block[i]) | (block[i] == first) | (block[i] == second))
+        found |= (uint64_t)((block[i] == a) | (block[i] == b) | (block[i] == c) | (block[i] == d))
                  << i;
 #endif
-    return stops;
+    return found;
+}
+
+/* The bytes that may end a field. */
+static inline uint64_t find_stops(const char *block, char delimiter) {
+    bool at_spaces = splits_at_spaces(delimiter);
+    return find_any(block, '\n', '\r', at_spaces ? ' ' : delimiter, at_spaces ? '\t' : delimiter);
 }
 
 static inline void load(scanner *text, const char *block) {
@@ -160,6 +163,25 @@ row rows_split(scanner *shared, field *fields, size_t capacity) {
     return result;
 }
 
+const char *rows_split_plain(const char *start, char delimiter, size_t width, const char **bounds) {
+    size_t count = 1;
+    bounds[0] = start;
+    for (const char *block = start; count <= width; block += 64) {
+        uint64_t halts = find_any(block, '\n', '\r', '"', '"');
+        uint64_t separators = find_any(block, delimiter, delimiter, delimiter, delimiter);
+        for (separators &= ~halts & (halts - 1); separators; separators &= separators - 1)
+            bounds[count++] = block + __builtin_ctzll(separators) + 1;
+        if (halts) {
+            const char *halt = block + __builtin_ctzll(halts);
+            bounds[count] = halt + 1;
+            if (count != width || *halt == '"')
+                break;
+            return halt + 1 + (halt[0] == '\r' && halt[1] == '\n');
+        }
+    }
+    return NULL;
+}
+
 const char *rows_comment_mark(const scanner *text) {
     static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
                                          "#NAME?", "#NUM!",   "#NULL!"};
@@ -176,7 +198,8 @@ size_t rows_whole_lines(const char *text, size_t size) {
     /* A '\r' at the very end may be half of a line end. */
     if (size > 0 && text[size - 1] == '\r')
         size--;
-    while (size > 0 && !is_line_end(text[size - 1]))
-        size--;
-    return size;
+    const char *feed = memrchr(text, '\n', size);
+    size_t whole = feed ? (size_t)(feed + 1 - text) : 0;
+    const char *carriage = memrchr(text + whole, '\r', size - whole);
+    return carriage ? (size_t)(carriage + 1 - text) : whole;
 }

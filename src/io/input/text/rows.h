@@ -45,6 +45,12 @@ scanner rows_start(const char *text, const char *end, char delimiter);
 row rows_split(scanner *text, field *fields, size_t capacity);
 void rows_skip_line(scanner *text);
 
+/* A short cut for a row of just `width` fields with no quotes, under a delimiter that does not
+ * split at spaces. Field i runs from bounds[i] to one byte before bounds[i + 1], with its padding.
+ * Returns the start of the next row, or NULL if this one is not so. */
+#define ROWS_BOUNDS(width) ((width) + 65)
+const char *rows_split_plain(const char *start, char delimiter, size_t width, const char **bounds);
+
 static inline bool is_line_end(char c) {
     return c == '\n' || c == '\r';
 }

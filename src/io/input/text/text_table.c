@@ -78,7 +78,7 @@ static bool append_chunk(text_table *self, block *rows, failure *error) {
     if (!pipeline_next(self->chunks, &part, &first_line, error) ||
         (part->bad_rows > 0 && !note_bad_rows(self, part, first_line, error)))
         return false;
-    for (size_t i = 0; i < self->plan.request->count; i++)
+    for (size_t i = 0; part->rows > 0 && i < self->plan.request->count; i++)
         if (!values_append(&self->columns[i], rows->rows, &part->columns[i], part->rows, error))
             return false;
     if (self->plan.skip_bad_rows && !mark_rows(self, rows, part, error))
