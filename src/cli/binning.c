@@ -1,5 +1,7 @@
 #include "cli/binning.h"
 
+#include "cli/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,9 +63,11 @@ static bool read_log_bins(binning *grid, const cli_options *options, failure *er
 static bool read_axes(binning *grid, const cli_options *options, failure *error) {
     const axis_names *named = &grid->named;
     span bins[CLHIST_MAX_RANK], ranges[CLHIST_MAX_RANK], edges[CLHIST_MAX_RANK];
-    if (!per_axis_values("--bins", &options->bins, named, true, bins, error) ||
-        !per_axis_values("--range", &options->ranges, named, true, ranges, error))
+    if (!per_axis_values("--bins", &options->bins, named, true, bins, error))
         return false;
+    if (!per_axis_values("--range", &options->ranges, named, true, ranges, error))
+        return fail_usage(error, "%s\nA range is LO:HI, or COL=LO:HI for one axis.",
+                          error->message);
     if (!per_axis_values("--edges", &options->edges, named, false, edges, error))
         return false;
     for (uint32_t i = 0; i < named->rank; i++) {
@@ -152,8 +156,23 @@ static uint32_t find_refused_axis(const clhist_histogram_options *wanted) {
     return axis;
 }
 
-bool binning_create(clhist_context *context, const clhist_histogram_options *wanted,
-                    const char *const *names, clhist_histogram **histogram, failure *error) {
+static bool fail_size(const clhist_histogram_options *wanted, failure *error) {
+    const char *remedy = "Use --sparse to keep only the filled cells, or fewer --bins.";
+    if (wanted->rank == 1 && wanted->axes[0].kind == CLHIST_AXIS_INTEGER)
+        remedy = "Narrow --range, or count each distinct value with --unique.";
+    else if (wanted->sparse || wanted->rank == 1)
+        remedy = "Use fewer --bins.";
+    int cause = (int)strcspn(error->message, ";"); /* the library's own remedy follows that */
+    return fail_usage(error, "%.*s\n%s", cause, error->message, remedy);
+}
+
+bool binning_create(const cli_options *options, clhist_context *context,
+                    const clhist_histogram_options *wanted, const char *const *names,
+                    clhist_histogram **histogram, failure *error) {
+    bool generated = options->command == COMMAND_GENERATE;
+    if (!memory_check_histogram(wanted, generated ? options->rows : 0, generated || options->check,
+                                error))
+        return fail_size(wanted, error);
     clhist_status status = clhist_histogram_create(context, wanted, histogram);
     if (library_ok(status, error))
         return true;
@@ -165,12 +184,7 @@ bool binning_create(clhist_context *context, const clhist_histogram_options *wan
                           wanted->axes[axis].kind == CLHIST_AXIS_INTEGER
                               ? "; change --range, or count each distinct value with --unique"
                               : "");
-    if (status == CLHIST_ERROR_TOO_LARGE)
-        return fail_usage(error, "%s\n%s", error->message,
-                          wanted->sparse
-                              ? "Use fewer --bins or fewer columns."
-                              : "Use --sparse to keep only the filled cells, or fewer --bins.");
-    return false;
+    return status == CLHIST_ERROR_TOO_LARGE && fail_size(wanted, error);
 }
 
 void binning_free_edges(binning *grid) {

@@ -28,9 +28,11 @@ bool binning_fit(binning *grid, const clhist_range *ranges, failure *error);
 /* The histogram that the options ask for. It points into the binning. */
 clhist_histogram_options binning_options(const binning *grid, const cli_options *options);
 
-/* As clhist_histogram_create(), but a failure names the axis or the option that would help. */
-bool binning_create(clhist_context *context, const clhist_histogram_options *wanted,
-                    const char *const *names, clhist_histogram **histogram, failure *error);
+/* As clhist_histogram_create(), but it refuses what would not fit in memory, and a failure names
+ * the axis or the option that would help. */
+bool binning_create(const cli_options *options, clhist_context *context,
+                    const clhist_histogram_options *wanted, const char *const *names,
+                    clhist_histogram **histogram, failure *error);
 
 /* Undoes binning_read(), so that it can be called again. */
 void binning_free_edges(binning *grid);

@@ -64,7 +64,7 @@ static bool next_batch(job *work, clhist_batch *batch, failure *error) {
 
 static bool create_histogram(const job *work, clhist_context *context,
                              const clhist_histogram_options *wanted, result *made, failure *error) {
-    return binning_create(context, wanted, made->names, &made->histogram, error) &&
+    return binning_create(work->options, context, wanted, made->names, &made->histogram, error) &&
            (!writes(work) || deliver_check(work->options, made, error));
 }
 

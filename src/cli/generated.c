@@ -118,14 +118,12 @@ static bool read_binning(job *work, failure *error) {
 }
 
 /* Tries the options on an empty histogram, for the sake of the messages. */
-static bool rehearse(const job *work, const problem *task, uint64_t rows, failure *error) {
+static bool rehearse(const job *work, const problem *task, failure *error) {
     result trial = work->made;
     trial.histogram = NULL;
-    bool ok = binning_create(NULL, &task->wanted, trial.names, &trial.histogram, error) &&
-              deliver_check(work->options, &trial, error) &&
-              (problem_check_size(task, rows, error) ||
-               fail_usage(error, "%s\nUse fewer --bins, or %s.", error->message,
-                          task->wanted.sparse ? "fewer rows" : "--sparse"));
+    bool ok =
+        binning_create(work->options, NULL, &task->wanted, trial.names, &trial.histogram, error) &&
+        deliver_check(work->options, &trial, error);
     clhist_histogram_destroy(trial.histogram);
     return ok;
 }
@@ -152,7 +150,7 @@ static bool prepare(job *work, pass *current, clhist_type type, failure *error) 
         return false;
     task->wanted = binning_options(&work->grid, options);
     task->wanted.method = NULL;
-    if (!rehearse(work, task, recipe.rows, error))
+    if (!rehearse(work, task, error))
         return false;
     current->feed.context = work->context;
     if (options->device_data || options->list_data) {

@@ -5,6 +5,7 @@ import pty
 import re
 import shlex
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -72,6 +73,8 @@ def on_terminal(build, tmp_path):
         ("in.csv -c x -r 0:5 --log-bins x", "above zero"),
         ("in.csv -c x -b int --log-bins x", "cannot have both"),
         ("in.csv -c x -b int -r 0:1e12", "--unique"),
+        ("in.csv -c x,y -b 1e9", "too large: the cells and their edges need"),
+        ("in.csv -c x -r 60,120", "A range is LO:HI"),
         ("in.csv -c x,y --unique", "takes one column"),
         ("in.csv -c x --unique -b 3", "--bins does not apply"),
         ("in.csv -c x --like a.npz -r 0:1", "--like sets every axis"),
@@ -218,3 +221,11 @@ def test_help_fits_and_the_manual_has_each_option(clhist, pytestconfig, command)
 
 def test_version(clhist):
     assert re.fullmatch(r"clhist \d+\.\d+\.\d+\n", clhist("--version").out)
+
+
+def test_released_options_stay(clhist):
+    for line in Path(__file__).with_name("released_options.txt").read_text().splitlines():
+        command, released = line.split(": ")
+        text = clhist(*command.removeprefix("clhist").split(), "--help").out
+        listed = re.findall(r"^  (?:(-\w), )?(--[\w-]+)", text, re.MULTILINE)
+        assert set(released.split()) <= {name for names in listed for name in names}

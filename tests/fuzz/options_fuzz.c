@@ -71,7 +71,7 @@ static void make_histogram(binning *grid, const cli_options *options) {
     wanted.sparse = true;
     wanted.method = NULL;
     clhist_histogram *histogram = NULL;
-    passes(binning_create(NULL, &wanted, grid->named.names, &histogram, &error), &error);
+    passes(binning_create(options, NULL, &wanted, grid->named.names, &histogram, &error), &error);
     clhist_histogram_destroy(histogram);
 }
 

@@ -2,7 +2,6 @@
 
 #include "cli/memory.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,17 +13,6 @@ const char *const *problem_axis_names(void) {
         names[axis] = texts[axis];
     }
     return names;
-}
-
-static double count_cells(const clhist_histogram_options *wanted) {
-    double cells = 1;
-    for (const clhist_axis *axis = wanted->axes; axis < wanted->axes + wanted->rank; axis++) {
-        if (axis->kind == CLHIST_AXIS_DISTINCT)
-            return INFINITY;
-        bool integer = axis->kind == CLHIST_AXIS_INTEGER;
-        cells *= (integer ? axis->hi - axis->lo + 1 : (double)axis->bins) + 2 * wanted->flow;
-    }
-    return cells;
 }
 
 static uint64_t count_summaries(const problem *task) {
@@ -39,15 +27,7 @@ bool problem_check_size(const problem *task, uint64_t rows, failure *error) {
     if (task->view.rank)
         return memory_check(3.0 * sizeof(clhist_summary) * (double)count_summaries(task),
                             "the summaries and their check", error);
-    /* A cell is on the device, on the host, in the reference and twice in the comparison. The
-     * reference's sums are exact and come with their error bounds; sparse cells have keys. */
-    const clhist_histogram_options *wanted = &task->wanted;
-    double bytes = (wanted->weighted ? 160 : 40) * (wanted->variance ? 2 : 1);
-    double cells = count_cells(wanted);
-    if (wanted->sparse)
-        return memory_check((bytes + 80) * fmin(cells, (double)rows),
-                            "the filled cells and their check", error);
-    return memory_check(bytes * cells, "the cells and their check", error);
+    return memory_check_histogram(&task->wanted, rows, true, error);
 }
 
 static bool solve_reduction(problem *task, sample_set *samples, failure *error) {
