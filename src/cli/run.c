@@ -66,11 +66,19 @@ static bool dispatch(const cli_options *options, const team *members, failure *e
     return !options->usage || fail_usage(error, "%s", "");
 }
 
+static void suit_team(cli_options *options, const team *members) {
+    if (!options->threads)
+        options->threads = members->threads;
+    /* Launchers give their processes a terminal even when their own output goes to a file. */
+    if (options->format == FORMAT_AUTO && options->outputs.count == 0)
+        options->format = FORMAT_CSV;
+}
+
 bool cli_run(int argc, char **argv, const team *members, failure *error) {
     cli_options options;
     bool ok = options_parse(argc, argv, !isatty(STDIN_FILENO), &options, error);
-    if (members && !options.threads)
-        options.threads = members->threads;
+    if (members)
+        suit_team(&options, members);
     ok = ok && dispatch(&options, members, error);
     if (!ok)
         suggest_command(&options, error);
