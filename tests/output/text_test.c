@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static bool agrees_with_printf(double value) {
-    char text[NUMBER_TEXT_SIZE], expected[NUMBER_TEXT_SIZE];
+    char text[NUMBER_TEXT_SIZE], expected[320];
     int digits = 15;
     do
         snprintf(expected, sizeof expected, "%.*g", digits++, value);
