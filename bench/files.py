@@ -79,9 +79,13 @@ def _time_duckdb(path: Path, cores: int) -> float:
 
     scale = 64 / (HI - LO)
     query = f"""
-        select floor((x - {LO}) * {scale})::int * 64 + floor((energy - {LO}) * {scale})::int, count(*)
-        from read_csv(?) where x between {LO} and {HI} and energy between {LO} and {HI} group by 1"""
+        select floor((x - {LO}) * {scale})::int * 64 + floor((energy - {LO}) * {scale})::int,
+               count(*)
+        from read_csv(?)
+        where x between {LO} and {HI} and energy between {LO} and {HI}
+        group by 1"""
     with duckdb.connect(config={"threads": cores}) as database:
+        database.execute("set enable_progress_bar = false")
         return median_seconds(lambda: database.execute(query, [str(path)]).fetchall())
 
 

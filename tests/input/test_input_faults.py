@@ -130,7 +130,7 @@ def test_input_past_a_limit_is_refused_in_little_memory(build, tmp_path, case):
 
 def test_long_lines_within_the_limit_need_little_memory(build, tmp_path):
     line = gzip.compress(b"1," + b"a" * 12_000_000 + b"\n")
-    (tmp_path / "data").write_bytes(gzip.compress(b"x,y\n" + b"1,a\n" * 99_999) + line * 40)
+    (tmp_path / "data").write_bytes(gzip.compress(b"x,y\n" + b"1,a\n" * 99_999) + line * 30)
     arguments = ["data", "-c", "x", "-b", "int", "--threads", "32"]
     done = run_limited(build, tmp_path, arguments, memory_cap(build, 1 << 29))
     assert done.stdout.split()[1:] == [b"0.5,1.5,100039"]

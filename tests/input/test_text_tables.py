@@ -16,7 +16,7 @@ FORMS = {
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "aligned": "name      x   y\nab      1.5  10\ncd    -2.25  20\n  ef   1000  30\n",
-    "aligned, with spaces in cells": "full name  x  y\na b  1.5  10\ncd  -2.25  20\ne f g  1000  30\n",
+    "spaces in cells": "full name  x  y\na b  1.5  10\ncd  -2.25  20\ne f g  1000  30\n",
     "markdown": "|name|x|y|\n|---|--:|---|\n|ab|1.5|10|\n|cd|-2.25|20|\n|ef|1000|30|\n",
     "quoted": '"name","x","y"\n"a,b","1.5","10"\n"c\n""d""\n9,9","-2.25","20"\n"",1000,30\n',
     "inch marks": CLEAN.replace("ab", '5" pipe').replace("cd", '"7" nail'),
@@ -68,6 +68,8 @@ def test_each_form_gives_the_clean_result(clhist, text):
         ("1, 2\n3, 4\n", [(1, 2), (3, 4)]),
         (" 1  2\t3\n4 5 6\n", [(1, 2, 3), (4, 5, 6)]),
         ("Counts of the day\n1 2\n3 4\n", [(1, 2), (3, 4)]),
+        ("5,6,7\n", [(5, 6, 7)]),
+        ('Report\n""\nx\n1\n2\n', [(1,), (2,)]),
         (",a,b\n0,5,6\n1,7,8\n", [(5, 6), (7, 8)]),
     ],
 )
@@ -117,17 +119,27 @@ def test_a_column_may_stop_being_whole_late(clhist):
         ("x;y\n1,234;1\n", {"--decimal=,": [1.234], "--decimal=.": [1234]}),
         ("1,234\n5,678\n", {"--decimal=,": [1.234, 5.678], "--delimiter=,": [1, 5]}),
         ("1,5\n2,05\n", {"--decimal=,": [1.5, 2.05], "--delimiter=,": [1, 2]}),
-        ("0,1,2\n0.5,1.5,2.5\n", {"--header": [0.5], "--no-header": [0, 0.5]}),
     ],
 )
 def test_an_ambiguity_names_the_options_that_settle_it(clhist, text, settled):
-    column = "0" if "--header" in settled else "1"
-    message = refusal(clhist, "-c", "1" if column == "1" else "3", stdin=text)
+    message = refusal(clhist, "-c", 1, "--skip-bad-rows", stdin=text)
     assert "line" in message
     for option, wanted in settled.items():
         assert option.replace("=", " ") in message
-        name = column if option == "--header" else "1"
-        assert values(clhist, "-c", name, option, stdin=text) == wanted
+        assert values(clhist, "-c", 1, option, stdin=text) == wanted
+
+
+def test_names_that_are_numbers(clhist):
+    text = "country,2020,2021\nPeru,5,6\n"
+    assert "--header or --no-header" in refusal(clhist, "-c", 2, stdin=text)
+    assert values(clhist, "-c", 2, "--header", stdin=text) == [5]
+    assert values(clhist, "-c", 2, "--no-header", stdin=text) == [5, 2020]
+    assert values(clhist, "-c", 2021, stdin=text) == [6]
+
+
+def test_a_lone_column_with_decimal_commas_gets_advice(clhist):
+    assert "--decimal ," in refusal(clhist, "-", stdin="1,5\n2\n3,25\n")
+    assert values(clhist, "--decimal", ",", stdin="1,5\n2\n3,25\n") == [1.5, 2, 3.25]
 
 
 BAD_ROWS = {
@@ -145,14 +157,14 @@ BAD_ROWS = {
 
 @pytest.mark.parametrize("row", BAD_ROWS)
 def test_a_bad_row_is_named_or_else_counted(clhist, tmp_path, row):
-    (tmp_path / "a.csv").write_text(f"x,y\n1.5,2\n\n{row}\n3.5,4\n4.5,4\n")
+    (tmp_path / "a.csv").write_text(f"x,y\n1.5,2\n\n{row}\n" + "3.5,4\n4.5,4\n" * 200)
     message = refusal(clhist, "a.csv", "-c", "x")
     assert "a.csv" in message
     assert BAD_ROWS[row] in message
     assert "--skip-bad-rows" in message
     run = clhist("a.csv", "-c", "x", "--skip-bad-rows", "-b", "1", *SERIAL)
-    assert run.rows[1] == ["1.5", "4.5", "3"]
-    assert totals(run) == (3, 0, 0, 1)
+    assert run.rows[1] == ["1.5", "4.5", "401"]
+    assert totals(run) == (401, 0, 0, 1)
 
 
 def test_rows_that_only_look_like_data_are_refused(clhist):
@@ -167,7 +179,7 @@ def test_skipped_lines_are_still_numbered(clhist):
     assert "line 5," in refusal(clhist, *options, stdin=text + "9:z\n")
 
 
-@pytest.mark.parametrize("text", ["", "\n\n", "x\n", "# nothing yet\n"])
+@pytest.mark.parametrize("text", ["", "\n\n", "x\n", "Delta 15 N,x\n", "# nothing yet\n"])
 def test_no_rows_give_zeros(clhist, text):
     run = clhist("-c", "x", "-b", "2", *SERIAL, stdin=text)
     assert run.counts == [0, 0]
@@ -175,7 +187,7 @@ def test_no_rows_give_zeros(clhist, text):
 
 
 def test_the_wrong_columns_get_a_list_of_the_right_ones(clhist):
-    assert "name, x, y" in refusal(clhist, "-", stdin=CLEAN, status=2)
+    assert "'name' is not numeric" in refusal(clhist, "-", stdin=CLEAN, status=2)
     assert "a, b, c, d" in refusal(clhist, "-", stdin="a,b,c,d\n1,2,3,4\n", status=2)
     assert "name, x, y" in refusal(clhist, "-c", "z", stdin=CLEAN)
     assert "column 1 (e) or 2 (E)" in refusal(clhist, "-c", " e", stdin="e,E\n1,2\n")

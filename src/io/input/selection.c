@@ -176,18 +176,23 @@ static bool add_default_axes(chooser *self, failure *error) {
     table *first = self->first;
     if (self->is_empty && !table_add_column(first, NULL, COLUMN_NUMBERS, error))
         return false;
-    size_t numeric = 0, others = 0, index;
+    size_t numeric = 0, index;
+    const char *text = NULL; /* the name of a column of it */
     for (const table_column *each = first->columns; each < first->columns + first->column_count;
          each++) {
         numeric += !each->is_chosen && each->content == COLUMN_NUMBERS;
-        others += each->content == COLUMN_TEXT;
+        if (!text && each->content == COLUMN_TEXT)
+            text = each->name;
     }
     /* A lone column is meant whatever it holds, and reading it tells what is wrong. */
     bool is_lone = first->column_count == 1;
-    if (!is_lone && (numeric == 0 ||
-                     (!self->options->any_columns && (numeric > MAX_DEFAULT_AXES || others > 0)))) {
+    if (!is_lone &&
+        (numeric == 0 || (!self->options->any_columns && (numeric > MAX_DEFAULT_AXES || text)))) {
         failure_set(error, STATUS_USAGE, "choose the columns of %s with -c",
                     source_name(first->stream));
+        if (text && numeric <= MAX_DEFAULT_AXES)
+            failure_set(error, STATUS_USAGE, "%s, since '%.80s' is not numeric", error->message,
+                        text);
         return list_columns(first, error);
     }
     for (size_t i = 0; i < first->column_count; i++)

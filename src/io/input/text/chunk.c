@@ -47,7 +47,10 @@ static const char *diagnose(field cell, cell_kind kind, number_style style) {
 }
 
 static verdict bad_cell(chunk *part, const chunk_plan *plan, size_t column, cell_kind kind) {
-    if (part->bad_rows > 0) {
+    part->is_ambiguous = kind == CELL_AMBIGUOUS;
+    if (part->is_ambiguous) {
+        part->bad_rows = 0; /* so that this message replaces any earlier one */
+    } else if (part->bad_rows > 0) {
         part->bad_rows++;
         return ROW_BAD;
     }
@@ -71,9 +74,10 @@ static verdict bad_shape(chunk *part, const chunk_plan *plan, row split) {
         return bad_row(part, ", column %zu: the row has %zu fields, but the table has %zu%s",
                        width + 1, split.count, width,
                        plan->form->delimiter == ',' ? "; a value with a comma needs quotes" : "");
-    return bad_row(part, ", column %zu (%.*s): the row ends after %zu of %zu fields",
+    bool may_be_one_column = width == 2 && plan->form->delimiter == ',' && !plan->text->has_names;
+    return bad_row(part, ", column %zu (%.*s): the row ends after %zu of %zu fields%s",
                    split.count + 1, QUOTED_SIZE, plan->text->columns[split.count].name, split.count,
-                   width);
+                   width, may_be_one_column ? "; for decimal commas, give --decimal ," : "");
 }
 
 /* Its numbers would pass for data, so a last row that is labelled as a total is a bad row. */
@@ -200,6 +204,7 @@ static bool prepare(chunk *part, const chunk_plan *plan, failure *error) {
     }
     part->rows = part->lines = part->bad_rows = 0;
     part->parsed_size = part->size;
+    part->is_ambiguous = false;
     return buffer_reserve(&part->fields, plan->text->column_count, sizeof(field), error) &&
            buffer_reserve(&part->bounds, ROWS_BOUNDS(plan->text->column_count), sizeof(char *),
                           error) &&
@@ -231,7 +236,7 @@ bool chunk_parse(chunk *part, const chunk_plan *plan, failure *error) {
             break;
         }
         verdict result = read_row(part, plan, &text, split);
-        if (result == ROW_BAD && !plan->skip_bad_rows)
+        if (result == ROW_BAD && (!plan->skip_bad_rows || part->is_ambiguous))
             break;
         if (result == ROW_GOOD && !store_row(part, plan->request->count, error))
             return false;

@@ -25,6 +25,7 @@ typedef struct chunk {
     values *columns; /* one for each in the request */
 
     uint64_t bad_rows;  /* parsing stops at the first, unless they are skipped */
+    bool is_ambiguous;  /* it stopped at a row that no option to skip can settle */
     uint64_t bad_line;  /* of the first, from 0 within the chunk */
     failure bad_reason; /* what follows the file and line in its message */
 

@@ -56,6 +56,9 @@ static bool measure(const sample *rows, const input_options *options, sample *na
                         .has_numbers = found.has_numbers,
                         .has_header = found.header_fits || found.first_row_unsure};
     measure_data(rows, &found, result);
+    /* A lone header may have a number among its words, as in "Delta 15 N". */
+    if (rows->count == 1 && splits_at_spaces(rows->delimiter))
+        result->has_numbers &= result->all_numbers;
     result->is_viable =
         found.width > 1 || rows->too_wide || rows->delimiter == DELIMITER_NONE ||
         (found.has_numbers && !splits_at_spaces(rows->delimiter) &&
@@ -71,10 +74,10 @@ static bool measure(const sample *rows, const input_options *options, sample *na
 static bool is_better(const reading *other, const reading *best) {
     if (!other->is_viable || !best->is_viable)
         return other->is_viable;
-    if (other->has_numbers != best->has_numbers)
-        return other->has_numbers;
     if (other->requested != best->requested)
         return other->requested;
+    if (other->has_numbers != best->has_numbers)
+        return other->has_numbers;
     if (other->delimiter == DELIMITER_NONE)
         return other->has_numbers && other->has_header && !best->has_header &&
                !other->comma_in_header;

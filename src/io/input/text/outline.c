@@ -115,10 +115,10 @@ static void choose_header(const survey *table, outline *found) {
     size_t fullest = 0;
     bool passed_blank = false;
     for (const record *entry = rows->records; entry < rows->records + rows->count; entry++) {
-        if (entry->texts == 0 || found->header_requested)
+        if ((entry->texts == 0 && entry->filled > 0) || found->header_requested)
             break;
-        passed_blank |= entry->after_blank;
-        if (!fits(table, entry))
+        passed_blank |= entry->after_blank || entry->filled == 0;
+        if (entry->filled == 0 || !fits(table, entry))
             continue;
         contents held = examine(table, entry);
         if (held.numbers > 0 && held.texts == 0 && 2 * (held.filled_after_first + 1) > table->width)

@@ -40,11 +40,13 @@ static bool start(table *base, const table_request *request, failure *error) {
 static bool note_bad_rows(text_table *self, const chunk *part, uint64_t first_line,
                           failure *error) {
     table *base = &self->base;
-    if (base->bad_rows == 0)
+    if (base->bad_rows == 0 || part->is_ambiguous)
         failure_set(&base->first_bad_row, STATUS_BAD_INPUT, "%s, line %" PRIu64 "%s",
                     source_name(base->stream), first_line + part->bad_line,
                     part->bad_reason.message);
     base->bad_rows += part->bad_rows;
+    if (part->is_ambiguous)
+        return fail_input(error, "%s", base->first_bad_row.message);
     if (self->plan.skip_bad_rows)
         return true;
     char title[96] = "";
