@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-bool context_open(const cli_options *options, const char *device, uint64_t expected_rows,
-                  clhist_context **context, failure *error) {
+bool context_for(const cli_options *options, const char *device, uint64_t expected_rows,
+                 clhist_context **context, failure *error) {
     bool generated = options->command == COMMAND_GENERATE || options->command == COMMAND_BENCH;
     clhist_context_options wanted = {.size = sizeof wanted,
                                      .device = device,
@@ -23,7 +23,7 @@ void context_name(clhist_context *context, char *name, size_t capacity) {
     for (uint32_t i = 0; i < count; i++) {
         clhist_device_info info = {.size = sizeof info};
         if (clhist_context_describe_device(context, i, &info) == CLHIST_OK)
-            append_text(name, capacity, "%s%s", i > 0 ? " + " : "", info.name);
+            text_append(name, capacity, "%s%s", i > 0 ? " + " : "", info.name);
     }
 }
 

@@ -6,8 +6,8 @@
 #include "io/error.h"
 
 /* `device` stands in for --device. `expected_rows` is 0 if there is no telling. */
-bool context_open(const cli_options *options, const char *device, uint64_t expected_rows,
-                  clhist_context **context, failure *error);
+bool context_for(const cli_options *options, const char *device, uint64_t expected_rows,
+                 clhist_context **context, failure *error);
 
 /* The names of the open devices, or "serial C". */
 void context_name(clhist_context *context, char *name, size_t capacity);

@@ -32,7 +32,7 @@ static bool open_input(job *work, failure *error) {
     }
     if (!input_open(&wanted, &work->in, error))
         return false;
-    work->read_seconds += seconds_lap(&work->mark);
+    work->read_seconds += clock_lap(&work->mark);
 
     result *made = &work->made;
     uint32_t rank = (uint32_t)input_column_count(work->in);
@@ -51,14 +51,13 @@ static bool open_context(job *work, failure *error) {
     const team *members = work->members;
     if (members && !members->choose_device(members->state, &device, error))
         return false;
-    return context_open(work->options, device, input_estimate_rows(work->in), &work->context,
-                        error);
+    return context_for(work->options, device, input_estimate_rows(work->in), &work->context, error);
 }
 
 static bool next_batch(job *work, clhist_batch *batch, failure *error) {
-    work->mark = seconds_now();
+    work->mark = clock_seconds();
     bool ok = input_next(work->in, batch, error);
-    work->read_seconds += seconds_lap(&work->mark);
+    work->read_seconds += clock_lap(&work->mark);
     return ok;
 }
 
@@ -96,13 +95,13 @@ static bool update_range(job *work, uint32_t axis, clhist_range *range, failure 
         !library_ok(clhist_range_update(work->context, range, &values.column, NULL, values.rows),
                     error))
         return false;
-    work->range_seconds += seconds_lap(&work->mark);
+    work->range_seconds += clock_lap(&work->mark);
     if (!work->options->check)
         return true;
     bool ok =
         library_ok(clhist_range_update(NULL, &serial, &values.column, NULL, values.rows), error) &&
         compare_range(range, &serial, work->made.names[axis], error);
-    work->check_seconds += seconds_lap(&work->mark);
+    work->check_seconds += clock_lap(&work->mark);
     return ok;
 }
 
@@ -144,10 +143,10 @@ static bool fill(job *work, failure *error) {
             return library_ok(clhist_histogram_wait(work->made.histogram), error);
         if (!library_ok(clhist_histogram_fill(work->made.histogram, &batch), error))
             return false;
-        work->mark = seconds_now();
+        work->mark = clock_seconds();
         if (check && !reference_fill(&work->serial, &batch, error))
             return false;
-        work->check_seconds += seconds_lap(&work->mark);
+        work->check_seconds += clock_lap(&work->mark);
     }
     return false;
 }
@@ -156,20 +155,20 @@ static bool finish(job *work, failure *error) {
     const team *members = work->members;
     clhist_histogram *histogram = work->made.histogram;
     source_print_skipped(work->in);
-    work->mark = seconds_now();
+    work->mark = clock_seconds();
     if (work->options->check &&
         !compare_histogram(histogram, &work->serial, work->made.names, error))
         return false;
-    work->check_seconds += seconds_lap(&work->mark);
+    work->check_seconds += clock_lap(&work->mark);
     if (members && !members->gather(members->state, histogram, error))
         return false;
     if (!writes(work))
         return true;
     context_print_notice(work->context);
-    work->mark = seconds_now();
+    work->mark = clock_seconds();
     if (!deliver(work->options, &work->made, error))
         return false;
-    work->write_seconds = seconds_lap(&work->mark);
+    work->write_seconds = clock_lap(&work->mark);
     context_print_agreement(work->options, work->context);
     return true;
 }
@@ -184,12 +183,12 @@ static bool print_profile(job *work, double start, failure *error) {
     if (work->options->check)
         profile_print_seconds("check", work->check_seconds);
     profile_print_seconds("write", work->write_seconds);
-    profile_print_seconds("total", seconds_now() - start);
+    profile_print_seconds("total", clock_seconds() - start);
     return true;
 }
 
 bool file_run(const cli_options *options, const team *members, failure *error) {
-    double start = seconds_now();
+    double start = clock_seconds();
     job work = {.options = options, .members = members, .mark = start};
     bool ok = source_check_outputs(options, error) &&
               (!writes(&work) || deliver_check_files(options, error)) &&

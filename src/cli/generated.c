@@ -82,7 +82,7 @@ static bool open_context(job *work, failure *error) {
                                          options->gpu_both || options->full || options->method);
     if (serial_only && !options->device && !options->device_data && !options->list_data)
         return true;
-    return context_open(options, options->device, 0, &work->context, error);
+    return context_for(options, options->device, 0, &work->context, error);
 }
 
 static void vary_bin_counts(binning *grid) {
@@ -166,15 +166,15 @@ static void describe_cells(const problem *task, char *text, size_t capacity) {
     clhist_histogram_options made = {.size = sizeof made};
     clhist_histogram_describe(task->serial.expected, &made);
     if (made.axes[0].kind == CLHIST_AXIS_DISTINCT) {
-        append_text(text, capacity, "one for each distinct value");
+        text_append(text, capacity, "one for each distinct value");
         return;
     }
     for (uint32_t axis = 0; axis < made.rank; axis++)
-        append_text(text, capacity, "%s%" PRIu64, axis > 0 ? " x " : "", made.axes[axis].bins);
+        text_append(text, capacity, "%s%" PRIu64, axis > 0 ? " x " : "", made.axes[axis].bins);
     bool given = true;
     for (uint32_t axis = 0; axis < made.rank; axis++)
         given &= made.axes[axis].kind == CLHIST_AXIS_EDGES;
-    append_text(text, capacity, "%s%s", given ? ", given edges" : "",
+    text_append(text, capacity, "%s%s", given ? ", given edges" : "",
                 made.sparse ? ", sparse" : "");
 }
 
@@ -199,14 +199,14 @@ static void print_row(const job *work, const pass *current, const char *method,
                       const measurement *measured) {
     char label[64] = "";
     double seconds = measured->times.median;
-    append_text(label, sizeof label, "%s", method);
+    text_append(label, sizeof label, "%s", method);
     if (measured->verdict != OUTCOME_OK) {
         report(work, "%-18s %12s %12s %9s  %s: %s\n", label, "-", "-", "-",
                outcome_names[measured->verdict], measured->reason.message);
         return;
     }
     if (strcmp(method, "auto") == 0)
-        append_text(label, sizeof label, " (%s)", measured->profile.method);
+        text_append(label, sizeof label, " (%s)", measured->profile.method);
     report(work, "%-18s %12.3f %12.1f %8.2fx  %s\n", label, 1e3 * seconds,
            1e-6 * (double)current->samples.recipe.rows / seconds, current->serial_seconds / seconds,
            outcome_names[OUTCOME_OK]);

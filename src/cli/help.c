@@ -52,9 +52,9 @@ static void print_form(FILE *out, cli_command command) {
     const command_entry *entry = &command_table[command];
     char label[64] = "clhist";
     if (entry->name)
-        append_text(label, sizeof label, " %s", entry->name);
+        text_append(label, sizeof label, " %s", entry->name);
     if (entry->operands[0] || !entry->name)
-        append_text(label, sizeof label, " %s", entry->operands[0] ? entry->operands : "--dims D");
+        text_append(label, sizeof label, " %s", entry->operands[0] ? entry->operands : "--dims D");
     print_item(out, label, entry->summary);
 }
 
@@ -67,13 +67,13 @@ static void print_forms(FILE *out) {
 static void print_option(FILE *out, const option_entry *option) {
     char label[64] = "", choices[512] = "";
     if (option->letter)
-        append_text(label, sizeof label, "-%c, ", option->letter);
-    append_text(label, sizeof label, "--%s", option->name);
+        text_append(label, sizeof label, "-%c, ", option->letter);
+    text_append(label, sizeof label, "--%s", option->name);
     if (option->argument)
-        append_text(label, sizeof label, " %s", option->argument);
+        text_append(label, sizeof label, " %s", option->argument);
     print_item(out, label, option->help);
     for (uint32_t i = 0; option_choice(option, i); i++)
-        append_text(choices, sizeof choices, "%s%s", i > 0 ? " | " : "", option_choice(option, i));
+        text_append(choices, sizeof choices, "%s%s", i > 0 ? " | " : "", option_choice(option, i));
     if (choices[0])
         print_item(out, "", choices);
 }

@@ -47,7 +47,7 @@ static bool find_axis(const char *option, const axis_names *axes, span text, uin
         return true;
     char known[1024] = "";
     for (uint32_t axis = 0; axis < axes->rank; axis++)
-        append_text(known, sizeof known, "%s'%.60s' (%zu)", axis > 0 ? ", " : "", axes->names[axis],
+        text_append(known, sizeof known, "%s'%.60s' (%zu)", axis > 0 ? ", " : "", axes->names[axis],
                     axis_number(axes, axis));
     return fail_usage(error, "%s: '%.*s' is %s; the axes are %s", option, SPAN_SHOWN(text),
                       count == 0 ? "not an axis" : "more than one axis", known);

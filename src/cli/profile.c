@@ -3,15 +3,15 @@
 #include <stdio.h>
 #include <time.h>
 
-double seconds_now(void) {
+double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-double seconds_lap(double *mark) {
+double clock_lap(double *mark) {
     double start = *mark;
-    *mark = seconds_now();
+    *mark = clock_seconds();
     return *mark - start;
 }
 

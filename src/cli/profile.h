@@ -5,10 +5,10 @@
 #include <clhist.h>
 
 /* On a clock that only goes forward. */
-double seconds_now(void);
+double clock_seconds(void);
 
 /* The seconds since `*mark`, which becomes now. */
-double seconds_lap(double *mark);
+double clock_lap(double *mark);
 
 /* These print on standard error. */
 void profile_print_text(const char *label, const char *text);

@@ -115,7 +115,7 @@ bool parse_choice(const char *option, span text, const char *const *choices, int
             *position = i + 1;
             return true;
         }
-        append_text(known, sizeof known, "%s%s", i > 0 ? ", " : "", choices[i]);
+        text_append(known, sizeof known, "%s%s", i > 0 ? ", " : "", choices[i]);
     }
     return fail_usage(error, "%s: '%.*s' is not one of %s", option, SPAN_SHOWN(text), known);
 }
@@ -134,7 +134,7 @@ bool parse_method(span text, const char **method, failure *error) {
     return true;
 }
 
-void append_text(char *buffer, size_t capacity, const char *format, ...) {
+void text_append(char *buffer, size_t capacity, const char *format, ...) {
     size_t used = strlen(buffer);
     va_list arguments;
     va_start(arguments, format);

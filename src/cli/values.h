@@ -40,7 +40,7 @@ bool parse_choice(const char *option, span text, const char *const *choices, int
 bool parse_method(span text, const char **method, failure *error);
 
 /* Adds to the string in a buffer as much as fits. */
-void append_text(char *buffer, size_t capacity, const char *format, ...)
+void text_append(char *buffer, size_t capacity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 #endif

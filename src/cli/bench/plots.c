@@ -68,9 +68,9 @@ static bool is_forced(const record *row) {
 static const char *name_series(const record *row, char name[LABEL_SIZE]) {
     snprintf(name, LABEL_SIZE, "%s", row->text[FIELD_DEVICE]);
     if (is_forced(row))
-        append_text(name, LABEL_SIZE, ", %s", row->text[FIELD_METHOD]);
+        text_append(name, LABEL_SIZE, ", %s", row->text[FIELD_METHOD]);
     if (record_is(row, FIELD_SAMPLES, "device"))
-        append_text(name, LABEL_SIZE, ", samples on the device");
+        text_append(name, LABEL_SIZE, ", samples on the device");
     return name;
 }
 
@@ -87,9 +87,9 @@ static void add_unusual(const record *row, field column, const char *usual, char
                         char *name) {
     if (!row->text[column][0] || record_is(row, column, usual))
         return;
-    append_text(title, LABEL_SIZE, ", %s%s", row->text[column],
+    text_append(title, LABEL_SIZE, ", %s%s", row->text[column],
                 column == FIELD_WEIGHTING ? " weights" : "");
-    append_text(name, LABEL_SIZE, "-%s", row->text[column]);
+    text_append(name, LABEL_SIZE, "-%s", row->text[column]);
 }
 
 static void name_plot(const record *row, const char *prefix, char title[LABEL_SIZE],
@@ -98,8 +98,8 @@ static void name_plot(const record *row, const char *prefix, char title[LABEL_SI
     snprintf(title, LABEL_SIZE, "%s, %s-D", text[FIELD_WORK], text[FIELD_DIMS]);
     snprintf(name, LABEL_SIZE, "%s-%s-%sd", prefix, text[FIELD_WORK], text[FIELD_DIMS]);
     if (text[FIELD_BINS][0]) {
-        append_text(title, LABEL_SIZE, ", %s bins an axis", text[FIELD_BINS]);
-        append_text(name, LABEL_SIZE, "-%sbins", text[FIELD_BINS]);
+        text_append(title, LABEL_SIZE, ", %s bins an axis", text[FIELD_BINS]);
+        text_append(name, LABEL_SIZE, "-%sbins", text[FIELD_BINS]);
     }
     add_unusual(row, FIELD_WEIGHTING, weighting_names[0], title, name);
     add_unusual(row, FIELD_DISTRIBUTION, distribution_names[0], title, name);
@@ -107,7 +107,7 @@ static void name_plot(const record *row, const char *prefix, char title[LABEL_SI
     for (char *next = name; *next; next++) /* the file may have been edited */
         if (!isalnum((unsigned char)*next))
             *next = '-';
-    append_text(name, LABEL_SIZE, ".png");
+    text_append(name, LABEL_SIZE, ".png");
 }
 
 static bool save_plot(record *const *rows, size_t count, const measure_kind *kind,

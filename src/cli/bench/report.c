@@ -14,19 +14,19 @@ static bool has_outcome(const record *row, outcome verdict) {
 const char *report_case_name(const record *row, char name[CASE_NAME_SIZE]) {
     const char *const *text = row->text;
     name[0] = '\0';
-    append_text(name, CASE_NAME_SIZE, "%s %s %s", text[FIELD_WORK], text[FIELD_TYPE],
+    text_append(name, CASE_NAME_SIZE, "%s %s %s", text[FIELD_WORK], text[FIELD_TYPE],
                 text[FIELD_SHAPE]);
     if (text[FIELD_AXIS][0])
-        append_text(name, CASE_NAME_SIZE, ", axis %s", text[FIELD_AXIS]);
+        text_append(name, CASE_NAME_SIZE, ", axis %s", text[FIELD_AXIS]);
     else
-        append_text(name, CASE_NAME_SIZE, ", %s bins, %s edges", text[FIELD_BINS],
+        text_append(name, CASE_NAME_SIZE, ", %s bins, %s edges", text[FIELD_BINS],
                     text[FIELD_EDGES]);
     if (text[FIELD_WEIGHTING][0] && !record_is(row, FIELD_WEIGHTING, weighting_names[0]))
-        append_text(name, CASE_NAME_SIZE, ", %s weights", text[FIELD_WEIGHTING]);
+        text_append(name, CASE_NAME_SIZE, ", %s weights", text[FIELD_WEIGHTING]);
     if (!record_is(row, FIELD_LAYOUT, layout_names[0]))
-        append_text(name, CASE_NAME_SIZE, ", %s", text[FIELD_LAYOUT]);
+        text_append(name, CASE_NAME_SIZE, ", %s", text[FIELD_LAYOUT]);
     if (!record_is(row, FIELD_DISTRIBUTION, distribution_names[0]))
-        append_text(name, CASE_NAME_SIZE, ", %s", text[FIELD_DISTRIBUTION]);
+        text_append(name, CASE_NAME_SIZE, ", %s", text[FIELD_DISTRIBUTION]);
     return name;
 }
 
@@ -37,9 +37,9 @@ static void print_entry_heading(void) {
 
 static void print_entry(const record *row) {
     char method[64] = "";
-    append_text(method, sizeof method, "%s", row->text[FIELD_METHOD]);
+    text_append(method, sizeof method, "%s", row->text[FIELD_METHOD]);
     if (record_is(row, FIELD_METHOD, "auto") && row->text[FIELD_METHOD_USED][0])
-        append_text(method, sizeof method, " (%s)", row->text[FIELD_METHOD_USED]);
+        text_append(method, sizeof method, " (%s)", row->text[FIELD_METHOD_USED]);
     printf("  %-8s %-7s %-17s ", row->text[FIELD_DEVICE], row->text[FIELD_SAMPLES], method);
     if (!has_outcome(row, OUTCOME_OK)) {
         printf("%s: %s\n", row->text[FIELD_STATUS], row->text[FIELD_NOTE]);

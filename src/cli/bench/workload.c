@@ -101,9 +101,9 @@ static void describe_reduction(const workload *load, record_draft *draft) {
     const array_view *view = &load->task.view;
     for (uint32_t axis = 0; axis < view->rank; axis++) {
         const char *separator = axis > 0 ? "x" : "";
-        append_text(draft->text[FIELD_SHAPE], FIELD_SIZE, "%s%" PRIu64, separator,
+        text_append(draft->text[FIELD_SHAPE], FIELD_SIZE, "%s%" PRIu64, separator,
                     view->shape[axis]);
-        append_text(draft->text[FIELD_STRIDES], FIELD_SIZE, "%s%" PRId64, separator,
+        text_append(draft->text[FIELD_STRIDES], FIELD_SIZE, "%s%" PRId64, separator,
                     view->strides[axis]);
     }
     if (load->task.reduced_axes == CLHIST_ALL_AXES)
@@ -117,7 +117,7 @@ static void describe_histogram(const workload *load, record_draft *draft) {
     draft_set(draft, FIELD_SHAPE, "%" PRIu64 "x%" PRIu64, value[VARY_ROWS], value[VARY_DIMS]);
     draft_set(draft, FIELD_STRIDES, "%" PRId64, load->samples.columns[0].stride);
     if (value[VARY_LAYOUT] != LAYOUT_COLUMNS)
-        append_text(draft->text[FIELD_STRIDES], FIELD_SIZE, "x%zu",
+        text_append(draft->text[FIELD_STRIDES], FIELD_SIZE, "x%zu",
                     clhist_type_size(load->samples.recipe.type));
     draft_set(draft, FIELD_BINS, "%" PRIu64, value[VARY_BINS]);
     draft_set(draft, FIELD_EDGES, "%s", edge_kind_names[value[VARY_EDGES] - 1]);

@@ -59,7 +59,7 @@ static void describe_bins(comparison *both, uint64_t key) {
     for (uint32_t i = 0; i < options->rank; i++) {
         const clhist_axis *axis = &options->axes[i];
         uint64_t upper = indices[i] + !options->flow;
-        append_text(both->cell, sizeof both->cell, "%.40s from %g to %g%s", both->names[i],
+        text_append(both->cell, sizeof both->cell, "%.40s from %g to %g%s", both->names[i],
                     upper == 0 ? -INFINITY : axis->edges[upper - 1],
                     upper > axis->bins ? INFINITY : axis->edges[upper],
                     i + 1 < options->rank ? ", " : ")");

@@ -37,13 +37,13 @@ static bool make_room(job *work, double count, failure *error) {
 /* `serial` is written only with --check. */
 static bool reduce(job *work, const clhist_array *array, uint32_t axes, clhist_summary *summaries,
                    clhist_summary *serial, uint64_t count, failure *error) {
-    double mark = seconds_now();
+    double mark = clock_seconds();
     if (!library_ok(clhist_reduce(work->context, array, axes, summaries, count), error))
         return false;
-    work->reduce_seconds += seconds_lap(&mark);
+    work->reduce_seconds += clock_lap(&mark);
     bool ok =
         !work->options->check || library_ok(clhist_reduce(NULL, array, axes, serial, count), error);
-    work->check_seconds += seconds_lap(&mark);
+    work->check_seconds += clock_lap(&mark);
     return ok;
 }
 
@@ -85,8 +85,8 @@ static bool summarise_columns(job *work, failure *error) {
     if (!work->names)
         return fail_memory(error);
     if (!make_room(work, (double)count, error) ||
-        !context_open(options, options->device, input_estimate_rows(work->in), &work->context,
-                      error) ||
+        !context_for(options, options->device, input_estimate_rows(work->in), &work->context,
+                     error) ||
         !add_batches(work, error))
         return false;
     source_print_skipped(work->in);
@@ -122,7 +122,7 @@ static bool summarise_array(job *work, failure *error) {
         count *= (double)array.shape[axis];
     }
     return make_room(work, count, error) &&
-           context_open(options, options->device, elements, &work->context, error) &&
+           context_for(options, options->device, elements, &work->context, error) &&
            reduce(work, &array, axes, work->summaries, work->serial, table->count, error) &&
            input_array_check(work->whole, error) &&
            (!work->serial || compare_summaries(work->summaries, work->serial, table->count, error));
@@ -139,11 +139,11 @@ static void report(const job *work, double start) {
     profile_print_seconds("reduce", work->reduce_seconds);
     if (work->options->check)
         profile_print_seconds("check", work->check_seconds);
-    profile_print_seconds("total", seconds_now() - start);
+    profile_print_seconds("total", clock_seconds() - start);
 }
 
 bool stats_run(const cli_options *options, failure *error) {
-    double start = seconds_now();
+    double start = clock_seconds();
     job work = {.options = options};
     bool ok =
         source_check_outputs(options, error) && summaries_check_files(options, error) &&

@@ -23,9 +23,9 @@ static bool accepted(run *state, clhist_status status, failure *error) {
 }
 
 static bool find_ranges(run *state, failure *error) {
-    double mark = seconds_now();
+    double mark = clock_seconds();
     bool ok = accepted(state, feed_ranges(state->feed, state->ranges), error);
-    state->result->range_seconds = seconds_lap(&mark);
+    state->result->range_seconds = clock_lap(&mark);
     return ok;
 }
 
@@ -64,14 +64,14 @@ bool measure_check_ranges(const problem *task, const sample_feed *feed, failure 
 }
 
 static bool time_reading(clhist_histogram *histogram, double *seconds, failure *error) {
-    double mark = seconds_now();
+    double mark = clock_seconds();
     uint64_t cells;
     if (!library_ok(clhist_histogram_cells(histogram, &cells), error))
         return false;
     double *values = reallocarray(NULL, cells + 1, sizeof *values);
     bool ok = values ? library_ok(clhist_histogram_read_values(histogram, 0, values, cells), error)
                      : fail_memory(error);
-    *seconds = seconds_lap(&mark);
+    *seconds = clock_lap(&mark);
     free(values);
     return ok;
 }

@@ -95,10 +95,10 @@ bool resident_upload(resident_samples *resident, const sample_set *samples, clhi
     /* Drivers allocate at the first write, so a second one is timed. */
     if (!write_copies(resident, samples, queue, copies, error))
         return false;
-    double mark = seconds_now();
+    double mark = clock_seconds();
     if (!write_copies(resident, samples, queue, 1, error))
         return false;
-    resident->upload_seconds = seconds_lap(&mark);
+    resident->upload_seconds = clock_lap(&mark);
     resident->copies = copies;
     return true;
 }

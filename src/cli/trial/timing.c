@@ -38,9 +38,9 @@ bool timing_repeat(timed_work work, void *state, timing_rule rule, timing *times
     bool ok;
     double spent = 0;
     do {
-        double mark = seconds_now();
+        double mark = clock_seconds();
         ok = work(state, error);
-        seconds[count] = seconds_lap(&mark);
+        seconds[count] = clock_lap(&mark);
         spent += seconds[count++];
     } while (ok && count < most && (rule.trials || spent < rule.budget));
     if (ok)
