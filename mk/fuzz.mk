@@ -7,7 +7,7 @@
 FUZZ_CC ?= clang
 FUZZ_CXX ?= clang++
 FUZZ_BUILD := $(BUILD)/fuzz
-FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
+FUZZ_FLAGS := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
               -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 FUZZ_RUNS ?= 10000
 FUZZ_NAMES := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
@@ -25,12 +25,12 @@ fuzz-programs:
 $(FUZZ_NAMES:%=fuzz-%): fuzz-%: fuzz-programs
 	$(if $(FUZZ_SECONDS),,rm -rf $(FUZZ_BUILD)/$*-seeded)
 	mkdir -p $(FUZZ_BUILD)/$*-$(if $(FUZZ_SECONDS),corpus,seeded)
-	$(FUZZ_BUILD)/$*_fuzz $(fuzz_limits) -timeout=10 -verbosity=0 -print_final_stats=1 \
+	$(FUZZ_BUILD)/$*_fuzz $(fuzz_limits) -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 	    -artifact_prefix=$(FUZZ_BUILD)/$*- $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
 	    $(FUZZ_BUILD)/$*-$(if $(FUZZ_SECONDS),corpus,seeded) $(wildcard tests/fuzz/$*/)
 
 # These rules run in the make that fuzz-programs starts.
 $(call objects_of,$(wildcard tests/fuzz/*.c)): PART_FLAGS += -Itests $(FEATURE_FLAGS)
 
-$(FUZZ_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(COMMAND_OBJECTS) $(LIBRARY_OBJECTS)
+$(FUZZ_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@

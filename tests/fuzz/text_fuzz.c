@@ -4,6 +4,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const columns[] = {"x"}, *const cuts[] = {"1=-5:1e3"};
     static const char delimiters[] = {',', ';', '\t', ' '};
+    /* These would go to libhdf5 and libzip. */
+    if (memmem(data, size, "\x89HDF", 4) || (size >= 2 && memcmp(data, "PK", 2) == 0))
+        return 0;
     unsigned choice = size > 0 ? data[--size] ^ '\n' : 0;
     input_options options = {.any_columns = true, .threads = 1, .skip_bad_rows = choice & 1};
     if (choice & 2) {

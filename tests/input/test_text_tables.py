@@ -189,6 +189,7 @@ def test_no_rows_give_zeros(clhist, text):
 def test_the_wrong_columns_get_a_list_of_the_right_ones(clhist):
     assert "'name' is not numeric" in refusal(clhist, "-", stdin=CLEAN, status=2)
     assert "a, b, c, d" in refusal(clhist, "-", stdin="a,b,c,d\n1,2,3,4\n", status=2)
+    assert "numeric columns are x, y" in refusal(clhist, "-c", "name", stdin=CLEAN)
     assert "name, x, y" in refusal(clhist, "-c", "z", stdin=CLEAN)
     assert "column 1 (e) or 2 (E)" in refusal(clhist, "-c", " e", stdin="e,E\n1,2\n")
     assert values(clhist, "-c", "E", stdin="e,E\n1,2\n") == [2]

@@ -239,6 +239,7 @@ static void move_to_data(detection *self, dialect *form) {
     source_skip(self->text->stream, offset < self->stream_size ? offset : self->stream_size);
     form->lines_before += self->options.skip_lines;
     form->header_line = self->found.header ? line_number(self, self->found.header) : 0;
+    form->header_requested = self->found.header_requested;
     form->row_size = first < end ? (double)(end[-1].end - first->start) / (double)(end - first) : 1;
     for (const record *entry = first; entry + 1 < end; entry++)
         form->total_is_label |= dialect_is_total(sample_cells(rows, entry)->text);

@@ -11,6 +11,7 @@ typedef struct dialect {
     number_style *styles;  /* one for each column; the caller frees them */
     uint64_t lines_before; /* the data */
     uint64_t header_line;  /* from 1, or 0 if there is none */
+    bool header_requested; /* it has a name that the options ask for */
     bool hash_may_be_data; /* the first column is text, so "#1" there need not be a comment */
     bool total_is_label;   /* "Total" starts several rows, so the last is not their sum */
     double row_size;       /* the mean, in bytes */

@@ -56,8 +56,9 @@ static bool add_record(sample *rows, record entry, const field *fields, char dec
 
 bool sample_take(sample *rows, const char *text, const char *end, char delimiter, char decimal,
                  failure *error) {
+    size_t capacity = end - text < MAX_COLUMNS ? (size_t)(end - text) : MAX_COLUMNS;
     if (!buffer_reserve(&rows->record_memory, MAX_RECORDS, sizeof(record), error) ||
-        !buffer_reserve(&rows->field_memory, MAX_COLUMNS, sizeof(field), error))
+        !buffer_reserve(&rows->field_memory, capacity, sizeof(field), error))
         return false;
     rows->text = text;
     rows->end = end;
@@ -75,7 +76,7 @@ bool sample_take(sample *rows, const char *text, const char *end, char delimiter
             continue;
         }
         next.start = lines.next;
-        row split = rows_split(&lines, fields, MAX_COLUMNS);
+        row split = rows_split(&lines, fields, capacity);
         rows->too_wide = split.count > MAX_COLUMNS;
         if (rows->too_wide)
             break;

@@ -1,10 +1,10 @@
 /* Gathers the parsed chunks of a text table into blocks. */
 #include "io/input/text/text_table.h"
 
+#include "io/input/names.h"
 #include "io/input/text/pipeline.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -37,26 +37,44 @@ static bool start(table *base, const table_request *request, failure *error) {
     return pipeline_create(&self->plan, self->options->threads, &self->chunks, error);
 }
 
+/* Whether a column of text was chosen from a table that has columns of numbers. */
+static bool list_better_columns(const text_table *self, name_list *names) {
+    const table *base = &self->base;
+    bool any_text = false;
+    for (size_t i = 0; i < self->plan.request->count; i++)
+        any_text |= base->columns[self->plan.request->columns[i]].content == COLUMN_TEXT;
+    for (size_t i = 0; any_text && i < base->column_count; i++)
+        if (base->columns[i].content == COLUMN_NUMBERS)
+            name_list_add(names, base->columns[i].name);
+    return names->count > 0;
+}
+
+/* Where the very first row is bad, the fault is more likely in the options than in the row. */
+static bool fail_with_remedy(const text_table *self, bool is_first, uint64_t line, failure *error) {
+    const char *cause = self->base.first_bad_row.message;
+    const char *remedy = "--skip-bad-rows skips and counts such rows";
+    name_list names = {0};
+    if (is_first && list_better_columns(self, &names))
+        return fail_input(error, "%s\nthe numeric columns are %s", cause, name_list_text(&names));
+    if (!is_first || self->form.header_requested)
+        return fail_input(error, "%s\n%s", cause, remedy);
+    uint64_t title = self->form.header_line ? self->form.header_line : line;
+    return fail_input(error, "%s\n%s; if line %" PRIu64 " is a title, give --skip-lines %" PRIu64,
+                      cause, remedy, title, title);
+}
+
 static bool note_bad_rows(text_table *self, const chunk *part, uint64_t first_line,
                           failure *error) {
     table *base = &self->base;
+    uint64_t line = first_line + part->bad_line;
     if (base->bad_rows == 0 || part->is_ambiguous)
         failure_set(&base->first_bad_row, STATUS_BAD_INPUT, "%s, line %" PRIu64 "%s",
-                    source_name(base->stream), first_line + part->bad_line,
-                    part->bad_reason.message);
+                    source_name(base->stream), line, part->bad_reason.message);
     base->bad_rows += part->bad_rows;
     if (part->is_ambiguous)
         return fail_input(error, "%s", base->first_bad_row.message);
-    if (self->plan.skip_bad_rows)
-        return true;
-    char title[96] = "";
-    if (self->rows_read + part->rows == 0)
-        snprintf(title, sizeof title,
-                 "; if line %" PRIu64 " is a title, give --skip-lines %" PRIu64,
-                 self->form.header_line ? self->form.header_line : first_line + part->bad_line,
-                 self->form.header_line ? self->form.header_line : first_line + part->bad_line);
-    return fail_input(error, "%s\n--skip-bad-rows skips and counts such rows%s",
-                      base->first_bad_row.message, title);
+    return self->plan.skip_bad_rows ||
+           fail_with_remedy(self, self->rows_read + part->rows == 0, line, error);
 }
 
 /* Bad rows follow the chunk's good ones, as zeros, so that they are counted as rejected. */
@@ -130,6 +148,9 @@ bool text_table_open(source **stream, const input_options *options, table **open
     text_table *self = (text_table *)*opened;
     self->options = options;
     self->base.is_text = true;
-    self->base.advice = "if the table is misread, see --delimiter, --header and --skip-lines";
-    return dialect_detect(&self->base, options, &self->form, error);
+    if (!dialect_detect(&self->base, options, &self->form, error))
+        return false;
+    if (!self->base.has_names || self->base.column_count == 1)
+        self->base.advice = "if the table is misread, see --delimiter, --header and --skip-lines";
+    return true;
 }
