@@ -119,6 +119,14 @@ def test_statistics_are_weighted(clhist, events, statistic, device):
         assert found == pytest.approx({"sum": w @ y, "mean": mean, "std": std}[statistic], 1e-12)
 
 
+@pytest.mark.parametrize("statistic", ["sum", "mean", "std"])
+@pytest.mark.parametrize(("weight", "value"), [(1e-320, 0.1), (1e-170, 1e-170), (1e308, 1e9)])
+def test_check_allows_products_to_underflow_and_overflow(clhist, table, statistic, weight, value):
+    table(x=[0] * 3, w=[weight, 0.7 * weight, -0.3 * weight], v=[value, 1.3 * value, 1.7 * value])
+    options = ["--weight-column", "w", "--stat", statistic, "--value-column", "v", "--check"]
+    assert "check passed" in clhist("in.csv", "-c", "x", *options, "--device", "serial").err
+
+
 @pytest.mark.parametrize(("columns", "shape"), [(1, 64), (2, 64), (3, 16), (4, 8)])
 def test_default_bins_follow_the_rank(saved, events, columns, shape):
     result = saved("in.csv", "-c", joined(list(events)[:columns]))

@@ -1,6 +1,7 @@
 #include "cli/check/compare.h"
 
 #include "cli/values.h"
+#include "io/output/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -59,9 +60,10 @@ static void describe_bins(comparison *both, uint64_t key) {
     for (uint32_t i = 0; i < options->rank; i++) {
         const clhist_axis *axis = &options->axes[i];
         uint64_t upper = indices[i] + !options->flow;
-        text_append(both->cell, sizeof both->cell, "%.40s from %g to %g%s", both->names[i],
-                    upper == 0 ? -INFINITY : axis->edges[upper - 1],
-                    upper > axis->bins ? INFINITY : axis->edges[upper],
+        char lo[NUMBER_TEXT_SIZE], hi[NUMBER_TEXT_SIZE];
+        text_format_double(lo, upper == 0 ? -INFINITY : axis->edges[upper - 1]);
+        text_format_double(hi, upper > axis->bins ? INFINITY : axis->edges[upper]);
+        text_append(both->cell, sizeof both->cell, "%.40s from %s to %s%s", both->names[i], lo, hi,
                     i + 1 < options->rank ? ", " : ")");
     }
 }

@@ -98,10 +98,12 @@ static bool fill_sums(reference *serial, const clhist_batch *batch, uint64_t fir
     for (uint64_t i = 0; i < part.rows; i++) {
         double w = column_value(batch->weights, first + i, 1);
         double v = column_value(batch->values, first + i, 0);
+        scratch->absent[i] = isnan(v) || column_value(batch->absent, first + i, 0) != 0;
+        w = isfinite(w) ? w : 0;
+        v = isfinite(v) ? v : 0;
         const double terms[SUM_KINDS] = {1, fabs(w), fabs(w * v), fabs(w * v * v), w};
         for (reference_sum sum = 0; sum < SUM_KINDS; sum++)
-            scratch->terms[sum][i] = isfinite(terms[sum]) ? terms[sum] : 0;
-        scratch->absent[i] = isnan(v) || column_value(batch->absent, first + i, 0) != 0;
+            scratch->terms[sum][i] = terms[sum];
     }
     for (reference_sum sum = 0; sum < SUM_KINDS; sum++) {
         part.weights = (clhist_column){scratch->terms[sum], CLHIST_F64};
@@ -133,25 +135,30 @@ void reference_free(reference *serial) {
 }
 
 /* Adding n terms in any order errs by at most (n - 1) * roundoff * the sum of their sizes, and the
- * expected value has one more rounding. Each product, quotient or root adds another. */
+ * expected value has one more rounding. Each product, quotient or root adds another, and a
+ * product may also underflow. */
 static double tolerance(clhist_statistic statistic, double expected, const double sums[SUM_KINDS]) {
-    double rows = sums[SUM_ROWS], weight = fabs(sums[SUM_W]);
+    double rows = sums[SUM_ROWS], weight = fabs(sums[SUM_W]), underflow = rows * DBL_TRUE_MIN;
     if (statistic == CLHIST_STATISTIC_NONE)
         return rows * roundoff * sums[SUM_ABS_W];
     if (statistic == CLHIST_STATISTIC_SUM)
-        return (rows + 1) * roundoff * sums[SUM_ABS_WV];
+        return (rows + 1) * roundoff * sums[SUM_ABS_WV] + underflow;
     if (sums[SUM_ABS_W] == 0)
         return 0;
     double relative = 2 * (rows + 2) * roundoff;
     if (weight <= relative * sums[SUM_ABS_W])
         return INFINITY; /* the weights cancel, so the divisor may come out as anything */
+    if (isinf(sums[SUM_ABS_WV] + sums[SUM_ABS_WVV]))
+        return INFINITY;
     if (!isfinite(expected))
         return 0;
     if (statistic == CLHIST_STATISTIC_MEAN)
-        return relative * (sums[SUM_ABS_WV] + fabs(expected) * sums[SUM_ABS_W]) / weight +
-               DBL_TRUE_MIN;
+        return relative *
+                   (sums[SUM_ABS_WV] / weight + fabs(expected) * (sums[SUM_ABS_W] / weight)) +
+               underflow / weight + DBL_TRUE_MIN;
     /* The bound of a stable algorithm: it grows with the values' size, not with its square. */
-    return relative * sqrt(sums[SUM_ABS_WVV] / weight) * sums[SUM_ABS_W] / weight;
+    return relative * sqrt(sums[SUM_ABS_WVV] / weight) * (sums[SUM_ABS_W] / weight) +
+           sqrt(underflow) / sqrt(fmin(weight, 1));
 }
 
 bool reference_tolerances(reference *serial, uint64_t cells, const double *expected, bool variances,

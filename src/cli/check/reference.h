@@ -4,7 +4,7 @@
 
 #include "io/error.h"
 
-/* Sums over each cell's rows, of the weight w and the value v. A term that is not finite counts as
+/* Sums over each cell's rows, of the weight w and the value v. One that is not finite counts as
  * zero, since it decides the cell by itself. */
 typedef enum reference_sum {
     SUM_ROWS,
