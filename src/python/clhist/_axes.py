@@ -102,6 +102,7 @@ class _Spaced(Axis):
     def __post_init__(self) -> None:
         if not 1 <= operator.index(self.bins) <= c.MAX_BINS:
             raise ValueError(f"an axis needs from 1 to {c.MAX_BINS} bins, not {self.bins}")
+        vars(self).update(bins=int(self.bins), lo=float(self.lo), hi=float(self.hi))
 
     def _struct(self) -> c.Axis:
         return c.Axis(self._KIND, self.bins, self.lo, self.hi)
@@ -132,9 +133,10 @@ class Integer(Axis):
     def __post_init__(self) -> None:
         if not 0 <= operator.index(self.hi) - operator.index(self.lo) < c.MAX_BINS:
             raise ValueError(f"{self!r} does not have from 1 to {c.MAX_BINS} bins")
+        vars(self).update(lo=int(self.lo), hi=int(self.hi))
 
     def _struct(self) -> c.Axis:
-        return c.Axis(c.AXIS_INTEGER, int(self.hi) - int(self.lo) + 1, self.lo, self.hi)
+        return c.Axis(c.AXIS_INTEGER, self.hi - self.lo + 1, self.lo, self.hi)
 
     def _arguments(self) -> tuple[Any, ...]:
         return self.lo, self.hi

@@ -6,7 +6,8 @@ import os
 import warnings
 from ctypes import c_uint32
 from dataclasses import dataclass, fields
-from typing import Any
+from numbers import Integral
+from typing import Any, TypeAlias
 
 from . import _library as c
 from ._handles import Handle, open_context
@@ -16,44 +17,13 @@ NOTICEABLE_ROWS = 1 << 16
 _warned: set[bytes] = set()
 
 # Contexts stay open, so that kernels are built once. A forked child opens its own.
-_contexts: dict[str, Handle] = {}
+_contexts: dict[tuple[str, bool], Handle] = {}
 os.register_at_fork(after_in_child=_contexts.clear)
-
-
-def device_name(device: str | int | None) -> str:
-    if device is None:
-        return os.environ.get("CLHIST_DEVICE") or "auto"
-    if not isinstance(device, (str, int)) or isinstance(device, bool):
-        raise TypeError(f"device must be a name or a number, not {device!r}")
-    return str(device)
-
-
-def context_for(device: str | int | None) -> Handle:
-    name = device_name(device)
-    # Threads that race here may each open one; all then use the first that was stored.
-    return _contexts.get(name) or _contexts.setdefault(name, open_context(name))
-
-
-def warn_of_fallback(rows: int) -> None:
-    """Says once why "auto" ran serial C where it wanted a device."""
-    context = _contexts.get("auto") if rows >= NOTICEABLE_ROWS else None
-    if context and (notice := c.context_notice(context.pointer)) and notice not in _warned:
-        _warned.add(notice)
-        warnings.warn(f"clhist: {notice.decode(errors='replace')}", RuntimeWarning, stacklevel=1)
-
-
-def copy_fields(kind: type[Any], struct: object, /, **given: Any) -> Any:
-    """Makes a dataclass from the members of a C struct that have the same names."""
-    values = {f.name: getattr(struct, f.name) for f in fields(kind) if f.name not in given}
-    for name, value in values.items():
-        if isinstance(value, bytes):
-            values[name] = value.decode(errors="replace")
-    return kind(**values, **given)
 
 
 @dataclass(frozen=True)
 class Device:
-    """An OpenCL device. `index` or a part of `name` selects it as `device=`."""
+    """An OpenCL device. `device=` takes it, its `index`, or a part of its `name`."""
 
     index: int
     kind: str  # "cpu", "gpu" or "other"
@@ -63,6 +33,45 @@ class Device:
     compute_units: int
     memory_bytes: int
     has_fp64: bool
+
+
+DeviceChoice: TypeAlias = str | int | Device | None
+
+
+def _device_name(device: DeviceChoice) -> str:
+    if device is None:
+        return os.environ.get("CLHIST_DEVICE") or "auto"
+    if isinstance(device, Device):
+        return str(device.index)
+    if not isinstance(device, (str, Integral)) or isinstance(device, bool):
+        raise TypeError(f"device must be a name, a number or one of devices(), not {device!r}")
+    return str(device)
+
+
+def context_for(device: DeviceChoice, require_opencl: bool = False) -> Handle:
+    name = _device_name(device)
+    key = name, require_opencl and name == "auto"
+    # Threads that race here may each open one; all then use the first that was stored.
+    return _contexts.get(key) or _contexts.setdefault(key, open_context(*key))
+
+
+def warn_of_fallback(rows: int) -> None:
+    """Says once why "auto" ran serial C where it wanted a device."""
+    context = _contexts.get(("auto", False)) if rows >= NOTICEABLE_ROWS else None
+    if context and (notice := c.context_notice(context.pointer)) and notice not in _warned:
+        _warned.add(notice)
+        warnings.warn(
+            f"clhist ran serial C: {notice.decode(errors='replace')}", RuntimeWarning, stacklevel=1
+        )
+
+
+def copy_fields(kind: type[Any], struct: object, /, **given: Any) -> Any:
+    """Makes a dataclass from the members of a C struct that have the same names."""
+    values = {f.name: getattr(struct, f.name) for f in fields(kind) if f.name not in given}
+    for name, value in values.items():
+        if isinstance(value, bytes):
+            values[name] = value.decode(errors="replace")
+    return kind(**values, **given)
 
 
 def devices() -> list[Device]:

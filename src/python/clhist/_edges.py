@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,8 @@ def histogram_edges(
     context: Handle, samples: NDArray[Any], bins: Any, limits: Any, weighted: bool
 ) -> NDArray[Any]:
     """As numpy.histogram(). Only a named rule needs more of the samples than their extremes."""
+    if type(bins) is np.ndarray and bins.ndim == 1 and samples.dtype.kind != "b":
+        return bins  # the library checks their order, in a fraction of the time
     if isinstance(bins, str):
         return np.histogram_bin_edges(samples, bins, limits, samples if weighted else None)
     if limits is None and np.ndim(bins) == 0:
@@ -73,8 +76,6 @@ def engine_axis(edges: NDArray[Any], samples: np.dtype[Any]) -> c.Axis:
     if edges.ndim != 1 or not 1 < len(edges) <= c.MAX_BINS + 1:
         raise LeftToNumPy(f"the edges have the shape {edges.shape}")
     wide = np.ascontiguousarray(edges, np.float64)
-    if np.count_nonzero(wide[:-1] <= wide[1:]) != len(wide) - 1:
-        raise LeftToNumPy("the edges decrease, or one is NaN")
     # Out there NumPy compares integers as integers, or rounds them; the engine does neither.
     if (
         (_is_wide_integer(samples) or _is_wide_integer(edges.dtype))
@@ -85,3 +86,10 @@ def engine_axis(edges: NDArray[Any], samples: np.dtype[Any]) -> c.Axis:
     axis = c.Axis(c.AXIS_EDGES, len(wide) - 1, 0, 0, wide.ctypes.data)
     axis.owner = wide
     return axis
+
+
+def leave_disorder_to_numpy(axes: Sequence[c.Axis]) -> None:
+    """NumPy has its own error for edges that decrease, and accepts NaN among them."""
+    for axis in axes:
+        if axis.kind == c.AXIS_EDGES and not (axis.owner[:-1] <= axis.owner[1:]).all():
+            raise LeftToNumPy("the edges decrease, or one is NaN")

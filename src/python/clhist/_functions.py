@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _library as c
 from ._axes import Distinct, Edges
 from ._columns import masked_rows, numeric, whole_array
-from ._devices import context_for
+from ._devices import DeviceChoice, context_for
 from ._edges import histogram_edges
 from ._handles import Cells
 from ._histogram import Histogram
@@ -30,7 +30,7 @@ def distinct(
     a: ArrayLike,
     weights: ArrayLike | None = None,
     *,
-    device: str | int | None = None,
+    device: DeviceChoice = None,
     exact: bool = False,
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """Returns the distinct values in ascending order, and the count or the weight of each.
@@ -51,7 +51,7 @@ def histogram_along(
     weights: ArrayLike | None = None,
     *,
     axis: int = -1,
-    device: str | int | None = None,
+    device: DeviceChoice = None,
     exact: bool = False,
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """Makes a histogram of each line along `axis`, and returns them with their edges.
@@ -94,7 +94,7 @@ class Summary:
 
 
 def summarize(
-    a: ArrayLike, axis: int | Sequence[int] | None = None, *, device: str | int | None = None
+    a: ArrayLike, axis: int | Sequence[int] | None = None, *, device: DeviceChoice = None
 ) -> Summary:
     """Summarises an array in one pass, as a whole or along some of its axes.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from ctypes import c_int, c_uint64, c_void_p, memmove
+from ctypes import c_int, c_uint64, c_void_p, memmove, pointer
 from typing import Any
 
 import numpy as np
@@ -28,14 +28,19 @@ class Handle:
             self._destroy(self.pointer)
 
 
-def open_context(device: str | None) -> Handle:
-    options = c.ContextOptions(device=None if device is None else device.encode())
+def open_context(device: str, require_opencl: bool = False) -> Handle:
+    options = c.ContextOptions(device.encode(), require_opencl)
     return Handle(c.context_destroy, c.context_create, options)
 
 
 def column(array: NDArray[Any]) -> c.Column:
     """Describes a 1-D array, which the caller keeps alive. Its stride must not be 0."""
     return c.Column(array.ctypes.data, c.TYPE_CODES[array.dtype], array.strides[0])
+
+
+def c_array(structs: Sequence[Any]) -> Any:
+    """A pointer to copies of one or more structs. One alone is lent, which is quicker."""
+    return pointer(structs[0]) if len(structs) == 1 else (type(structs[0]) * len(structs))(*structs)
 
 
 def copy_out(address: int | None, dtype: np.dtype[Any], count: int) -> NDArray[Any]:
@@ -49,8 +54,7 @@ def copy_out(address: int | None, dtype: np.dtype[Any], count: int) -> NDArray[A
 
 def batch(coordinates: Sequence[NDArray[Any]], **others: NDArray[Any] | None) -> c.Batch:
     """Describes columns of one length. `others` are the weights, values, mask and absent."""
-    columns = (c.Column * len(coordinates))(*map(column, coordinates))
-    result = c.Batch(len(coordinates[0]), columns)
+    result = c.Batch(len(coordinates[0]), c_array([*map(column, coordinates)]))
     for name, array in others.items():
         if array is not None:
             setattr(result, name, column(array))

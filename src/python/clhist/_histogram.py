@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _library as c
 from ._axes import Axis, Distinct, Traits, from_struct, with_fields
 from ._columns import blocks, masked_rows, numeric
-from ._devices import context_for, copy_fields, warn_of_fallback
+from ._devices import DeviceChoice, context_for, copy_fields, warn_of_fallback
 from ._guard import FORKED_IN_USE, Guard
 from ._handles import Cells, batch
 from ._state import export_cells, import_cells
@@ -45,7 +45,7 @@ class Profile:
 
 
 class FilledCells(NamedTuple):
-    """The cells that took a row, in C order. `indices` has a row for each axis."""
+    """The cells that are not empty, in C order. `indices` has a row for each axis."""
 
     indices: NDArray[np.int64]
     values: NDArray[Any]
@@ -83,7 +83,7 @@ class Histogram:
         exact: bool = False,
         flow: bool = False,
         sparse: bool = False,
-        device: str | int | None = None,
+        device: DeviceChoice = None,
         method: str | None = None,
     ) -> None:
         for axis in axes:
@@ -92,7 +92,7 @@ class Histogram:
         if statistic not in c.STATISTICS:
             raise ValueError(f"statistic must be one of {c.STATISTICS}, not {statistic!r}")
         cells = Cells.create(
-            context_for(device),
+            context_for(device, require_opencl=method not in (None, "auto")),
             [axis._struct() for axis in axes],
             statistic=c.STATISTICS.index(statistic),
             weighted=weighted,
@@ -229,7 +229,7 @@ class Histogram:
         """The rows in each cell; with weights, their effective number. None if that is not kept."""
         if self._counts_rows:
             return self.values(flow)
-        if not self._options["weighted"]:
+        if not self._options["weighted"] and self._options["statistic"] in ("mean", "std"):
             return self._grid(lambda cells, _: _accumulator(cells, "count"), flow)
         with self._guard:
             sums, variances = self.values(flow), self.variances(flow)

@@ -6,6 +6,7 @@ Invalid arguments go the same way, so that the exceptions are NumPy's own.
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence, Sized
 from typing import Any, SupportsIndex, TypeVar
@@ -15,9 +16,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _library as c
 from ._columns import ENGINE_DTYPES, EXACT_INTEGERS, blocks, in_place
-from ._devices import context_for, device_name, warn_of_fallback
-from ._edges import LeftToNumPy, engine_axis, extremes, histogram_edges, histogramdd_edges
-from ._handles import Cells, Handle, batch, column
+from ._devices import DeviceChoice, context_for, warn_of_fallback
+from ._edges import (
+    LeftToNumPy,
+    engine_axis,
+    extremes,
+    histogram_edges,
+    histogramdd_edges,
+    leave_disorder_to_numpy,
+)
+from ._handles import Cells, Handle, batch, c_array, column
 
 # Below this, numpy.bincount() ends before a call into the library has begun to count.
 BINCOUNT_LEAST_ROWS = 1 << 16
@@ -54,7 +62,7 @@ def _engine_or_numpy(
     ours: Callable[..., Result],
     numpys: Callable[..., Any],
     arguments: tuple[Any, ...],
-    device: str | int | None,
+    device: DeviceChoice,
     exact_sums: bool,
 ) -> Result:
     try:
@@ -67,6 +75,22 @@ def _engine_or_numpy(
     return result
 
 
+def _count(
+    context: Handle, axes: Sequence[c.Axis], columns: Sequence[NDArray[Any]]
+) -> NDArray[Any]:
+    rank, rows = len(axes), len(columns[0])
+    counts = np.empty(math.prod([axis.bins for axis in axes]), np.int64)
+    c.count(
+        context.pointer,
+        rank,
+        c_array(axes),
+        c_array([*map(column, columns)]),
+        rows,
+        counts.ctypes.data,
+    )
+    return counts
+
+
 def _tally(
     context: Handle,
     axes: Sequence[c.Axis],
@@ -76,20 +100,20 @@ def _tally(
 ) -> NDArray[Any]:
     """int64 counts or float64 sums, flat."""
     rank, weighted = len(axes), weights is not None
-    result: NDArray[Any]
-    if not weighted and (columns := in_place(samples)):
-        result = np.empty(math.prod([axis.bins for axis in axes]), np.int64)
-        described = (c.Axis * rank)(*axes), (c.Column * rank)(*map(column, columns))
-        c.count(context.pointer, rank, *described, len(columns[0]), result.ctypes.data)
-    else:
+    try:
+        if not weighted and (columns := in_place(samples)):
+            return _count(context, axes, columns)
         cells = Cells.create(context, axes, weighted=weighted, exact=exact)
         for block in blocks(samples if weights is None else [*samples, weights]):
             c.histogram_fill(
                 cells.pointer, batch(block[:rank], weights=block[rank] if weighted else None)
             )
-        result = cells.values() if weighted else cells.counts()
-    warn_of_fallback(samples[0].size)
-    return result
+        return cells.values() if weighted else cells.counts()
+    except ValueError:
+        leave_disorder_to_numpy(axes)
+        raise
+    finally:
+        warn_of_fallback(samples[0].size)
 
 
 def _check_integer_sums(weights: NDArray[Any]) -> None:
@@ -126,14 +150,14 @@ def histogram(
     density: bool | None = None,
     weights: ArrayLike | None = None,
     *,
-    device: str | int | None = None,
+    device: DeviceChoice = None,
     exact: bool = False,
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """As `numpy.histogram`: returns the cells and the edges.
 
-    `device` is "auto", "gpu", "cpu", "serial", "all", a number or part of a device's name; the
-    default is $CLHIST_DEVICE, else "auto". With `exact`, each bin's weights are added exactly and
-    rounded once, so the result is the same in any order and on any device.
+    `device` is "auto", "gpu", "cpu", "serial", "all", one of `devices()`, its number or part of its
+    name; the default is $CLHIST_DEVICE, else "auto". With `exact`, each bin's weights are added
+    exactly and rounded once, so the result is the same in any order and on any device.
     """
     arguments = a, bins, range, density, weights
     exact = exact and weights is not None
@@ -173,7 +197,8 @@ def _histogramdd(
 ) -> tuple[NDArray[np.float64], list[NDArray[Any]]]:
     columns = _coordinates(sample)
     weights = _weights_for(columns[0], weights)
-    dtype, rank = np.result_type(*columns), len(columns)
+    # Stacking promotes the types two at a time, which result_type() does not.
+    dtype, rank = functools.reduce(np.promote_types, [x.dtype for x in columns]), len(columns)
     per_axis = zip(columns, _for_each_axis(bins, rank), _for_each_axis(limits, rank))
     edges = [histogramdd_edges(context, x, dtype, n, span) for x, n, span in per_axis]
     axes = [engine_axis(axis_edges, x.dtype) for axis_edges, x in zip(edges, columns)]
@@ -197,7 +222,7 @@ def histogramdd(
     density: bool | None = None,
     weights: ArrayLike | None = None,
     *,
-    device: str | int | None = None,
+    device: DeviceChoice = None,
     exact: bool = False,
 ) -> tuple[NDArray[np.float64], list[NDArray[Any]]]:
     """As `numpy.histogramdd`. `device` and `exact` are as in `histogram`."""
@@ -225,7 +250,7 @@ def histogram2d(
     density: bool | None = None,
     weights: ArrayLike | None = None,
     *,
-    device: str | int | None = None,
+    device: DeviceChoice = None,
     exact: bool = False,
 ) -> tuple[NDArray[np.float64], NDArray[Any], NDArray[Any]]:
     """As `numpy.histogram2d`. `device` and `exact` are as in `histogram`."""
@@ -257,12 +282,11 @@ def bincount(
     weights: ArrayLike | None = None,
     minlength: SupportsIndex = 0,
     *,
-    device: str | int | None = None,
+    device: DeviceChoice = None,
     exact: bool = False,
 ) -> NDArray[Any]:
     """As `numpy.bincount`. `device` and `exact` are as in `histogram`."""
-    exact = exact and weights is not None
-    small = type(x) is np.ndarray and x.size < BINCOUNT_LEAST_ROWS
-    if small and not exact and device is None and device_name(device) == "auto":
+    if device is None and not exact and type(x) is np.ndarray and x.size < BINCOUNT_LEAST_ROWS:
         return np.bincount(x, weights, minlength)
+    exact = exact and weights is not None
     return _engine_or_numpy(_bincount, np.bincount, (x, weights, minlength), device, exact)
