@@ -84,6 +84,19 @@ static bool read_axes(binning *grid, const cli_options *options, failure *error)
     return read_log_bins(grid, options, error);
 }
 
+/* Columns may be named otherwise than the saved axes, but must not have traded places. */
+static bool check_saved_order(const binning *grid, const cli_options *options, failure *error) {
+    const char *const *saved = grid->like.result.names, *const *names = grid->named.names;
+    for (uint32_t axis = 0; axis < grid->named.rank; axis++)
+        for (uint32_t other = 0; other < grid->named.rank; other++)
+            if (strcmp(names[axis], saved[axis]) != 0 && strcmp(names[axis], saved[other]) == 0)
+                return fail_usage(error,
+                                  "--like: '%s' is axis %u in %s, but axis %u here; give --columns "
+                                  "in the saved order",
+                                  names[axis], other + 1, options->like, axis + 1);
+    return true;
+}
+
 static bool copy_saved_axes(binning *grid, const cli_options *options, failure *error) {
     clhist_histogram_options saved = result_options(&grid->like.result);
     if (saved.rank != grid->named.rank)
@@ -92,7 +105,7 @@ static bool copy_saved_axes(binning *grid, const cli_options *options, failure *
                           options->command == COMMAND_FILE ? "choose the columns with --columns"
                                                            : "change --dims");
     memcpy(grid->axes, saved.axes, saved.rank * sizeof *saved.axes);
-    return true;
+    return check_saved_order(grid, options, error);
 }
 
 bool binning_load(binning *grid, const cli_options *options, failure *error) {

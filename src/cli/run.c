@@ -9,9 +9,8 @@
 #include "cli/parse.h"
 #include "cli/show.h"
 #include "cli/stats/stats.h"
-#include "cli/words.h"
+#include "cli/suggest.h"
 
-#include <string.h>
 #include <unistd.h>
 
 static bool run_command(const cli_options *options, const team *members, failure *error) {
@@ -34,23 +33,6 @@ static bool run_command(const cli_options *options, const team *members, failure
     default:
         return file_run(options, members, error);
     }
-}
-
-/* A first operand that is no file may be a mistyped command. */
-static void suggest_command(const cli_options *options, failure *error) {
-    if (options->command != COMMAND_FILE || options->files.count == 0)
-        return;
-    const char *typed = options->files.items[0], *meant = NULL;
-    if (strcmp(typed, "help") == 0 || strcmp(typed, "version") == 0)
-        meant = typed[0] == 'h' ? "--help" : "--version";
-    for (cli_command command = 0; command < COMMAND_COUNT; command++) {
-        const char *name = command_table[command].name;
-        if (name && (edit_distance(span_of(typed), name) == 1 ||
-                     (command == COMMAND_BENCH && strcmp(typed, "benchmark") == 0)))
-            meant = name;
-    }
-    if (meant && access(typed, F_OK) != 0)
-        failure_set(error, error->status, "%s\nDid you mean clhist %s?", error->message, meant);
 }
 
 static bool dispatch(const cli_options *options, const team *members, failure *error) {

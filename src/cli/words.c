@@ -1,6 +1,8 @@
 /* getopt_long() is not used because it accepts abbreviations, which later options would break. */
 #include "cli/words.h"
 
+#include "cli/suggest.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -8,37 +10,8 @@ word_reader words_start(int argc, char **argv) {
     return (word_reader){.next = argv + (argc > 0), .end = argv + argc};
 }
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-size_t edit_distance(span typed, const char *name) {
-    size_t row[sizeof((word *)0)->typed],
-        length = smaller(strlen(name), sizeof row / sizeof *row - 1);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (size_t i = 0; i < typed.length; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replaced = diagonal + (typed.text[i] != name[j - 1]);
-            diagonal = row[j];
-            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[length];
-}
-
 static bool fail_unknown(span name, failure *error) {
-    const char *nearest = NULL;
-    size_t least = 3;
-    for (const option_entry *option = option_table; option->name && name.length > 2; option++) {
-        bool abbreviated = strncmp(option->name, name.text, name.length) == 0;
-        size_t distance = abbreviated ? 1 : edit_distance(name, option->name);
-        if (distance < least || (nearest && distance == least && nearest[0] != name.text[0])) {
-            least = distance;
-            nearest = option->name;
-        }
-    }
+    const char *nearest = suggest_option(name);
     if (nearest)
         return fail_usage(error, "there is no option --%.*s; did you mean --%s?", SPAN_SHOWN(name),
                           nearest);

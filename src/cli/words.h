@@ -3,7 +3,7 @@
 #define CLI_WORDS_H
 
 #include "cli/option_table.h"
-#include "cli/values.h"
+#include "io/error.h"
 
 typedef struct word_reader {
     char **next, **end;
@@ -21,8 +21,5 @@ word_reader words_start(int argc, char **argv);
 
 /* At the end, `read` has neither an option nor text. */
 bool words_next(word_reader *reader, word *read, failure *error);
-
-/* How many characters must be added, dropped or replaced. */
-size_t edit_distance(span typed, const char *name);
 
 #endif

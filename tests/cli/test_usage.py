@@ -134,6 +134,20 @@ def test_an_absent_device_is_an_error(clhist, mode, device):
     assert run.out == ""
 
 
+@pytest.mark.parametrize("name", ["saved.npz", "saved.json"])
+def test_a_saved_result_is_not_data(clhist, name):
+    clhist("in.csv", "-c", "x,y", "-o", name)
+    assert "did you mean clhist show?" in clhist(name, status=2).err
+    assert "did you mean clhist merge?" in clhist(name, name, status=2).err
+
+
+def test_like_needs_the_same_axes_in_the_same_order(clhist):
+    clhist("in.csv", "-c", "x,y", "-o", "a.npz")
+    assert "has 2 axes, not 1" in clhist("in.csv", "-c", "x", "--like", "a.npz", status=2).err
+    assert "'y' is axis 2" in clhist("in.csv", "-c", "y,x", "--like", "a.npz", status=2).err
+    assert sum(clhist("--like", "a.npz", stdin="p,q\n2,20\n").counts) == 1
+
+
 def test_the_environment_gives_the_default_device(clhist):
     clhist("in.csv", "-c", "x", env={"CLHIST_DEVICE": "99"}, status=3)
     clhist("in.csv", "-c", "x", "--device", "serial", env={"CLHIST_DEVICE": "99"})
