@@ -50,10 +50,13 @@ FEATURE_FLAGS += -DHAVE_FAST_FLOAT
 FEATURE_SOURCES += src/io/input/real_fast.cpp
 endif
 
+# Clang's check of function types would bring that library in.
+unchecked_calls = $(if $(findstring clang,$(shell $(CXX) --version)),-fno-sanitize=function)
+
 $(BUILD)/obj/%.o: %.cpp
 	@mkdir -p $(@D)
 	$(CXX) -std=c++11 -fno-exceptions -fno-rtti $(BASE_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CXXFLAGS) \
-	    -MMD -MP -c $< -o $@
+	    $(unchecked_calls) -MMD -MP -c $< -o $@
 
 # Objects that depend on this file are rebuilt when a package comes or goes.
 FEATURE_STAMP := $(BUILD)/features

@@ -16,9 +16,10 @@ typedef struct candidates {
 void placement_limit_cores(const world *self) {
     char cores[16];
     snprintf(cores, sizeof cores, "%u", self->cores);
-    /* PoCL starts a thread for each core of the machine. The first name is that before PoCL 4. */
+    /* PoCL starts a thread for each core of the machine. The second name is that before PoCL 4. */
+    const char *given = getenv("POCL_MAX_PTHREAD_COUNT");
+    setenv("POCL_CPU_MAX_CU_COUNT", given ? given : cores, 0);
     setenv("POCL_MAX_PTHREAD_COUNT", cores, 0);
-    setenv("POCL_CPU_MAX_CU_COUNT", getenv("POCL_MAX_PTHREAD_COUNT"), 0);
 }
 
 /* A malformed list gives none, and is left for the library to refuse. */

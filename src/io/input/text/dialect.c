@@ -18,7 +18,7 @@ typedef struct detection {
     table *text;
     input_options options; /* with the delimiter and skipped lines that a "sep=" line adds */
     const char *name;
-    buffer copy;              /* of the stream's start, as rows.h wants it */
+    char *copy;               /* of the stream's start, as rows.h wants it */
     size_t size, stream_size; /* they differ by a line end that was added */
     sample rows, names;
     outline found;
@@ -86,9 +86,9 @@ static bool copy_start(detection *self, failure *error) {
                               "%s has no row in its first %d MiB; a line may have up to %d MiB",
                               self->name, LONGEST_LOOK >> 20, MAX_ROW_SIZE >> 20);
     }
-    if (!buffer_reserve(&self->copy, size + 1 + ROWS_PADDING, 1, error))
-        return false;
-    char *copy = self->copy.data;
+    char *copy = self->copy = malloc(size + 1 + ROWS_PADDING);
+    if (!copy)
+        return fail_memory(error);
     memcpy(copy, bytes, size);
     self->stream_size = size;
     if (size > 0 && !is_line_end(copy[size - 1]))
@@ -103,7 +103,7 @@ static unsigned long long line_number(const detection *self, const record *entry
 }
 
 static bool find_table(detection *self, failure *error) {
-    const char *text = self->copy.data, *end = text + self->size;
+    const char *text = self->copy, *end = text + self->size;
     const input_options *options = &self->options;
     char delimiter = options->delimiter;
     if ((!delimiter && !delimiter_detect(text, end, self->name, options, &delimiter, error)) ||
@@ -227,6 +227,11 @@ bool dialect_is_total(field cell) {
 
 static void move_to_data(detection *self, dialect *form) {
     const sample *rows = &self->rows;
+    form->row_size = 1;
+    if (!rows->records || rows->count == 0) {
+        form->lines_before = self->options.skip_lines;
+        return;
+    }
     const record *first = rows->records + self->found.first_data,
                  *end = rows->records + rows->count;
     const record *above = self->found.first_data > 0 ? first - 1 : NULL;
@@ -240,7 +245,8 @@ static void move_to_data(detection *self, dialect *form) {
     form->lines_before += self->options.skip_lines;
     form->header_line = self->found.header ? line_number(self, self->found.header) : 0;
     form->header_requested = self->found.header_requested;
-    form->row_size = first < end ? (double)(end[-1].end - first->start) / (double)(end - first) : 1;
+    if (first < end)
+        form->row_size = (double)(end[-1].end - first->start) / (double)(end - first);
     for (const record *entry = first; entry + 1 < end; entry++)
         form->total_is_label |= dialect_is_total(sample_cells(rows, entry)->text);
 }
@@ -257,6 +263,6 @@ bool dialect_detect(table *text, const input_options *options, dialect *form, fa
     }
     sample_free(&self.rows);
     sample_free(&self.names);
-    free(self.copy.data);
+    free(self.copy);
     return ok;
 }

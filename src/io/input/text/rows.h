@@ -42,7 +42,7 @@ typedef struct scanner {
 scanner rows_start(const char *text, const char *end, char delimiter);
 
 /* These two need `next` to be before `end`. */
-row rows_split(scanner *text, field *fields, size_t capacity);
+row rows_split(scanner *shared, field *fields, size_t capacity);
 void rows_skip_line(scanner *text);
 
 /* A short cut for a row of just `width` fields with no quotes, under a delimiter that does not

@@ -34,12 +34,12 @@ static void make_real(values *column, size_t rows) {
 
 /* `needs_kind` says that the newcomers, of another kind, cannot take the column's. */
 static void widen(values *column, size_t rows, number_kind kind, bool needs_kind) {
-    if (kind == NUMBER_REAL || column->kind == NUMBER_REAL)
+    /* No integer type holds both -1 and 2^63. */
+    if (kind == NUMBER_REAL || column->kind == NUMBER_REAL ||
+        (needs_kind && any_top_bit(column, rows)))
         make_real(column, rows);
-    else if (needs_kind && !any_top_bit(column, rows))
-        column->kind = kind;
     else if (needs_kind)
-        make_real(column, rows); /* no integer type holds both -1 and 2^63 */
+        column->kind = kind;
 }
 
 void values_admit(values *column, size_t rows, const number *value) {
@@ -55,14 +55,14 @@ bool values_pad(values *column, size_t rows, size_t count, failure *error) {
 }
 
 bool values_append(values *column, size_t rows, values *more, size_t more_rows, failure *error) {
-    if (!values_reserve(column, rows + more_rows, error))
-        return false;
     if (more_rows == 0)
         return true;
     if (column->kind != more->kind)
         widen(column, rows, more->kind, any_top_bit(more, more_rows));
     if (column->kind == NUMBER_REAL)
         make_real(more, more_rows);
+    if (!values_reserve(column, rows + more_rows, error))
+        return false;
     memcpy((value_slot *)column->slots.data + rows, more->slots.data,
            more_rows * sizeof(value_slot));
     memcpy((uint8_t *)column->absent.data + rows, more->absent.data, more_rows);
