@@ -32,7 +32,7 @@ refresh_loader = if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ] && \
     grep -qsxF '$(LIBDIR)' /etc/ld.so.conf /etc/ld.so.conf.d/*; then /sbin/ldconfig; fi
 
 install: all $(BUILD)/clhist
-	$(call install_files,755,$(BUILD)/clhist $(wildcard $(BUILD)/clhist-mpi),$(BINDIR))
+	$(call install_files,755,$(BUILD)/clhist $(if $(filter 1,$(WITH_MPI)),$(BUILD)/clhist-mpi),$(BINDIR))
 	$(call install_files,644,$(STATIC_LIBRARY) $(SHARED_LIBRARY),$(LIBDIR))
 	ln -sf $(notdir $(SHARED_LIBRARY)) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libclhist.so'

@@ -47,10 +47,10 @@ static double measure_upright(void *state, const char *label) {
 }
 
 /* A whole number of characters for each bin where possible, so that equal bins look equal. */
-static int even_length(uint64_t bins, int room, int most_each) {
+static int even_length(uint64_t bins, int room) {
     if (bins == 0 || bins > (uint64_t)room)
         return (int)raster_even_pixels(bins, (uint32_t)room, (uint32_t)room);
-    return smaller(room / (int)bins, most_each) * (int)bins;
+    return room / (int)bins * (int)bins;
 }
 
 /* Sets the ticks and the margin from the height, and returns the columns that remain. */
@@ -181,10 +181,10 @@ static bool write_listing(chart *plot, const cell_table *cells, const step_list 
 static void write_columns(chart *plot, const step_list *steps) {
     plot->height = smaller(plot->height, TALLEST_BARS);
     int room = fit_margin(plot, &steps->y);
-    plot->width = even_length(steps->x.bins, room, room);
+    plot->width = even_length(steps->x.bins, room);
     double tallest[WIDEST_PLOT];
     bool shared = steps->x.bins > (uint64_t)plot->width;
-    for (int column = 0; column < plot->width; column++)
+    for (int column = 0; column < WIDEST_PLOT; column++)
         tallest[column] = NAN;
     for (const step *bar = steps->items; bar < steps->items + steps->count; bar++) {
         pixel_run run = pixels_of(bar->span, (uint32_t)plot->width);
@@ -264,10 +264,10 @@ static double shade_of(const raster *pixels, const scale *colours, int row, int 
 static bool write_heat_map(chart *plot, const cell_table *cells, bool projected, failure *error) {
     int halves = plot->screen.colour && plot->screen.unicode ? 2 : 1;
     int room = smaller(plot->height, TALLEST_MAP) * halves;
-    plot->height = (even_length(cells->shape[1], room, room) + halves - 1) / halves;
+    plot->height = (even_length(cells->shape[1], room) + halves - 1) / halves;
     ruler y = ruler_of_axis(cells, 1);
     room = fit_margin(plot, &y);
-    plot->width = even_length(cells->shape[0], room, room);
+    plot->width = even_length(cells->shape[0], room);
     raster pixels;
     raster_size size = {(uint32_t)plot->width, (uint32_t)(plot->height * halves), 1};
     if (!raster_make(cells, size, &pixels, error))
