@@ -101,6 +101,7 @@ def test_fields_are_columns(clhist, saved, write, align):
 def test_flatten(clhist, saved, write):
     path = saved(write(TABLE.reshape(4, 10, 3)))
     assert "(4, 10, 3)" in refusal(clhist, path)
+    assert "--axis" in refusal(clhist, "stats", path)
     assert rows(clhist, path, "--flatten") == rows_of(TABLE)
 
 

@@ -39,8 +39,10 @@ static bool fail_not_table(const container *file, const stored_array *array, fai
                                  layout->shape[axis]);
     return fail_input(error,
                       "%s has the shape (%s), and a table has two dimensions, with 1 to %d "
-                      "columns and up to %d MiB a row; --flatten reads all of it as one column",
-                      label, shape, MAX_COLUMNS, MAX_ROW_SIZE >> 20);
+                      "columns and up to %d MiB a row; --flatten reads all of it as one column%s",
+                      label, shape, MAX_COLUMNS, MAX_ROW_SIZE >> 20,
+                      file->options->any_columns ? ", and --axis summarises it along some axes"
+                                                 : "");
 }
 
 bool array_columns_check(const container *file, const array_column *place, const char *name,
