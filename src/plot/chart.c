@@ -233,9 +233,11 @@ static void write_shade(const chart *plot, double upper, double lower) {
     if (isnan(upper) && isnan(lower)) {
         fputc(' ', screen->stream);
     } else if (screen->colour) {
+        uint32_t (*colour)(double) =
+            screen->true_colour ? colour_of_position : coarse_colour_of_position;
         if (!isnan(upper) && !isnan(lower))
-            terminal_colour(screen, colour_of_position(lower), true);
-        terminal_colour(screen, colour_of_position(isnan(upper) ? lower : upper), false);
+            terminal_colour(screen, colour(lower), true);
+        terminal_colour(screen, colour(isnan(upper) ? lower : upper), false);
         fputs(glyph(plot, isnan(upper) ? "▄" : "▀", " "), screen->stream);
     } else if (screen->unicode) {
         fputs(blocks[place_of(upper, sizeof blocks / sizeof *blocks)], screen->stream);

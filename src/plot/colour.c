@@ -28,3 +28,9 @@ uint32_t colour_of_position(double position) {
     double chroma = 0.092 + 0.225 * (position - 0.38) * (position - 0.38);
     return from_oklab(0.30 + 0.60 * position, chroma * cos(hue), chroma * sin(hue));
 }
+
+uint32_t coarse_colour_of_position(double position) {
+    static const uint32_t steps[] = {0x5F005F, 0x5F00AF, 0x005FAF, 0x0087AF,
+                                     0x00AF87, 0x5FD75F, 0xD7D700, 0xFFFF5F};
+    return steps[(int)fmin(position * 8, 7)];
+}

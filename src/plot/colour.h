@@ -9,4 +9,9 @@
  * equal, and the order survives grey print and colour blindness. */
 uint32_t colour_of_position(double position);
 
+/* The same in the colours that a 256-colour terminal has. The nearest ones would not keep the
+ * order.
+ */
+uint32_t coarse_colour_of_position(double position);
+
 #endif

@@ -3,15 +3,17 @@
 import json
 import math
 import re
+from importlib import resources
 
 import boost_histogram as bh
+import jsonschema
 import numpy as np
 import pytest
 import uhi.io.json
-import uhi.schema
 
 pytestmark = pytest.mark.usefixtures("events")
 
+SCHEMA = json.loads((resources.files("uhi") / "resources/histogram.schema.json").read_text())
 HOSTILE = [
     "=1+2",
     "+A1",
@@ -29,7 +31,8 @@ def load_json(path):
     def refuse(constant):
         raise AssertionError(f"{constant} is not JSON")
 
-    uhi.schema.validate(json.loads(path.read_text("ascii"), parse_constant=refuse))
+    plain = json.loads(path.read_text("ascii"), parse_constant=refuse)
+    jsonschema.Draft7Validator(SCHEMA).validate(plain["histogram"])
     document = json.loads(path.read_text(), object_hook=uhi.io.json.object_hook)
     assert list(document) == ["histogram"]
     return bh.Histogram(document["histogram"]), document["histogram"]["writer_info"]["clhist"]

@@ -82,6 +82,9 @@ static void the_colour_map_brightens_evenly(void) {
         CU_ASSERT_DOUBLE_EQUAL(lightness(colour_of_position((i + 1) / 10.0)) -
                                    lightness(colour_of_position(i / 10.0)),
                                mean, 0.2 * mean);
+    for (int i = 1; i < 8; i++)
+        CU_ASSERT(lightness(coarse_colour_of_position(i / 7.0)) >
+                  lightness(coarse_colour_of_position((i - 1) / 7.0)) + 5);
 }
 
 #ifdef HAVE_CAIRO
