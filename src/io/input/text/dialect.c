@@ -18,7 +18,7 @@ typedef struct detection {
     table *text;
     input_options options; /* with the delimiter and skipped lines that a "sep=" line adds */
     const char *name;
-    char *copy;               /* of the stream's start, as rows.h wants it */
+    const char *copy;         /* of the stream's start, as rows.h wants it */
     size_t size, stream_size; /* they differ by a line end that was added */
     sample rows, names;
     outline found;
@@ -69,7 +69,7 @@ static size_t count_lines(const char *text, size_t size) {
     return count;
 }
 
-static bool copy_start(detection *self, failure *error) {
+static bool copy_start(detection *self, char **owned, failure *error) {
     const char *bytes;
     size_t size;
     for (size_t look = FIRST_LOOK;; look *= 4) {
@@ -86,7 +86,7 @@ static bool copy_start(detection *self, failure *error) {
                               "%s has no row in its first %d MiB; a line may have up to %d MiB",
                               self->name, LONGEST_LOOK >> 20, MAX_ROW_SIZE >> 20);
     }
-    char *copy = self->copy = malloc(size + 1 + ROWS_PADDING);
+    char *copy = *owned = malloc(size + 1 + ROWS_PADDING);
     if (!copy)
         return fail_memory(error);
     memcpy(copy, bytes, size);
@@ -94,6 +94,7 @@ static bool copy_start(detection *self, failure *error) {
     if (size > 0 && !is_line_end(copy[size - 1]))
         copy[size++] = '\n';
     memset(copy + size, 0, ROWS_PADDING);
+    self->copy = copy;
     self->size = size;
     return true;
 }
@@ -253,8 +254,9 @@ static void move_to_data(detection *self, dialect *form) {
 
 bool dialect_detect(table *text, const input_options *options, dialect *form, failure *error) {
     detection self = {.text = text, .options = *options, .name = source_name(text->stream)};
+    char *copy = NULL;
     bool ok = encoding_normalize(&text->stream, options->delimiter, error) &&
-              skip_first_lines(&self, error) && copy_start(&self, error) &&
+              skip_first_lines(&self, error) && copy_start(&self, &copy, error) &&
               find_table(&self, error) && settle_header(&self, error) &&
               describe_columns(&self, form, error);
     if (ok) {
@@ -263,6 +265,6 @@ bool dialect_detect(table *text, const input_options *options, dialect *form, fa
     }
     sample_free(&self.rows);
     sample_free(&self.names);
-    free(self.copy);
+    free(copy);
     return ok;
 }
