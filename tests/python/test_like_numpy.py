@@ -135,7 +135,8 @@ def test_random_arguments(name, monkeypatch):
     assert len(tallies) >= len(seeds(600)) // 4, "most cases never reached the engine"
 
 
-@pytest.mark.parametrize("name", ["histogram", "histogram2d", "histogramdd", "bincount"])
+# bincount is left out because early NumPy 2 has no signature for it.
+@pytest.mark.parametrize("name", ["histogram", "histogram2d", "histogramdd"])
 def test_signature_is_numpys_and_two_keywords(name):
     def described(function):
         return [
