@@ -3,7 +3,7 @@
 LIBRARY_SOURCES := $(wildcard $(foreach layer,core plan runtime api,src/$(layer)/*.c))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/embedded_kernels.o
 LIBRARY_LIBS := -lm -ldl -pthread
-KERNEL_SOURCES := $(sort $(wildcard cl/*.cl))
+KERNEL_SOURCES := $(sort $(wildcard cl/*.cl cl/*.h))
 
 SONAME := libclhist.so.0
 STATIC_LIBRARY := $(BUILD)/libclhist.a

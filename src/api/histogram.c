@@ -140,8 +140,8 @@ clhist_status clhist_histogram_profile(clhist_histogram *histogram, clhist_profi
         strcpy(found.device, "serial");
     for (uint32_t d = 0; d < MAX_DEVICES; d++)
         if (histogram->shards[d])
-            TRY(shard_add_profile(histogram->shards[d], histogram->shards[d] == histogram->latest,
-                                  &found));
+            shard_add_profile(histogram->shards[d], histogram->shards[d] == histogram->latest,
+                                  &found);
     clhist_context *context = histogram->context;
     bool is_idle = context_device_count(context) == 0 || context->is_auto;
     if (!found.device[0])

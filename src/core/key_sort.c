@@ -1,6 +1,7 @@
 /* A radix sort: several times faster than qsort() on millions of keys, and stable. */
 #include "core/key_sort.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 enum {
@@ -23,18 +24,20 @@ static void sort_by_digit(const keyed_index *from, keyed_index *to, uint64_t cou
 
 keyed_index *sort_keys(const uint64_t *keys, uint64_t count) {
     keyed_index *sorted = calloc(count, sizeof *sorted);
-    keyed_index *spare = calloc(count, sizeof *spare);
+    keyed_index *spare = calloc(count, sizeof *spare); /* untouched if the keys ascend */
     if (!sorted || !spare) {
         free(sorted);
         free(spare);
         return NULL;
     }
     uint64_t varying = 0;
+    bool ascends = true;
     for (uint64_t i = 0; i < count; i++) {
         sorted[i] = (keyed_index){keys[i], i};
         varying |= keys[i] ^ keys[0];
+        ascends &= i == 0 || keys[i - 1] <= keys[i];
     }
-    while (varying) {
+    while (varying && !ascends) {
         int shift = __builtin_ctzll(varying);
         sort_by_digit(sorted, spare, count, shift);
         keyed_index *emptied = sorted;

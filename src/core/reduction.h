@@ -3,6 +3,7 @@
 #define CLHIST_CORE_REDUCTION_H
 
 #include "core/rows.h"
+#include "interface.h"
 
 /* Nested loops over an array, outermost first. There is always at least one. */
 typedef struct loop_nest {
@@ -28,16 +29,7 @@ extent reduction_extent(const reduction *job);
 
 int64_t loop_nest_offset(const loop_nest *loops, uint64_t index);
 
-/* A summary in the making. The mean is pivot + offset, where the pivot is one of the values, so
- * that data such as 1e9 plus small noise lose no digits. Shared with cl/reduce.cl. */
-typedef struct moments {
-    uint64_t count, missing;
-    uint64_t min_key, max_key; /* of the widened type */
-    double sum, absolute_sum;
-    double pivot, offset;
-    double squares; /* of the distances from the mean */
-} moments;
-
+/* The keys are those of the widened type. */
 void moments_merge(moments *into, const moments *from);
 clhist_summary summary_of_moments(const moments *found, clhist_type type);
 

@@ -68,7 +68,11 @@ clhist_status store_reserve(store *cells, uint64_t extra) {
         return CLHIST_OK;
     if (cells->count - cells->settled >= MAX(cells->settled, FEWEST_CELLS_TO_SETTLE))
         TRY(store_settle(cells));
-    if (cells->count + extra <= cells->capacity)
+    return store_make_space(cells, extra);
+}
+
+clhist_status store_make_space(store *cells, uint64_t extra) {
+    if (!cells->sparse || cells->count + extra <= cells->capacity)
         return CLHIST_OK;
     return grow(cells, cells->count + MAX(extra, cells->count / 4));
 }
@@ -193,5 +197,18 @@ clhist_status store_add(store *into, const schema *shape, const store *from, con
         add_cell(into, map ? map->apply(map->state, key) : key, from, i);
     }
     totals_add(&into->totals, &from->totals);
+    return CLHIST_OK;
+}
+
+clhist_status store_absorb(store *into, const schema *shape, store *from) {
+    if (into->count == 0) {
+        totals_add(&from->totals, &into->totals);
+        store_free(into);
+        *into = *from;
+    } else {
+        TRY(store_add(into, shape, from, NULL));
+        store_free(from);
+    }
+    store_init(from, shape);
     return CLHIST_OK;
 }

@@ -27,6 +27,9 @@ clhist_status store_allocate(store *cells, const schema *shape);
 clhist_status store_reserve(store *cells, uint64_t extra);
 clhist_status store_settle(store *cells);
 
+/* As store_reserve(), but never settles. */
+clhist_status store_make_space(store *cells, uint64_t extra);
+
 /* The cell to add to for `key`. A sparse store must have room. */
 static inline uint64_t store_cell_for(store *cells, uint64_t key) {
     if (!cells->sparse)
@@ -44,6 +47,9 @@ typedef struct key_map {
 
 /* Adds all of `from`, with its totals. `map` may be NULL. A failure adds nothing. */
 clhist_status store_add(store *into, const schema *shape, const store *from, const key_map *map);
+
+/* As store_add(), and then empties `from`. Into an empty store, the cells move without a copy. */
+clhist_status store_absorb(store *into, const schema *shape, store *from);
 
 void totals_add(clhist_totals *into, const clhist_totals *from);
 uint64_t totals_rows(const clhist_totals *totals);

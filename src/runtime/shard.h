@@ -35,6 +35,6 @@ clhist_status shard_verify(shard *self);
 clhist_status shard_copy_values(shard *self, cl_mem buffer, uint64_t offset);
 
 /* Adds the times and the device's name, and with `is_latest` sets the method and the plan. */
-clhist_status shard_add_profile(shard *self, bool is_latest, clhist_profile *profile);
+void shard_add_profile(const shard *self, bool is_latest, clhist_profile *profile);
 
 #endif

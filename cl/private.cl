@@ -1,0 +1,205 @@
+/* Strategy for CPUs: each core has a table of its own, and needs no atomics.
+ *
+ * Vector code finds the cells of a block of rows, and a plain loop then adds them. The tables last
+ * across fills, and are folded into the cells when those are read.
+ *
+ * A table of counts has counters of COUNTER_BITS, so that more of it stays in the caches; one that
+ * wraps pays out to the global cell. A small table has COPIES of each cell, so that repeated
+ * values do not wait for each other. After the cells come WIDTH more, for rows that have none. */
+
+#define BLOCK 256
+#define BLOCK_CHUNKS (BLOCK / WIDTH)
+
+#if !COUNTS_ONLY
+typedef ulong counter;
+#elif COUNTER_BITS == 8
+typedef uchar counter;
+#elif COUNTER_BITS == 16
+typedef ushort counter;
+#else
+typedef uint counter;
+#endif
+
+/* An exact sum has a 64-bit counter for each word of the global one, and carries nothing. */
+INLINE size_t place_of(const cells *target, uint slot, const int p) {
+    return EXACT_SUMS ? (size_t)slot * target->layout.words + target->layout.offsets[p]
+                      : (size_t)slot * PLANE_COUNT + p;
+}
+
+#if COUNTS_ONLY
+INLINE void add_to_table(fill *job, global counter *table, uint slot, uint row) {
+    if (__builtin_expect(++table[slot] == 0, 0) && COUNTER_BITS < 32 &&
+        slot / COPIES < job->cell_count)
+        flush_count(job, slot / COPIES, 1l << COUNTER_BITS);
+}
+#else
+INLINE void add_term_privately(global ulong *words, int first_limb, int limbs, term addend) {
+    uint index = (addend.exponent >> 5) - first_limb;
+    const int digits = DIGITS_FOR(addend.bits + 31);
+    /* Only zero, and the weights of rows that have no cell, can fall outside the window. */
+    if (__builtin_expect(addend.special || (ulong)index + digits > (ulong)limbs, 0)) {
+        words[0] |= special_flags(&addend);
+        return;
+    }
+    long sign = -(long)addend.is_negative;
+    UNROLLED for (int i = 0; i <= TERM_DIGITS; i++) {
+        if (i < digits)
+            words[1 + (size_t)index + i] += (shifted_digit(&addend, i, addend.exponent) ^ sign) - sign;
+    }
+}
+
+INLINE void add_to_private_plane(const cells *target, global ulong *words, const int p,
+                                 const int quantity, payload row) {
+    if (quantity == COUNT)
+        ++*words;
+    else if (!IS_SUM(quantity))
+        *words = HIGHER(*words, extreme_key(quantity, row));
+#if EXACT_SUMS
+    else
+        add_term_privately(words, target->layout.first_limbs[p], target->layout.limbs[p],
+                           exact_term(quantity, row));
+#elif HAS_SUMS
+    else
+        *words = as_ulong(as_double(*words) + real_term(quantity, row));
+#endif
+}
+
+INLINE void add_to_table(fill *job, global counter *table, uint slot, uint row) {
+    payload found = payload_of_row(&job->rows, row);
+#define ADD_PRIVATELY(p, quantity, bits, word)                                                     \
+    add_to_private_plane(&job->target, table + place_of(&job->target, slot, p), p, quantity, found);
+    FOR_PLANES(ADD_PRIVATELY)
+}
+#endif
+
+INLINE uints find_table_slots(fill *job, uint row, const int is_whole) {
+    chunk rows;
+    fetch_chunk(&job->rows, row, is_whole, &rows);
+    located found = locate_rows(job, &rows, row, is_whole);
+    if (COPIES > 1)
+        return found.cells * COPIES + lane_numbers() % COPIES;
+    return found.has_cell ? found.cells : job->cell_count + lane_numbers();
+}
+
+/* Says whether all the rows have one cell, where one copy of it would make them wait in line. */
+INLINE bool is_one_cell(const uints *slots) {
+    if (!COUNTS_ONLY || COPIES > 1 || slots[0].s0 != slots[BLOCK_CHUNKS - 1].s1)
+        return false;
+    ints differs = 0;
+    for (int c = 0; c < BLOCK_CHUNKS; c++)
+        differs |= slots[c] != slots[0].s0;
+    return !ANY(differs);
+}
+
+INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row) {
+#if BY_VALUE && COLUMN_COUNT == 1
+    if (COPIES > 1) {
+        for (uint i = row; i < row + BLOCK; i += 16) {
+            UNROLLED for (uint j = 0; j < 16; j++) {
+                column from = job->rows.columns[0];
+                from.offset += j * (FIRST_LAYOUT == DENSE ? TYPE_BYTES(FIRST_TYPE) : from.stride);
+                size_t value = load_row(from, FIRST_TYPE, FIRST_LAYOUT, i) & 255;
+                table[value * COPIES + j % COPIES]++;
+            }
+        }
+        job->seen.rows += BLOCK;
+        return;
+    }
+#endif
+    uints slots[BLOCK_CHUNKS];
+    for (int c = 0; c < BLOCK_CHUNKS; c++)
+        slots[c] = find_table_slots(job, row + c * WIDTH, true);
+    if (is_one_cell(slots)) {
+        if (hot->cell != slots[0].s0) {
+            flush_hot_cell(job, *hot);
+            hot->cell = slots[0].s0;
+            hot->count = 0;
+        }
+        hot->count += BLOCK;
+        return;
+    }
+    for (int i = 0; i < BLOCK; i += 16) {
+        prefetch_rows(&job->rows, row + 2 * BLOCK + i, 16);
+        UNROLLED for (int j = i; j < i + 16; j++)
+            add_to_table(job, table, LANE(uint, slots, j), row + j);
+    }
+}
+
+INLINE void fill_remainder(fill *job, global counter *table, uint row, uint end) {
+    for (; row < end; row += WIDTH) {
+        uints slots = find_table_slots(job, row, false);
+        for (uint lane = 0; lane < min((uint)WIDTH, end - row); lane++)
+            add_to_table(job, table, LANE(uint, slots, lane), row + lane);
+    }
+}
+
+/* Tables from number `tables_in_use` on hold nothing yet. Cores take pieces of `ticket_rows` rows
+ * as they become free, and each takes one ticket too many. */
+KERNEL(1)
+fill_cells(FILL_PARAMETERS, global ulong *restrict all_tables, ulong table_length,
+           uint tables_in_use, uint first_ticket, uint ticket_rows) {
+    BEGIN_FILL;
+    global ulong *mine = all_tables + get_group_id(0) * table_length;
+    for (ulong i = 0; i < (get_group_id(0) < tables_in_use ? 0 : table_length); i++)
+        mine[i] = 0;
+    global counter *table = (global counter *)mine;
+    hot_cell hot = {NO_CELL, 0};
+    for (;;) {
+        ulong first = (ulong)(atomic_inc(&header->tickets) - first_ticket) * ticket_rows;
+        if (first >= row_count)
+            break;
+        uint row = (uint)first;
+        uint end = min(row + ticket_rows, row_count);
+        for (; row + BLOCK <= end; row += BLOCK)
+            fill_block(&job, table, &hot, row);
+        fill_remainder(&job, table, row, end);
+    }
+    flush_hot_cell(&job, hot);
+    END_FILL;
+}
+
+INLINE void fold_plane(fill *job, uint cell, const int p, const int quantity,
+                       global const counter *part) {
+    global ulong *whole = (global ulong *)plane_words(&job->target, cell, p);
+    if (BY_VALUE) {
+        if (*part)
+            flush_count(job, cell, *part);
+    } else if (quantity == COUNT) {
+        *whole += *part;
+    } else if (!IS_SUM(quantity)) {
+        *whole = HIGHER(*whole, *part);
+    } else {
+#if EXACT_SUMS
+        exact_sum sum = exact_sum_of(&job->target, cell, p);
+        sum.words[0] |= (uint)part[0];
+        for (int i = 0; i < sum.limbs; i++)
+            add_and_carry(sum, sum.first + i, (long)part[1 + i]);
+#elif HAS_SUMS
+        *whole = as_ulong(as_double(*whole) + as_double(*part));
+#endif
+    }
+}
+
+/* Each work-item folds `span` cells, which stay in the cache while the tables go by. */
+KERNEL(1)
+fold_tables(global state_header *header, cell_layout layout, uint cell_count,
+            global const uint *tables, global const ulong *all_tables, ulong table_length,
+            uint tables_in_use, uint span) {
+    fill job;
+    job.target.header = header;
+    job.target.layout = layout;
+    job.help.tables = tables;
+    job.seen.outside_by_value = 0;
+    uint first = get_group_id(0) * span;
+    uint end = min(first + span, cell_count);
+    for (uint t = 0; t < tables_in_use; t++) {
+        global const counter *table = (global const counter *)(all_tables + t * table_length);
+        for (uint slot = first * COPIES; slot < end * COPIES; slot++) {
+#define FOLD_PLANE(p, quantity, bits, word)                                                        \
+    fold_plane(&job, slot / COPIES, p, quantity, table + place_of(&job.target, slot, p));
+            FOR_PLANES(FOLD_PLANE)
+        }
+    }
+    if (job.seen.outside_by_value)
+        add_to_counter(&header->dropped, job.seen.outside_by_value);
+}

@@ -1,0 +1,156 @@
+/* Summaries of an array along some of its axes.
+ *
+ * The values of one output lie on lines, which are cut into pieces. A team of TEAM work-items takes
+ * every `parts`-th piece of an output, and the host merges the parts. Within a piece, a work-item
+ * sums distances from its first value, which keeps the deviation accurate in one pass. */
+
+#if IS_WIDE(FIRST_TYPE)
+#define KEY ulong
+#define MASK long
+#define MEMBER wide
+#else
+#define KEY uint
+#define MASK int
+#define MEMBER narrow
+#endif
+
+#define STEP (TEAM * WIDTH * UNROLL)
+
+typedef struct {
+    doubles sum, absolute_sum, distances, squares;
+    VECTOR(KEY) lowest, highest;
+    double pivot;
+    uint count, missing;
+} partial;
+
+/* The pairwise update of Chan, Golub and LeVeque. */
+INLINE moments merge_moments(moments a, moments b) {
+    ulong missing = a.missing + b.missing;
+    if (a.count == 0) {
+        a = b;
+    } else if (b.count) {
+        double gap = (b.pivot - a.pivot) + (b.offset - a.offset);
+        double share = (double)b.count / (double)(a.count + b.count);
+        a.squares += b.squares + gap * gap * share * (double)a.count;
+        a.offset += gap * share;
+        a.count += b.count;
+        a.sum += b.sum;
+        a.absolute_sum += b.absolute_sum;
+        a.min_key = min(a.min_key, b.min_key);
+        a.max_key = max(a.max_key, b.max_key);
+    }
+    a.missing = missing;
+    return a;
+}
+
+INLINE void add_values(partial *part, samples values, ints skipped) {
+    longs skip = CONVERT(long, skipped);
+    VECTOR(KEY) skip_keys = AS(KEY, CONVERT(MASK, skipped));
+    VECTOR(KEY) keys = keys_of(values, FIRST_TYPE).MEMBER;
+    part->lowest = LOWER(part->lowest, keys | skip_keys);
+    part->highest = HIGHER(part->highest, keys & ~skip_keys);
+    doubles numbers = doubles_of(values, FIRST_TYPE);
+    doubles distances = skip ? (doubles)0 : numbers - part->pivot;
+    numbers = skip ? (doubles)0 : numbers;
+    part->sum += numbers;
+    part->absolute_sum += CORES ? AS(double, AS(ulong, numbers) & ~SIGN_64) : fabs(numbers);
+    part->distances += distances;
+    part->squares += distances * distances;
+    part->count += WIDTH + sum_lanes(skipped);
+}
+
+INLINE void take_values(partial *part, samples values, ints is_past_end) {
+    ints missing = is_nan(values, FIRST_TYPE) & ~is_past_end;
+    ints skipped = missing | is_past_end;
+    if (__builtin_expect(part->count && !ANY(skipped), 1)) {
+        add_values(part, values, 0);
+        return;
+    }
+    doubles numbers = doubles_of(values, FIRST_TYPE);
+    FOR_LANES (lane)
+        if (part->count == 0 && !LANE(int, skipped, lane))
+            part->pivot = LANE(double, numbers, lane);
+    part->missing -= sum_lanes(missing);
+    add_values(part, values, skipped);
+}
+
+INLINE moments moments_of_partial(partial *part) {
+    moments found = {part->count, part->missing, ULONG_MAX, 0, 0, 0, part->pivot, 0, 0};
+    double distances = 0;
+    FOR_LANES (lane) {
+        found.min_key = min(found.min_key, (ulong)LANE(KEY, part->lowest, lane));
+        found.max_key = max(found.max_key, (ulong)LANE(KEY, part->highest, lane));
+        found.sum += LANE(double, part->sum, lane);
+        found.absolute_sum += LANE(double, part->absolute_sum, lane);
+        found.squares += LANE(double, part->squares, lane);
+        distances += LANE(double, part->distances, lane);
+    }
+    found.offset = distances / (double)max(part->count, 1u);
+    found.squares -= distances * found.offset;
+    return found;
+}
+
+INLINE moments reduce_piece(column line, uint length) {
+    partial part = {0, 0, 0, 0, ~(KEY)0, 0, 0, 0, 0};
+    uint mine = ITEM % TEAM * WIDTH;
+    uint first = 0;
+    for (; first + STEP <= length; first += STEP) {
+        samples loaded[UNROLL];
+        UNROLLED for (int u = 0; u < UNROLL; u++)
+            loaded[u] = load_samples(line, FIRST_TYPE, FIRST_LAYOUT, first + u * TEAM * WIDTH + mine,
+                                     0, true);
+        UNROLLED for (int u = 0; u < UNROLL; u++) take_values(&part, loaded[u], 0);
+    }
+    for (first += mine; first < length; first += TEAM * WIDTH)
+        take_values(&part, load_samples(line, FIRST_TYPE, FIRST_LAYOUT, first, length - 1, false),
+                    first + lane_numbers() >= length);
+    return moments_of_partial(&part);
+}
+
+INLINE long offset_in(const kernel_loops *loops, ulong index) {
+    long offset = 0;
+    UNROLLED for (int d = 0; d < KERNEL_LOOPS; d++) {
+        if (d + 1 == loops->depth) {
+            offset += (long)index * loops->strides[d];
+        } else if (d < loops->depth) {
+            offset += (long)(index % loops->lengths[d]) * loops->strides[d];
+            index /= loops->lengths[d];
+        }
+    }
+    return offset;
+}
+
+INLINE moments merge_team(moments mine, local moments *team) {
+    team[ITEM % TEAM] = mine;
+    for (uint step = TEAM / 2; step > 0; step /= 2) {
+        SYNC();
+        if (ITEM < step)
+            team[ITEM] = mine = merge_moments(mine, team[ITEM + step]);
+    }
+    return mine;
+}
+
+/* Result i is part i / outputs of output i % outputs. */
+KERNEL(GROUP)
+reduce_array(global const uchar *base, long offset, kernel_loops kept, kernel_loops lines,
+             ulong length, long stride, uint piece_length, ulong piece_count, uint outputs,
+             uint parts, global moments *results) {
+    local moments team[TEAM];
+    uint task = get_global_id(0) / TEAM;
+    bool has_task = task < outputs * parts;
+    ulong pieces_in_line = (length - 1) / piece_length + 1;
+    offset += offset_in(&kept, task % outputs);
+    moments total = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+    for (ulong piece = task / outputs; has_task && piece < piece_count; piece += parts) {
+        ulong line = lines.depth ? piece / pieces_in_line : 0;
+        ulong first = (piece - line * pieces_in_line) * piece_length;
+        column values = {base, offset + offset_in(&lines, line) + (long)first * stride, stride};
+        total = merge_moments(total,
+                              reduce_piece(values, (uint)min((ulong)piece_length, length - first)));
+    }
+#if TEAM > 1
+    total = merge_team(total, team);
+#endif
+    if (has_task && ITEM % TEAM == 0)
+        results[task] = total;
+}

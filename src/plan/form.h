@@ -1,0 +1,35 @@
+/* The types and layouts of a batch's columns: all that a program needs to know of it. */
+#ifndef CLHIST_PLAN_FORM_H
+#define CLHIST_PLAN_FORM_H
+
+#include "core/rows.h"
+#include "plan/tuning.h"
+
+/* See cl/load.cl. */
+typedef enum layout {
+    LAYOUT_DENSE,
+    LAYOUT_STRIDED,
+    LAYOUT_UNALIGNED,
+    LAYOUT_INTERLEAVED,
+    LAYOUT_QUOTIENT,
+    LAYOUT_REMAINDER
+} layout;
+
+typedef struct batch_form {
+    clhist_type types[MAX_COLUMNS]; /* 0 if unused */
+    layout layouts[MAX_COLUMNS];
+} batch_form;
+
+/* A batch may be cut at any multiple of this many rows without changing its form. */
+enum { ROW_ALIGNMENT = 64 };
+
+/* The form that the batch has on the device, or will have once it is there. */
+batch_form form_of_rows(const rows *batch, uint32_t rank, const tuning *tuned);
+
+/* The layout of values at `position` bytes from an aligned address. */
+layout layout_of(clhist_type type, int64_t position, int64_t stride, const tuning *tuned);
+
+/* Bytes in a row. */
+uint64_t form_width(const batch_form *form);
+
+#endif

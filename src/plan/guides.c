@@ -1,0 +1,268 @@
+#include "plan/guides.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "plan/thresholds.h"
+
+/* Positions in a table are whole numbers that float32 holds with room to spare. */
+enum { POSITION_BITS = 22 };
+
+typedef struct guided_axis {
+    locator locator;
+    axis_guide guide;
+    thresholds limits;
+    bool has_fp64;
+    uint32_t table_bits;
+} guided_axis;
+
+static uint64_t bits_of(double value, bool is_wide) {
+    uint32_t bits;
+    float narrow = (float)value;
+    memcpy(&bits, &narrow, sizeof bits);
+    return is_wide ? (scalar){.f64 = value}.u64 : bits;
+}
+
+static inline float float_of(uint64_t bits) {
+    uint32_t narrow = (uint32_t)bits;
+    float value;
+    memcpy(&value, &narrow, sizeof value);
+    return value;
+}
+
+static inline double double_of(uint64_t bits) {
+    return (scalar){.u64 = bits}.f64;
+}
+
+/* Within these scales, flushing subnormals to zero cannot move a position that matters. */
+static void set_line(guided_axis *axis, double origin, double scale, double low, double high) {
+    bool is_wide = axis->locator == LOCATOR_GUESS64;
+    if (!is_wide && !(scale > 0x1p-100 && scale < 0x1p60 && fabs(origin) < FLT_MAX))
+        scale = origin = 0;
+    if (!isfinite(scale) || !isfinite(origin))
+        scale = origin = 0;
+    axis->guide.origin = bits_of(origin, is_wide);
+    axis->guide.scale = bits_of(scale, is_wide);
+    axis->guide.low = bits_of(low, is_wide);
+    axis->guide.high = bits_of(high, is_wide);
+}
+
+/* Exactly what the kernels compute. It never falls as the key rises. */
+static inline double position_of(const guided_axis *axis, uint64_t key) {
+    const axis_guide *guide = &axis->guide;
+    if (axis->locator == LOCATOR_BITS_TABLE)
+        return (double)((CLAMP(key, guide->low, guide->high) - guide->low) >> guide->shift);
+    if (axis->locator == LOCATOR_GUESS64) {
+        double position = (double_of_key(key, axis->limits.type) - double_of(guide->origin)) *
+                          double_of(guide->scale);
+        return CLAMP(position, double_of(guide->low), double_of(guide->high));
+    }
+    float shifted = float_of_key(key, axis->limits.type, axis->has_fp64) - float_of(guide->origin);
+    float position = shifted * float_of(guide->scale);
+    return CLAMP(position, float_of(guide->low), float_of(guide->high));
+}
+
+/* ---- Guessing ---- */
+
+/* Succeeds if no position strays further than `tolerance` into a neighbouring slot. */
+static bool try_guess(guided_axis *axis, const clhist_axis *edges, locator kind, double tolerance) {
+    const thresholds *limits = &axis->limits;
+    if (kind == LOCATOR_GUESS32 ? edges->bins >= 1 << POSITION_BITS : !axis->has_fp64)
+        return false;
+    axis->locator = kind;
+    double step = (edges->edges[edges->bins] - edges->edges[0]) / (double)edges->bins;
+    set_line(axis, edges->edges[0] - step / 2, 1 / step, limits->first, limits->last);
+    double margin = -0.5;
+    for (uint32_t slot = limits->first; slot < limits->last && margin <= tolerance; slot++) {
+        uint64_t key = threshold_key(limits, slot);
+        double over = position_of(axis, key) - (slot + 0.5);
+        double under = (slot + 0.5) - position_of(axis, key + 1);
+        margin = MAX(margin, MAX(over, under));
+    }
+    bool is_wide = kind == LOCATOR_GUESS64;
+    /* One step down allows for the rounding of the trust itself. */
+    axis->guide.trust = bits_of(0.5 - margin, is_wide) - 1;
+    return margin <= tolerance;
+}
+
+static bool choose_guess(guided_axis *axis, const clhist_axis *edges, const tuning *tuned) {
+    /* Where a table would be too large for the caches, even a poor guess is better. */
+    double poor = edges->bins > tuned->table_cells ? 0.4 : 0x1p-7;
+    double good = MIN(ldexp(0.5, -(int)tuned->guess_bits), poor);
+    return try_guess(axis, edges, LOCATOR_GUESS32, good) ||
+           try_guess(axis, edges, LOCATOR_GUESS64, poor) ||
+           try_guess(axis, edges, LOCATOR_GUESS32, poor);
+}
+
+/* ---- Tables ---- */
+
+static uint32_t position_count(const guided_axis *axis) {
+    return UINT32_C(1) << (axis->table_bits + axis->guide.fraction_bits);
+}
+
+/* Samples at this position may be on either side. If possible it is one that no sample has. */
+static uint32_t edge_position(const guided_axis *axis, uint32_t slot) {
+    uint64_t key = threshold_key(&axis->limits, slot);
+    uint32_t below = (uint32_t)nearbyint(position_of(axis, key));
+    return below + (nearbyint(position_of(axis, key + 1)) > below + 1);
+}
+
+/* Both leave a gap at each end, so that samples outside the edges are not in doubt. */
+
+static void spread_values(guided_axis *axis) {
+    const thresholds *limits = &axis->limits;
+    double lo = INFINITY;
+    double hi = -INFINITY;
+    for (uint32_t slot = limits->first; slot < limits->last; slot++) {
+        double value = double_of_key(threshold_key(limits, slot), limits->type);
+        if (fabs(value) < FLT_MAX) {
+            lo = MIN(lo, value);
+            hi = MAX(hi, value);
+        }
+    }
+    double gap = (hi - lo) / 256;
+    axis->locator = LOCATOR_TABLE;
+    set_line(axis, lo - gap, position_count(axis) / (258 * gap), 0, position_count(axis) - 1);
+}
+
+static void spread_keys(guided_axis *axis) {
+    const thresholds *limits = &axis->limits;
+    uint64_t lo = threshold_key(limits, limits->first);
+    uint64_t hi = threshold_key(limits, limits->last - 1);
+    uint64_t gap = (hi - lo) / 256 + 2;
+    uint64_t top = type_is_wide(limits->type) ? UINT64_MAX : UINT32_MAX;
+    axis_guide *guide = &axis->guide;
+    axis->locator = LOCATOR_BITS_TABLE;
+    guide->low = lo - MIN(gap, lo);
+    guide->high = hi + MIN(gap, top - hi);
+    int excess = bit_length(guide->high - guide->low) - bit_length(position_count(axis) - 1);
+    guide->shift = (uint32_t)MAX(excess, 0);
+}
+
+static uint64_t count_crowded_edges(const guided_axis *axis) {
+    uint64_t crowded = 0;
+    uint32_t previous = UINT32_MAX;
+    for (uint32_t slot = axis->limits.first; slot < axis->limits.last; slot++) {
+        uint32_t place = edge_position(axis, slot) >> axis->guide.fraction_bits;
+        crowded += place == previous;
+        previous = place;
+    }
+    return crowded;
+}
+
+/* Takes the smallest table in which no entry has two edges, or else the largest allowed. */
+static void choose_table(guided_axis *axis, uint64_t bins, uint64_t room) {
+    int least = MIN(bit_length(bins) + 1, POSITION_BITS);
+    int most = CLAMP(bit_length(room) - 1, least, POSITION_BITS);
+    for (int bits = least; bits <= most; bits++) {
+        axis->table_bits = (uint32_t)bits;
+        axis->guide.fraction_bits = (uint32_t)MIN(POSITION_BITS - bits, 30 - bit_length(bins + 1));
+        guided_axis by_keys = *axis;
+        spread_values(axis);
+        spread_keys(&by_keys);
+        uint64_t crowded = count_crowded_edges(axis);
+        uint64_t crowded_keys = count_crowded_edges(&by_keys);
+        if (crowded_keys < crowded)
+            *axis = by_keys;
+        if (MIN(crowded, crowded_keys) == 0)
+            return;
+    }
+}
+
+static void write_entries(const guided_axis *axis, uint32_t *entries) {
+    uint32_t bits = axis->guide.fraction_bits;
+    uint32_t slot = axis->limits.first;
+    for (uint32_t place = 0; place <= UINT32_C(1) << axis->table_bits; place++) {
+        uint32_t first = slot;
+        uint32_t edge = UINT32_C(1) << bits;
+        for (; slot < axis->limits.last && edge_position(axis, slot) >> bits == place; slot++)
+            edge = edge_position(axis, slot) - (place << bits);
+        entries[place] = (slot - first > 1 ? ENTRY_IS_CROWDED : 0) | first << (bits + 1) | edge;
+    }
+}
+
+/* ---- All axes ---- */
+
+static uint64_t key_words(const clhist_axis *axis, clhist_type type) {
+    return round_up((axis->bins + 2) * (type_is_wide(type) ? 2 : 1), 2);
+}
+
+/* The keys are written first, and moved up once the look-up tables' size is known. */
+static clhist_status prepend_entries(const schema *shape, guided_axis *axes, guides *made) {
+    uint64_t entry_words = round_up(made->summary.entry_count, 2);
+    if (entry_words == 0)
+        return CLHIST_OK;
+    uint32_t *tables = realloc(made->tables, (entry_words + made->table_words) * sizeof *tables);
+    if (!tables)
+        return OUT_OF_MEMORY("the look-up tables");
+    memmove(tables + entry_words, tables, made->table_words * sizeof *tables);
+    made->tables = tables;
+    made->table_words += entry_words;
+    for (uint32_t a = 0; a < shape->rank; a++) {
+        made->axes[a].last_keys += entry_words;
+        axes[a].limits.last_keys = tables + made->axes[a].last_keys;
+        if (axes[a].locator >= LOCATOR_TABLE)
+            write_entries(&axes[a], tables + axes[a].guide.entries);
+    }
+    return CLHIST_OK;
+}
+
+clhist_status guides_create(const schema *shape, const clhist_type *types, const tuning *tuned,
+                            guides *made) {
+    *made = (guides){0};
+    if (schema_is_distinct(shape))
+        return CLHIST_OK;
+    guided_axis axes[CLHIST_MAX_RANK] = {0};
+    for (uint32_t a = 0; a < shape->rank; a++) {
+        axes[a].guide.last_keys = made->table_words;
+        made->table_words += key_words(&shape->axes[a], types[a]);
+    }
+    made->tables = calloc(made->table_words + 1, sizeof *made->tables);
+    if (!made->tables)
+        return OUT_OF_MEMORY("the edges' keys");
+    uint64_t local_bytes = MAX(tuned->local_bytes, tuned->large_local_bytes);
+    uint64_t room = MIN(tuned->table_cells, local_bytes / 10) / shape->rank;
+    for (uint32_t a = 0; a < shape->rank; a++) {
+        guided_axis *axis = &axes[a];
+        uint64_t bins = shape->axes[a].bins;
+        axis->has_fp64 = tuned->fp64;
+        axis->guide.bins = (uint32_t)bins;
+        axis->limits =
+            thresholds_write(&shape->axes[a], types[a], made->tables + axis->guide.last_keys);
+        if (!choose_guess(axis, &shape->axes[a], tuned)) {
+            if (bit_length(bins + 1) > 30)
+                return FAIL(CLHIST_ERROR_UNSUPPORTED, "a device takes under 2^30 uneven bins");
+            choose_table(axis, bins, room);
+            axis->guide.entries = made->summary.entry_count;
+            made->summary.entry_count += (UINT32_C(1) << axis->table_bits) + 1;
+            made->summary.search_steps += (uint32_t)bit_length(bins) + 1;
+        }
+        made->summary.locators[a] = axis->locator;
+        made->axes[a] = axis->guide;
+    }
+    return prepend_entries(shape, axes, made);
+}
+
+clhist_status guides_map_values(const schema *shape, clhist_type type, guides *made) {
+    uint32_t values = UINT32_C(1) << 8 * clhist_type_size(type);
+    uint32_t *cells = calloc(values, sizeof *cells);
+    if (!cells)
+        return OUT_OF_MEMORY("the cells of the values");
+    thresholds limits = thresholds_write(&shape->axes[0], type, made->tables);
+    uint64_t lowest = key_lowest(type);
+    uint32_t slot = limits.first;
+    for (uint64_t key = lowest; key < lowest + values; key++) {
+        while (key > threshold_key(&limits, slot))
+            slot++;
+        bool is_outside = slot == 0 || slot > shape->axes[0].bins;
+        uint32_t cell = shape->flow ? slot : is_outside ? VALUE_HAS_NO_CELL : slot - 1;
+        cells[key % values] = cell | (is_outside ? VALUE_IS_OUTSIDE : 0);
+    }
+    free(made->tables);
+    made->tables = cells;
+    made->table_words = values;
+    return CLHIST_OK;
+}

@@ -1,0 +1,79 @@
+#include "plan/thresholds.h"
+
+#include <math.h>
+
+#include "core/util.h"
+
+/* These give the greatest key whose value is below the edge, or with `inclusive` not above it.
+ * They return false if there is none. */
+
+static bool last_float_key(double edge, bool inclusive, clhist_type type, uint64_t *key) {
+    double nearest = type == CLHIST_F32 ? (double)(float)edge : edge;
+    bool is_taken = nearest < edge || (inclusive && nearest == edge);
+    /* The two zeros are equal, so both are taken or neither is. */
+    if (nearest == 0)
+        nearest = is_taken ? 0.0 : -0.0;
+    *key = type == CLHIST_F32 ? key_of_float((float)nearest)
+                              : key_of_scalar((scalar){.f64 = nearest}, type);
+    *key -= !is_taken;
+    return is_taken || nearest > -INFINITY;
+}
+
+static bool last_integer_key(double edge, bool inclusive, clhist_type type, uint64_t *key) {
+    bool is_signed = type_is_signed_integer(type);
+    double past_top = (double)(UINT64_C(1) << (8 * clhist_type_size(type) - 1)) * (is_signed ? 1 : 2);
+    double bottom = is_signed ? -past_top : 0;
+    double whole = inclusive ? floor(edge) : ceil(edge);
+    if (whole < bottom || (whole == bottom && !inclusive))
+        return false;
+    uint64_t zero_key = !is_signed ? 0 : type_is_wide(type) ? SIGN_BIT_64 : SIGN_BIT_32;
+    *key = whole >= past_top
+               ? key_highest(type)
+               : zero_key + (is_signed ? (uint64_t)(int64_t)whole : (uint64_t)whole) - !inclusive;
+    return true;
+}
+
+thresholds thresholds_write(const clhist_axis *axis, clhist_type type, void *last_keys) {
+    uint32_t bins = (uint32_t)axis->bins;
+    thresholds limits = {type, 0, bins + 1, last_keys};
+    uint64_t highest = key_highest(type);
+    for (uint32_t slot = 0; slot <= bins + 1; slot++) {
+        uint64_t key = highest;
+        bool exists = slot > bins ||
+                      (type_is_float(type) ? last_float_key(axis->edges[slot], slot == bins, type, &key)
+                                           : last_integer_key(axis->edges[slot], slot == bins, type, &key));
+        if (!exists) {
+            limits.first = slot + 1;
+            key = 0;
+        } else if (key >= highest) {
+            limits.last = MIN(limits.last, slot);
+            key = UINT64_MAX; /* not even a NaN's key is above this */
+        }
+        if (type_is_wide(type))
+            ((uint64_t *)last_keys)[slot] = key;
+        else
+            ((uint32_t *)last_keys)[slot] = (uint32_t)key;
+    }
+    return limits;
+}
+
+double double_of_key(uint64_t key, clhist_type type) {
+    return scalar_to_double(scalar_of_key(key, type), type_widened(type));
+}
+
+static float truncate_to_float(scalar value) {
+    int64_t truncated = (int64_t)((value.u64 & ~SIGN_BIT_64) >> 29) - (INT64_C(896) << 23);
+    uint32_t bits = (uint32_t)CLAMP(truncated, 0, 0x7f800000) | ((value.u64 >> 32) & SIGN_BIT_32);
+    float result;
+    memcpy(&result, &bits, sizeof result);
+    return result;
+}
+
+float float_of_key(uint64_t key, clhist_type type, bool has_fp64) {
+    scalar value = scalar_of_key(key, type);
+    if (type == CLHIST_F64 && !has_fp64)
+        return truncate_to_float(value);
+    return type_is_float(type)  ? (float)value.f64
+           : type == CLHIST_U64 ? (float)value.u64
+                                : (float)value.i64;
+}
