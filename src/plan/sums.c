@@ -60,15 +60,15 @@ window window_for_sums(quantity which, const batch_form *form, bracket weights, 
     int value_factors = which == QUANTITY_WVV ? 2 : which == QUANTITY_WV;
     if (weights.above == 0 || (value_factors && values.above == 0))
         return (window){0, 0};
-    bit_range term = {0, 0};
+    bit_range weight = {0, 0};
     if (which == QUANTITY_WW)
-        term = bits_of_factor(
+        weight = bits_of_factor(
             (bracket){weights.below * weights.below, weights.above * weights.above}, DBL_MANT_DIG);
     else if (has_weights || which == QUANTITY_W)
-        term = bits_of_factor(weights, factor_bits(form->types[COLUMN_WEIGHT]));
+        weight = bits_of_factor(weights, factor_bits(form->types[COLUMN_WEIGHT]));
     bit_range value = bits_of_factor(values, factor_bits(form->types[COLUMN_VALUE]));
-    return window_of_exponents(term.low + value_factors * value.low,
-                               term.high + value_factors * value.high);
+    return window_of_exponents(weight.low + value_factors * value.low,
+                               weight.high + value_factors * value.high);
 }
 
 cell_layout lay_out_cell(const schema *shape, bool exact, const window *windows) {

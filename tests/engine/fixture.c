@@ -1,0 +1,124 @@
+#include "engine/fixture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/opencl.h"
+
+static void give_up(const char *what) {
+    fprintf(stderr, "\n%s: %s\n", what, clhist_last_error());
+    exit(1);
+}
+
+clhist_context *tuned_context(const char *tune) {
+    char before[512] = "";
+    char both[1024] = "";
+    const char *given = getenv("CLHIST_TUNE");
+    append_text(before, sizeof before, "%s", given ? given : "");
+    append_text(both, sizeof both, "%s%s%s", before, *before && *tune ? "," : "", tune);
+    const char *name = getenv("CLHIST_TEST_DEVICE");
+    clhist_context_options options = {sizeof options, name ? name : "cpu"};
+    clhist_context *context;
+    setenv("CLHIST_TUNE", both, 1);
+    if (clhist_context_create(&options, &context) != CLHIST_OK)
+        give_up("the tests need an OpenCL device");
+    setenv("CLHIST_TUNE", before, 1);
+    return context;
+}
+
+static clhist_context *contexts[DISGUISES];
+
+static void destroy_contexts(void) {
+    for (int look = 0; look < DISGUISES; look++)
+        clhist_context_destroy(contexts[look]);
+}
+
+/* The small sizes make a few thousand rows stream, grow tables and take several launches. */
+#define SMALL_GPU                                                                                  \
+    "cores=0,builtins=0,zero_copy=0,width=4,unroll=1,group=16,groups_per_unit=2,tile_group=16,"    \
+    "tile_vectors=2,digit_bits=4,hash_slots=128,hash_bytes=65536,exact_bytes=4096,"                \
+    "launch_rows=4096,staging_bytes=65536,large_local_bytes=0,local_bytes=32768"
+
+clhist_context *test_context(disguise look) {
+    static const char *const tunes[] = {"", SMALL_GPU, SMALL_GPU ",fp64=0,atomics64=0"};
+    static bool will_clean_up;
+    if (!contexts[look])
+        contexts[look] = tuned_context(tunes[look]);
+    if (!will_clean_up)
+        will_clean_up = atexit(destroy_contexts) == 0;
+    return contexts[look];
+}
+
+clhist_device_info test_device(void) {
+    clhist_device_info info = {sizeof info};
+    if (clhist_context_describe_device(test_context(AS_IT_IS), 0, &info) != CLHIST_OK)
+        give_up("describing the device");
+    return info;
+}
+
+uint64_t test_rows(uint64_t wanted) {
+    return test_device().kind == CLHIST_DEVICE_OTHER ? MIN(wanted, 1500 + wanted % 97) : wanted;
+}
+
+uint64_t number_from_environment(const char *name, uint64_t otherwise) {
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
+uint64_t random_bits(uint64_t *state) {
+    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
+    for (int round = 0; round < 2; round++)
+        bits = (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    return bits ^ bits >> 32;
+}
+
+uint64_t random_below(uint64_t *state, uint64_t limit) {
+    return random_bits(state) % MAX(limit, 1);
+}
+
+double random_unit(uint64_t *state) {
+    return (double)(random_bits(state) >> 11) * 0x1p-53;
+}
+
+void *allocate(size_t count, size_t size) {
+    void *memory = calloc(MAX(count, 1), MAX(size, 1));
+    if (!memory)
+        give_up("out of memory");
+    return memory;
+}
+
+cl_mem buffer_on_device(clhist_context *context, const void *bytes, size_t size) {
+    cl_command_queue queue;
+    cl_context owner;
+    if (clhist_cl_context_queue(context, &queue) != CLHIST_OK)
+        give_up("asking for the queue");
+    cl.GetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof owner, &owner, NULL);
+    cl_mem buffer =
+        cl.CreateBuffer(owner, bytes ? CL_MEM_COPY_HOST_PTR : 0, size, (void *)bytes, NULL);
+    if (!buffer)
+        give_up("creating a buffer");
+    return buffer;
+}
+
+bool has_status(clhist_status found, clhist_status expected) {
+    if (found != expected)
+        printf("\nstatus %d in place of %d: %s\n", found, expected,
+               found ? clhist_last_error() : "no error");
+    return found == expected;
+}
+
+bool error_mentions(const char *words) {
+    bool does = strstr(clhist_last_error(), words);
+    if (!does)
+        printf("\n\"%s\" is not in: %s\n", words, clhist_last_error());
+    return does;
+}
+
+clhist_histogram *create_histogram(clhist_context *context, clhist_histogram_options options) {
+    clhist_histogram *histogram;
+    options.size = sizeof options;
+    if (clhist_histogram_create(context, &options, &histogram) != CLHIST_OK)
+        give_up("creating a histogram");
+    return histogram;
+}

@@ -1,0 +1,51 @@
+/* What the engine's tests share: devices, random numbers and assertions.
+ *
+ * $CLHIST_TEST_DEVICE names the device (default "cpu"), and a test fails if it is absent.
+ * $CLHIST_TEST_SEED replays or varies the random tests, and $CLHIST_TEST_TRIALS lengthens them. */
+#ifndef TESTS_ENGINE_FIXTURE_H
+#define TESTS_ENGINE_FIXTURE_H
+
+#include <CUnit/Basic.h>
+
+#include "clhist_cl.h"
+#include "core/util.h"
+
+/* The device as it is; made to work as a GPU does; and as a GPU with few features. */
+typedef enum disguise { AS_IT_IS, AS_GPU, AS_WEAK_GPU, DISGUISES } disguise;
+
+/* Kept until the program ends, so that each kernel is built once. */
+clhist_context *test_context(disguise look);
+
+/* For the caller to destroy. `tune` is added to $CLHIST_TUNE. */
+clhist_context *tuned_context(const char *tune);
+
+clhist_device_info test_device(void);
+
+/* `wanted`, or fewer on a simulator. */
+uint64_t test_rows(uint64_t wanted);
+uint64_t number_from_environment(const char *name, uint64_t otherwise);
+
+uint64_t random_bits(uint64_t *state);
+uint64_t random_below(uint64_t *state, uint64_t limit);
+double random_unit(uint64_t *state);
+
+/* Zeroed, and ends the program if there is no memory. */
+void *allocate(size_t count, size_t size);
+
+/* Unless `bytes` is NULL, the buffer starts as a copy of them. */
+cl_mem buffer_on_device(clhist_context *context, const void *bytes, size_t size);
+
+/* Prints the library's message if the status is another. */
+bool has_status(clhist_status found, clhist_status expected);
+bool error_mentions(const char *words);
+
+#define ASSERT_OK(call) CU_ASSERT_FATAL(has_status(call, CLHIST_OK))
+#define ASSERT_FAILS(call, status, words) CU_ASSERT(has_status(call, status) && error_mentions(words))
+
+/* create(context, .rank = 1, ...) and BATCH(.rows = 3, ...) */
+clhist_histogram *create_histogram(clhist_context *context, clhist_histogram_options options);
+#define CREATE(context, ...) create_histogram(context, (clhist_histogram_options){0, __VA_ARGS__})
+#define BATCH(...) (&(clhist_batch){sizeof(clhist_batch), __VA_ARGS__})
+#define REGULAR(bins, lo, hi) ((clhist_axis){CLHIST_AXIS_REGULAR, bins, lo, hi})
+
+#endif
