@@ -65,6 +65,7 @@ def test_axes():
 def test_derived_results():
     histogram = Histogram(*AXES).fill(X, Y)
     np.testing.assert_allclose(histogram.density(), np.histogramdd([X, Y], EDGES, density=True)[0])
+    np.testing.assert_array_equal(np.asarray(histogram, float), COUNTS, strict=True)
     assert histogram.cumulative().tolist() == COUNTS.cumsum(0).cumsum(1).tolist()
     assert histogram.project("y").values().tolist() == COUNTS.sum(0).tolist()
     assert histogram.project(-1, 0).values().tolist() == COUNTS.T.tolist()
@@ -73,6 +74,12 @@ def test_derived_results():
     assert histogram.rebin(2).axes[1].edges.tolist() == [-3, 0, 3]
     for ours, numpys in zip(histogram.to_numpy(), np.histogram2d(X, Y, EDGES), strict=True):
         np.testing.assert_array_equal(ours, numpys)
+
+
+def test_equality_looks_at_the_cells():
+    assert Histogram(Integer(0, 1)).fill(0) != Histogram(Integer(0, 1)).fill(1)
+    assert Histogram(Distinct()).fill(0) != Histogram(Distinct()).fill(1)
+    assert Histogram(Integer(0, 1)) != Histogram(Integer(0, 2))
 
 
 def test_adding():
@@ -136,7 +143,8 @@ def test_copies_are_equal_and_independent(kind, clone):
     values, variances = original.values(flow=True), original.variances(flow=True)
     assert (repr(cloned), cloned.totals) == (repr(original), original.totals)
     assert [list(axis) for axis in cloned.axes] == [list(axis) for axis in original.axes]
-    original.reset()
+    assert cloned == original
+    assert (cloned == original.reset()) == (kind == "empty")
     np.testing.assert_array_equal(cloned.values(flow=True), values, strict=True)
     np.testing.assert_array_equal(cloned.variances(flow=True), variances)
 
@@ -172,8 +180,10 @@ def test_the_first_pickle_format_still_loads():
         (ValueError, "axes", lambda: Histogram()),
         (ValueError, "bins", lambda: Regular(0, 0, 1)),
         (ValueError, "float64 cannot hold", lambda: Edges([0.5, 2**60 + 1])),
-        (ValueError, "NaN", lambda: Histogram(Edges([0, np.nan, 4]))),
-        (ValueError, "log|positive", lambda: Histogram(Log(3, 0, 1))),
+        (ValueError, "NaN", lambda: Edges([0, np.nan, 4])),
+        (ValueError, "log|positive", lambda: Log(3, 0, 1)),
+        (ValueError, "backwards", lambda: Regular(2, 1, 0)),
+        (ValueError, "52", lambda: Integer(2**60, 2**60 + 1)),
         (ValueError, "median", lambda: Histogram(*AXES, statistic="median")),
         (ValueError, "quick", lambda: Histogram(*AXES, method="quick")),
         (TypeError, "each of 2 axes", lambda: Histogram(*AXES).fill(X)),

@@ -42,7 +42,7 @@ class Axis:
     @cached_property
     def edges(self) -> NDArray[np.float64]:
         """The bins' edges. Bin i is edges[i] <= x < edges[i + 1]; the last includes its end."""
-        cells = Cells.create(context_for("serial"), [self._struct()], sparse=True)
+        cells = _checked(self._struct())
         return _read_edges(cells.describe().axes[0])
 
     @property
@@ -75,6 +75,11 @@ class Axis:
         return type(self), self._arguments(), {"name": self.name}
 
 
+def _checked(axis: c.Axis) -> Cells:
+    """Has the library check an axis and work out its edges."""
+    return Cells.create(context_for("serial"), [axis], sparse=True)
+
+
 def _read_edges(axis: c.Axis) -> NDArray[np.float64]:
     edges = copy_out(axis.edges, np.dtype(np.float64), axis.bins + 1)
     edges.flags.writeable = False
@@ -103,6 +108,7 @@ class _Spaced(Axis):
         if not 1 <= operator.index(self.bins) <= c.MAX_BINS:
             raise ValueError(f"an axis needs from 1 to {c.MAX_BINS} bins, not {self.bins}")
         vars(self).update(bins=int(self.bins), lo=float(self.lo), hi=float(self.hi))
+        _checked(c.Axis(self._KIND, 1, self.lo, self.hi))
 
     def _struct(self) -> c.Axis:
         return c.Axis(self._KIND, self.bins, self.lo, self.hi)
@@ -134,6 +140,8 @@ class Integer(Axis):
         if not 0 <= operator.index(self.hi) - operator.index(self.lo) < c.MAX_BINS:
             raise ValueError(f"{self!r} does not have from 1 to {c.MAX_BINS} bins")
         vars(self).update(lo=int(self.lo), hi=int(self.hi))
+        for limit in self.lo, self.hi:
+            _checked(c.Axis(c.AXIS_INTEGER, 1, limit, limit))
 
     def _struct(self) -> c.Axis:
         return c.Axis(c.AXIS_INTEGER, self.hi - self.lo + 1, self.lo, self.hi)
@@ -152,6 +160,7 @@ class Edges(Axis):
             raise ValueError(f"edges must be a list of two or more, not of shape {floats.shape}")
         floats.flags.writeable = False
         vars(self)["edges"] = floats
+        _checked(self._struct())
 
     def _struct(self) -> c.Axis:
         return c.Axis(c.AXIS_EDGES, len(self.edges) - 1, edges=self.edges.ctypes.data)

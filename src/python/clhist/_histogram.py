@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import operator
 from ctypes import c_uint32, c_uint64
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _library as c
 from ._axes import Axis, Distinct, Traits, from_struct, with_fields
@@ -141,7 +141,8 @@ class Histogram:
         rank = len(self._axes)
         if len(coordinates) != rank:
             raise TypeError(
-                f"fill() needs one array for each of {rank} axes, not {len(coordinates)}"
+                f"fill() needs one array for each of {rank} axes, not {len(coordinates)}; "
+                "for a table with a column for each axis, call fill(*table.T)"
             )
         if weights is not None and not self._options["weighted"]:
             raise ValueError("weights need a histogram that was made with weighted=True")
@@ -269,6 +270,26 @@ class Histogram:
         with self._guard as cells:
             profile: Profile = copy_fields(Profile, cells.profile())
         return profile
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a histogram's cells can only be read as a copy")
+        return np.asarray(self.values(), dtype)
+
+    def _contents(self) -> list[Any]:
+        with self._guard as cells:
+            indices, values, variances = self.filled()
+            keys = cells.distinct() if self._distinct else indices
+            return [astuple(self.totals), keys, values, () if variances is None else variances]
+
+    def __eq__(self, other: object) -> bool:
+        """Compares the axes, options, totals and cells. Names and devices may differ."""
+        if not isinstance(other, Histogram):
+            return NotImplemented
+        return (self._axes, self._options) == (other._axes, other._options) and all(
+            np.array_equal(ours, theirs, equal_nan=True)
+            for ours, theirs in zip(self._contents(), other._contents())
+        )
 
     def __repr__(self) -> str:
         options = [f"{name}={value!r}" for name, value in self._options.items() if value]
