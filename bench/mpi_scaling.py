@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-BINNING = ["-b", "32", "--range=-3.7:4.1", "--threads", "1", "-q"]
+BINNING = ["-b", "32", "--range=-3.7:4.1", "--device", "cpu", "--threads", "1", "-q"]
 ONE_CORE = {"POCL_MAX_PTHREAD_COUNT": "1", "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"}
 
 
@@ -28,14 +28,14 @@ def run(build: Path, ranks: int, arguments: list[str]) -> tuple[float, bytes]:
 
 
 def make_workloads(folder: Path) -> dict[str, tuple[int, list[str]]]:
-    """Each one's rows and arguments. A file is named many times, to be quick to write."""
+    """Each one's rows and files. A file is named many times, to be quick to write."""
     block = np.random.default_rng(1).normal(size=(1 << 16, 3)).astype(np.float32)
     np.save(array := folder / "rows.npy", np.tile(block, (512, 1)))
     np.savetxt(table := folder / "rows.csv", block, "%.6f", ",")
     table.write_bytes(table.read_bytes() * 16)
     return {
-        "3-D .npy, PoCL": (31 << 25, [str(array)] * 31 + ["--device", "cpu"]),
-        "3-D CSV, serial C": (64 << 20, [str(table)] * 64 + ["--device", "serial"]),
+        "3-D .npy": (31 << 25, [str(array)] * 31),
+        "3-D CSV": (48 << 20, [str(table)] * 48),
     }
 
 
@@ -49,10 +49,10 @@ def main() -> int:
     print("|---|---|---|---|---|---|", flush=True)
     launch = {ranks: run(build, ranks, ["--version"])[0] for ranks in reversed(counts)}
     with tempfile.TemporaryDirectory() as folder:
-        for name, (rows, arguments) in make_workloads(Path(folder)).items():
-            run(build, 1, [arguments[0], *arguments[-2:], *BINNING])  # compiles the kernel
+        for name, (rows, files) in make_workloads(Path(folder)).items():
+            run(build, 1, [files[0], *BINNING])  # compiles the kernel
             for ranks in counts:
-                seconds, output = run(build, ranks, [*arguments, *BINNING])
+                seconds, output = run(build, ranks, [*files, *BINNING])
                 if ranks == 1:
                     alone, wanted = seconds - launch[1], output
                 if output != wanted:

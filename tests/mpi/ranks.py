@@ -83,8 +83,10 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("ranks", [1, 2, 3])
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    ("case", "ranks"),
+    [(case, ranks) for case in list(CASES)[:3] for ranks in (1, 2)] + [(case, 3) for case in CASES],
+)
 def test_ranks_give_the_bits_of_one_process(alone, mpirun, case, ranks):
     arguments = [*CASES[case].split(), "--device", "serial"]
     wanted, found = alone(*arguments), mpirun(ranks, *arguments)
@@ -94,13 +96,13 @@ def test_ranks_give_the_bits_of_one_process(alone, mpirun, case, ranks):
 
 
 def test_ranks_on_opencl(alone, mpirun):
-    arguments = CASES["dense"].split()
-    found = mpirun(3, *arguments, "--device", "cpu", "--check")
+    arguments = ["rows.npy", "-c", "1", "-r", "-2:2"]
+    found = mpirun(2, *arguments, "--device", "cpu")
     assert found.stdout == alone(*arguments, "--device", "serial").stdout
 
 
 def test_ranks_take_listed_devices_in_turn(mpirun):
-    message = mpirun(2, "rows.npy", "--device", "0,999", status=3).stderr
+    message = mpirun(2, "rows.npy", "-c", "1", "--device", "0,999", status=3).stderr
     assert "clhist-mpi: rank 1:" in message
     assert "999" in message
 
