@@ -165,7 +165,7 @@ static bool visit_cases(job *work, failure *error) {
     for (bench_case next = {0}; sweep_next(plan, &next);) {
         bool same_samples = workload_select(&work->load, &next, work->options);
         for (uint32_t i = 0; i < plan->device_count && !same_samples; i++)
-            resident_release(&work->targets[i].resident);
+            work->targets[i].resident.copies = 0;
         if (!visit_serial(work, error))
             return false;
         for (uint32_t i = 0; i < plan->device_count; i++)

@@ -225,6 +225,7 @@ bool sweep_read(const cli_options *options, sweep *plan, failure *error) {
     const sweep_options *given = &options->sweep;
     double usual_budget = options->full ? 0.25 : 0.01;
     *plan = (sweep){.rule = {given->trials, given->budget > 0 ? given->budget : usual_budget}};
+    plan->rule.patience = 10 * plan->rule.budget;
     read_flags(options, plan);
     if (!read_lists(options, plan, error))
         return false;

@@ -5,6 +5,7 @@
 #include "cli/profile.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *const outcome_names[OUTCOME_COUNT] = {"ok", "skipped", "failed", "wrong"};
 
@@ -14,6 +15,7 @@ typedef struct run {
     measurement *result;
     clhist_range ranges[CLHIST_MAX_RANK];
     clhist_summary *summaries;
+    double build_seconds;
     bool unsupported;
 } run;
 
@@ -76,23 +78,34 @@ static bool time_reading(clhist_histogram *histogram, double *seconds, failure *
     return ok;
 }
 
-static bool measure_histogram(run *state, const char *method, timing_rule rule, failure *error) {
+/* `moved` says that the last run was not on the device of the first. */
+static bool check_and_time(run *state, timing_rule rule, bool *moved, failure *error) {
     problem *task = state->task;
     measurement *result = state->result;
-    clhist_histogram_options wanted = task->wanted;
-    wanted.method = method;
     clhist_profile first = {.size = sizeof first};
-    bool ok =
-        accepted(state, clhist_histogram_create(state->feed->context, &wanted, &result->histogram),
-                 error) &&
-        run_histogram(state, error) &&
-        (!task->finds_ranges || compare_ranges(task, state->feed, state->ranges, error)) &&
-        compare_histogram(result->histogram, &task->serial, problem_axis_names(), error) &&
-        library_ok(clhist_histogram_profile(result->histogram, &first), error) &&
-        timing_repeat(run_histogram, state, rule, &result->times, error) &&
-        time_reading(result->histogram, &result->read_seconds, error) &&
-        library_ok(clhist_histogram_profile(result->histogram, &result->profile), error);
-    result->profile.build_seconds = first.build_seconds;
+    bool ok = run_histogram(state, error) &&
+              (!task->finds_ranges || compare_ranges(task, state->feed, state->ranges, error)) &&
+              compare_histogram(result->histogram, &task->serial, problem_axis_names(), error) &&
+              library_ok(clhist_histogram_profile(result->histogram, &first), error) &&
+              timing_repeat(run_histogram, state, rule, &result->times, error) &&
+              time_reading(result->histogram, &result->read_seconds, error) &&
+              library_ok(clhist_histogram_profile(result->histogram, &result->profile), error);
+    state->build_seconds += first.build_seconds + result->profile.build_seconds;
+    *moved = strcmp(first.device, result->profile.device) != 0;
+    return ok;
+}
+
+static bool measure_histogram(run *state, const char *method, timing_rule rule, failure *error) {
+    measurement *result = state->result;
+    clhist_histogram_options wanted = state->task->wanted;
+    wanted.method = method;
+    bool moved = true;
+    bool ok = accepted(
+        state, clhist_histogram_create(state->feed->context, &wanted, &result->histogram), error);
+    /* "auto" moves to a device once that pays: from serial C to a CPU, and then to a GPU. */
+    for (int attempt = 0; ok && moved && attempt < 3; attempt++)
+        ok = check_and_time(state, rule, &moved, error);
+    result->profile.build_seconds = state->build_seconds;
     return ok;
 }
 

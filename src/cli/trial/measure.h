@@ -21,7 +21,7 @@ typedef struct measurement {
     timing times;         /* to reset, find the ranges if the problem says so, fill and wait */
     double range_seconds; /* of the last run */
     double read_seconds;
-    clhist_profile profile;      /* the last run's, with the build time of the first */
+    clhist_profile profile;      /* the last run's, with the build time of all */
     clhist_histogram *histogram; /* as the last run left it; the caller destroys it */
 } measurement;
 

@@ -75,6 +75,18 @@ static bool write_copies(const resident_samples *resident, const sample_set *sam
     return opencl_ok(opencl.finish(queue), "clFinish", error);
 }
 
+static bool reserve(resident_samples *resident, uint32_t block, uint64_t bytes, cl_context owner,
+                    failure *error) {
+    if (bytes <= resident->capacities[block])
+        return true;
+    if (resident->buffers[block])
+        opencl.release_buffer(resident->buffers[block]);
+    cl_int code;
+    resident->buffers[block] = opencl.create_buffer(owner, CL_MEM_READ_ONLY, bytes, NULL, &code);
+    resident->capacities[block] = code == CL_SUCCESS ? bytes : 0;
+    return opencl_ok(code, "clCreateBuffer", error);
+}
+
 bool resident_upload(resident_samples *resident, const sample_set *samples, clhist_context *context,
                      failure *error) {
     uint64_t copies;
@@ -85,13 +97,9 @@ bool resident_upload(resident_samples *resident, const sample_set *samples, clhi
         !opencl_ok(opencl.queue_info(queue, CL_QUEUE_CONTEXT, sizeof owner, &owner, NULL),
                    "clGetCommandQueueInfo", error))
         return false;
-    for (uint32_t block = 0; block < samples->block_count; block++) {
-        cl_int code;
-        resident->buffers[block] = opencl.create_buffer(
-            owner, CL_MEM_READ_ONLY, copies * samples->block_bytes[block], NULL, &code);
-        if (!opencl_ok(code, "clCreateBuffer", error))
+    for (uint32_t block = 0; block < samples->block_count; block++)
+        if (!reserve(resident, block, copies * samples->block_bytes[block], owner, error))
             return false;
-    }
     /* Drivers allocate at the first write, so a second one is timed. */
     if (!write_copies(resident, samples, queue, copies, error))
         return false;

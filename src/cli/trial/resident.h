@@ -9,11 +9,13 @@
 
 typedef struct resident_samples {
     cl_mem buffers[MAX_SAMPLE_BLOCKS]; /* one for each block */
-    uint64_t copies;                   /* 0 until the upload is complete */
-    double upload_seconds;             /* of one copy */
+    uint64_t capacities[MAX_SAMPLE_BLOCKS];
+    uint64_t copies;       /* 0 until the upload is complete */
+    double upload_seconds; /* of one copy */
 } resident_samples;
 
-/* Into zeroed `resident`, on the context's one device. Release it after a failure too. */
+/* To the context's one device. `resident` is zeroed, or holds earlier samples on that device, whose
+ * buffers are reused if they are large enough. Release it after a failure too. */
 bool resident_upload(resident_samples *resident, const sample_set *samples, clhist_context *context,
                      failure *error);
 void resident_release(resident_samples *resident);

@@ -7,14 +7,17 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
     ALIGNMENT = 256,
+    HUGE_PAGE = 2 << 20,
     RECORD_PREFIX = 8,
     CHUNK_ROWS = 4096, /* even, because normal values come in pairs */
     MAX_THREADS = 64,
-    MAX_COPIES = 1024, /* bounds the set-up of tiny inputs, whose time is all overhead */
+    FEW_ROWS = 100000, /* with fewer, a launch takes longer than the reading, cached or not */
+    FEW_COPIES = 8,
     WEIGHT_STREAM = CLHIST_MAX_RANK
 };
 
@@ -185,14 +188,25 @@ static double rotation_bytes(void) {
     return fmin(fmax(2 * cache, 0x1p28), 0x1p29);
 }
 
+/* Large blocks get huge pages where the system has them, as NumPy's arrays do. */
+static char *allocate(uint64_t size) {
+    uint64_t unit = size >= 2 * HUGE_PAGE ? HUGE_PAGE : ALIGNMENT;
+    char *block = aligned_alloc(unit, round_up(size, unit));
+    if (block && unit == HUGE_PAGE)
+        madvise(block, size, MADV_HUGEPAGE);
+    return block;
+}
+
 bool samples_generate(sample_set *samples, failure *error) {
     double bytes = (double)samples_bytes(samples);
-    samples->copies = (uint64_t)fmin(ceil(rotation_bytes() / bytes), MAX_COPIES);
+    samples->copies = (uint64_t)ceil(rotation_bytes() / bytes);
+    if (samples->recipe.rows < FEW_ROWS)
+        samples->copies = FEW_COPIES;
     if (!memory_check(bytes * (double)samples->copies, "the samples", error))
         return false;
     for (uint32_t block = 0; block < samples->block_count; block++) {
         uint64_t size = samples->block_bytes[block];
-        samples->blocks[block] = aligned_alloc(ALIGNMENT, size * samples->copies);
+        samples->blocks[block] = allocate(size * samples->copies);
         if (!samples->blocks[block])
             return fail_memory(error);
     }

@@ -42,7 +42,8 @@ bool timing_repeat(timed_work work, void *state, timing_rule rule, timing *times
         ok = work(state, error);
         seconds[count] = clock_lap(&mark);
         spent += seconds[count++];
-    } while (ok && count < most && (rule.trials || spent < rule.budget));
+    } while (ok && count < most &&
+             (rule.trials || spent < rule.budget || (count < 3 && spent < rule.patience)));
     if (ok)
         *times = timing_summarise(seconds, count);
     free(seconds);

@@ -7,6 +7,7 @@
 typedef struct timing_rule {
     uint64_t trials; /* or 0 to repeat, at least once, until the budget is spent */
     double budget;   /* seconds */
+    double patience; /* a larger budget, up to the three trials that make a median worth having */
 } timing_rule;
 
 typedef struct timing {
