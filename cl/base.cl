@@ -27,6 +27,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define KERNEL(size) kernel __attribute__((reqd_work_group_size(size, 1, 1))) void
 
 #define PASTE(a, b) a##b

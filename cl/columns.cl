@@ -37,32 +37,30 @@ INLINE ints is_past_end(const batch *rows, uint row) {
 #define TILE_ROWS (GROUP * WIDTH * UNROLL)
 #define FOR_CHUNKS(u) UNROLLED for (int u = 0; u < UNROLL; u++)
 
-/* Gives `tile` the first row of each tile of `size` rows that falls to one of `parts`. */
+/* Gives `tile` the first row of each tile of `size` rows, of `count`, that falls to a part. */
 #if CORES
-#define FOR_TILES(tile, size, part, parts)                                                         \
-    for (uint tile = share_of((row_count - 1) / (size) + 1, part, parts).x * (size),               \
-              tile##_end = share_of((row_count - 1) / (size) + 1, part, parts).y * (size);         \
+#define FOR_SHARE(tile, size, count, part, parts)                                                  \
+    for (uint tile = share_of(count, part, parts).x * (size),                                      \
+              tile##_end = share_of(count, part, parts).y * (size);                                \
          tile < tile##_end; tile += (size))
 #else
-#define FOR_TILES(tile, size, part, parts)                                                         \
-    for (uint tile = (uint)(part) * (size); tile < row_count; tile += (uint)(parts) * (size))
+#define FOR_SHARE(tile, size, count, part, parts)                                                  \
+    for (uint tile = (uint)(part) * (size); tile < (count) * (size); tile += (uint)(parts) * (size))
 #endif
+
+/* The whole tiles, and then the first row of each chunk that is left. */
+#define FOR_TILES(tile, part, parts) FOR_SHARE (tile, TILE_ROWS, row_count / TILE_ROWS, part, parts)
+#define FOR_LEFTOVERS(row, part, parts)                                                            \
+    for (uint row = row_count / TILE_ROWS * TILE_ROWS + ((uint)(part)*GROUP + ITEM) * WIDTH;       \
+         row < row_count; row += (uint)(parts)*GROUP * WIDTH)
 
 INLINE uint row_in_tile(uint tile, int u) {
     return tile + (u * GROUP + ITEM) * WIDTH;
 }
 
-/* Says whether the tile is whole. */
-INLINE bool fetch_tile(const batch *rows, uint tile, chunk *chunks) {
-    bool is_whole = tile + TILE_ROWS <= rows->row_count;
-    if (is_whole) {
-        FOR_CHUNKS (u)
-            fetch_chunk(rows, row_in_tile(tile, u), true, &chunks[u]);
-    } else {
-        FOR_CHUNKS (u)
-            fetch_chunk(rows, row_in_tile(tile, u), false, &chunks[u]);
-    }
-    return is_whole;
+INLINE void fetch_tile(const batch *rows, uint tile, chunk *chunks) {
+    FOR_CHUNKS (u)
+        fetch_chunk(rows, row_in_tile(tile, u), true, &chunks[u]);
 }
 
 /* A CPU's own prefetcher stops at every page. */

@@ -34,19 +34,27 @@ INLINE uint claim_slot(const cells *table, uint slot_count, ulong key, uint slot
 
 /* A CPU asks for all of a tile's slots first, so that their cache misses overlap. */
 #if CORES
-#define FOR_TILE_ROWS(i) for (int i = 0; i < UNROLL * WIDTH; i++)
+#define UNROLLED_ON_GPU ROLLED
 #else
-#define FOR_TILE_ROWS(i) UNROLLED for (int i = 0; i < UNROLL * WIDTH; i++)
+#define UNROLLED_ON_GPU UNROLLED
 #endif
+#define FOR_TILE_CHUNKS(u) UNROLLED_ON_GPU for (int u = 0; u < UNROLL; u++)
+#define FOR_TILE_ROWS(i) UNROLLED_ON_GPU for (int i = 0; i < UNROLL * WIDTH; i++)
 
 INLINE void hash_tile(fill *job, const local_cells *lines, local uint *tags, uint slot_count,
                       uint tile, uint *claimed) {
     chunk chunks[UNROLL];
     located found[UNROLL];
     uint homes[UNROLL * WIDTH];
-    bool is_whole = fetch_tile(&job->rows, tile, chunks);
-    FOR_CHUNKS (u)
-        found[u] = locate_rows(job, &chunks[u], row_in_tile(tile, u), is_whole);
+    if (tile + TILE_ROWS <= job->rows.row_count) {
+        FOR_TILE_CHUNKS (u) {
+            fetch_chunk(&job->rows, row_in_tile(tile, u), true, &chunks[u]);
+            found[u] = locate_rows(job, &chunks[u]);
+        }
+    } else {
+        FOR_TILE_CHUNKS (u)
+            found[u] = locate_leftovers(job, row_in_tile(tile, u), &chunks[u]);
+    }
     FOR_TILE_ROWS (i) {
         homes[i] = home_slot(LANE(ulong, found[i / WIDTH].cells, i % WIDTH), slot_count);
         PREFETCH(cell_words(&job->target, homes[i]));

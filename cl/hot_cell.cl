@@ -6,11 +6,6 @@ typedef struct {
     uint cell, count;
 } hot_cell;
 
-/* A cell at both ends of a vector is probably frequent, and the most frequent one most probably. */
-INLINE bool suggests_other_cell(hot_cell hot, uints found) {
-    return found.s0 == LANE(uint, found, WIDTH - 1) && found.s0 != hot.cell;
-}
-
 INLINE void flush_hot_cell(fill *job, hot_cell hot) {
     if (hot.count && hot.cell < job->cell_count)
         flush_count(job, hot.cell, hot.count);

@@ -44,7 +44,7 @@ INLINE ulong load_value(global const uchar *address, const int type, const int l
     return type == I8 ? (uint)(char)bits : type == I16 ? (uint)(short)bits : bits;
 }
 
-INLINE ulong load_row(column source, const int type, const int layout, uint row) {
+INLINE ulong load_row(column source, const int type, const int layout, size_t row) {
     long stride = layout == DENSE ? TYPE_BYTES(type) : source.stride;
     return load_value(source.base + source.offset + (long)row * stride, type, layout);
 }
@@ -167,6 +167,10 @@ INLINE floats floats_of(samples values, const int type) {
 }
 
 #if HAS_FP64
+INLINE doubles size64(doubles value) {
+    return CORES ? AS(double, AS(ulong, value) & ~SIGN_64) : fabs(value);
+}
+
 INLINE doubles doubles_of(samples values, const int type) {
     if (type == F32 && !HAS_SUBNORMALS) {
         doubles tiny = CONVERT(double, values.narrow & ~SIGN_32) * 0x1p-149;

@@ -3,6 +3,21 @@
  * If they do not fit, neighbouring groups take different slices of the cells and read the same
  * rows, so that the cache serves the repeats. */
 
+/* A whole table has a spare last cell for the rows that have none, so counting needs no branch. */
+#define USES_SPARE_CELL (COUNTS_ONLY && !SLICED)
+
+/* `owned` is the group's slice of the cells. */
+INLINE void add_chunk(const fill *job, const local_cells *table, uint2 owned, const chunk *rows,
+                      located found) {
+    FOR_LANES (lane) {
+        uint cell = LANE(uint, found.cells, lane);
+        if (USES_SPARE_CELL)
+            cell = min(cell, owned.y);
+        if (USES_SPARE_CELL || cell - owned.x < owned.y - owned.x)
+            add_row_locally(table, cell - owned.x, &job->target, cell, payload_in_lane(rows, lane));
+    }
+}
+
 KERNEL(GROUP) fill_cells(FILL_PARAMETERS, uint slices) {
     BEGIN_FILL;
     DECLARE_LOCAL_CELLS(table);
@@ -10,24 +25,17 @@ KERNEL(GROUP) fill_cells(FILL_PARAMETERS, uint slices) {
     SYNC();
     slices = SLICED ? slices : 1;
     uint slice = get_group_id(0) % slices;
-    uint2 owned = share_of(cell_count, slice, slices);
-    uint width = owned.y - owned.x;
-    FOR_TILES (tile, TILE_ROWS, get_group_id(0) / slices, get_num_groups(0) / slices) {
-        chunk chunks[UNROLL];
-        bool is_whole = fetch_tile(&job.rows, tile, chunks);
-        FOR_CHUNKS (u) {
-            located found = locate_rows(&job, &chunks[u], row_in_tile(tile, u), is_whole);
-            FOR_LANES (lane) {
-                uint cell = LANE(uint, found.cells, lane);
-                /* A whole table has a spare last cell, so counting needs no branch. */
-                if ((COUNTS_ONLY && !SLICED) || cell - owned.x < width)
-                    add_row_locally(&table, cell - owned.x, &job.target, cell,
-                                    payload_in_lane(&chunks[u], lane));
-            }
-        }
+    uint2 owned = SLICED ? share_of(cell_count, slice, slices) : (uint2)(0, cell_count);
+    chunk chunks[UNROLL];
+    FOR_TILES (tile, get_group_id(0) / slices, get_num_groups(0) / slices) {
+        fetch_tile(&job.rows, tile, chunks);
+        FOR_CHUNKS (u)
+            add_chunk(&job, &table, owned, &chunks[u], locate_rows(&job, &chunks[u]));
     }
+    FOR_LEFTOVERS (row, get_group_id(0) / slices, get_num_groups(0) / slices)
+        add_chunk(&job, &table, owned, chunks, locate_leftovers(&job, row, chunks));
     SYNC();
-    FOR_GROUP (index, width)
+    FOR_GROUP (index, owned.y - owned.x)
         flush_local_cell(&table, index, &job, owned.x + index);
     if (slice != 0)
         forget_rows(&job);

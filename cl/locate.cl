@@ -28,51 +28,83 @@ INLINE bool is_past_slot(lookup help, const axis_guide *axis, const int type, ul
 
 /* A doubtful lane is in slot `lower` or the next. The others read one cached key, and ignore it. */
 INLINE uints settle(lookup help, const axis_guide *axis, const int type, samples values,
-                    uints guesses, uints lower, ints doubtful) {
+                    uints guesses, ints is_above, ints doubtful) {
+    if (!ANY(doubtful))
+        return guesses;
     samples keys = keys_of(values, type);
-    lower &= AS(uint, doubtful);
+    uints lower = (guesses + AS(uint, is_above)) & AS(uint, doubtful);
     FOR_LANES (lane)
         LANE(uint, lower, lane) +=
             is_past_slot(help, axis, type, get_lane(&keys, type, lane), LANE(uint, lower, lane));
     return doubtful ? lower : guesses;
 }
 
-/* NaN goes to the low end. Each device has one instruction for its own form. */
 INLINE floats position32(const axis_guide *axis, const int type, samples values) {
-    floats position =
-        (floats_of(values, type) - as_float((uint)axis->origin)) * as_float((uint)axis->scale);
+    return (floats_of(values, type) - as_float((uint)axis->origin)) * as_float((uint)axis->scale);
+}
+
+/* NaN goes to the low end. Each device has one instruction for its own form. */
+INLINE floats hold32(const axis_guide *axis, floats position) {
     floats low = as_float((uint)axis->low);
     floats high = as_float((uint)axis->high);
     return CORES ? LOWER(HIGHER(position, low), high) : fmin(fmax(position, low), high);
 }
 
-/* Adding 2^23 or 2^52 rounds to a whole number, faster than a conversion does. */
-INLINE uints guess32(lookup help, const axis_guide *axis, const int type, samples values) {
+INLINE floats size32(floats value) {
+    return CORES ? AS(float, AS(uint, value) & ~SIGN_32) : fabs(value);
+}
+
+/* Adding one of these leaves a small number, rounded, in the low bits: faster than a conversion. */
+#define ROUNDER_32 0x1.8p23f
+#define ROUNDER_64 0x1.8p52
+
+/* The usual path does not hold the position, so a far sample gets some slot past the last, and a
+ * NaN ends up in doubt. */
+INLINE uints guess32(lookup help, const axis_guide *axis, const int type, samples values,
+                     bool *may_have_nan) {
+    float trust = as_float((uint)axis->trust);
     floats position = position32(axis, type, values);
-    floats rounded = position + 0x1p23f;
-    floats excess = position - (rounded - 0x1p23f);
-    uints slots = AS(uint, rounded) - as_uint(0x1p23f);
-    ints doubtful = (CORES ? AS(float, AS(uint, excess) & ~SIGN_32) : fabs(excess)) >=
-                    as_float((uint)axis->trust);
-    if (__builtin_expect(ANY(doubtful), 0))
-        return settle(help, axis, type, values, slots, slots + AS(uint, excess < 0), doubtful);
-    return slots;
+    if (FLOW) {
+        *may_have_nan |= ANY(is_nan(values, type));
+        position = hold32(axis, position);
+    }
+    floats rounded = position + ROUNDER_32;
+    if (__builtin_expect(!ANY(!(size32(position - (rounded - ROUNDER_32)) < trust)), 1))
+        return AS(uint, rounded) - as_uint(ROUNDER_32);
+    *may_have_nan |= ANY(is_nan(values, type));
+    position = hold32(axis, position);
+    rounded = position + ROUNDER_32;
+    floats excess = position - (rounded - ROUNDER_32);
+    return settle(help, axis, type, values, AS(uint, rounded) - as_uint(ROUNDER_32), excess < 0,
+                  size32(excess) >= trust);
 }
 
 #if HAS_FP64
-INLINE uints guess64(lookup help, const axis_guide *axis, const int type, samples values) {
-    doubles position = (doubles_of(values, type) - as_double(axis->origin)) * as_double(axis->scale);
+INLINE doubles hold64(const axis_guide *axis, doubles position) {
     position = HIGHER(position, (doubles)as_double(axis->low));
-    position = LOWER(position, (doubles)as_double(axis->high));
-    doubles rounded = position + 0x1p52;
-    doubles excess = position - (rounded - 0x1p52);
-    uints slots = CONVERT(uint, AS(ulong, rounded));
-    longs doubtful =
-        (CORES ? AS(double, AS(ulong, excess) & ~SIGN_64) : fabs(excess)) >= as_double(axis->trust);
-    if (__builtin_expect(ANY(doubtful), 0))
-        return settle(help, axis, type, values, slots, slots + AS(uint, CONVERT(int, excess < 0)),
-                      CONVERT(int, doubtful));
-    return slots;
+    return LOWER(position, (doubles)as_double(axis->high));
+}
+
+INLINE uints guess64(lookup help, const axis_guide *axis, const int type, samples values,
+                     bool *may_have_nan) {
+    double trust = as_double(axis->trust);
+    doubles position =
+        (doubles_of(values, type) - as_double(axis->origin)) * as_double(axis->scale);
+    if (FLOW) {
+        *may_have_nan |= ANY(is_nan(values, type));
+        position = hold64(axis, position);
+    }
+    doubles rounded = position + ROUNDER_64;
+    longs is_sure =
+        (size64(position - (rounded - ROUNDER_64)) < trust) & (size64(position) < 0x1p31);
+    if (__builtin_expect(!ANY(~is_sure), 1))
+        return CONVERT(uint, AS(ulong, rounded));
+    *may_have_nan |= ANY(is_nan(values, type));
+    position = hold64(axis, position);
+    rounded = position + ROUNDER_64;
+    doubles excess = position - (rounded - ROUNDER_64);
+    return settle(help, axis, type, values, CONVERT(uint, AS(ulong, rounded)),
+                  CONVERT(int, excess < 0), CONVERT(int, size64(excess) >= trust));
 }
 #endif
 
@@ -99,7 +131,7 @@ INLINE uint search_slots(lookup help, const axis_guide *axis, const int type, ul
 INLINE uints look_up(lookup help, const axis_guide *axis, const int type, const int locator,
                      samples values) {
     uints positions = locator == TABLE
-                          ? AS(uint, position32(axis, type, values) + 0x1p23f) - as_uint(0x1p23f)
+                          ? AS(uint, hold32(axis, position32(axis, type, values)) + ROUNDER_32) - as_uint(ROUNDER_32)
                           : key_position(axis, type, keys_of(values, type));
     entry_pointer table = help.entries + axis->entries;
     uint bits = axis->fraction_bits;
@@ -125,12 +157,15 @@ INLINE uints look_up(lookup help, const axis_guide *axis, const int type, const 
     return slots;
 }
 
+/* Without flow bins, any number that is not a bin's slot may stand for outside. */
 INLINE uints find_slots(lookup help, const axis_guide *axis, const int type, const int locator,
-                        samples values) {
+                        samples values, bool *may_have_nan) {
+    if (locator == GUESS32)
+        return guess32(help, axis, type, values, may_have_nan);
 #if HAS_FP64
     if (locator == GUESS64)
-        return guess64(help, axis, type, values);
+        return guess64(help, axis, type, values, may_have_nan);
 #endif
-    return locator == GUESS32 ? guess32(help, axis, type, values)
-                              : look_up(help, axis, type, locator, values);
+    *may_have_nan |= ANY(is_nan(values, type));
+    return look_up(help, axis, type, locator, values);
 }

@@ -9,6 +9,10 @@
 #define SPLIT_ROWS (TILE_ROWS * TILES_PER_SPLIT)
 #define SPLIT_CHUNKS (UNROLL * TILES_PER_SPLIT)
 
+#define BUCKETS_PER_ITEM (MAX_BUCKETS / GROUP + 1)
+#define FOR_MY_BUCKETS(b, bucket)                                                                  \
+    UNROLLED for (uint b = 0, bucket = ITEM; b < BUCKETS_PER_ITEM; b++, bucket += GROUP)
+
 #if PACKET == 8
 typedef uint4 packet;
 #elif PACKET == 4
@@ -24,93 +28,107 @@ INLINE uint counter_of(uint cell) {
     return (cell >> BUCKET_BITS) * COPIES + ITEM % COPIES;
 }
 
-/* Gives a bucket its room in the tile, and turns its counts into positions. */
-INLINE uint2 place_segment(uint bucket, local uint *counters, local uint *used,
+/* Work-items start at different copies, and so in different banks. */
+#define FOR_COPIES(copy, bucket)                                                                   \
+    UNROLLED for (uint turn = 0, copy = bucket * COPIES + bucket % COPIES; turn < COPIES;          \
+                  turn++, copy = bucket * COPIES + (bucket + turn) % COPIES)
+
+/* Gives a bucket its room in the tile, and turns its counts into positions. The bucket after the
+ * last is for rows that have no cell; its room is at the far end, which is not stored. */
+INLINE uint2 place_segment(uint bucket, bool is_stored, local uint *counters, local uint *used,
                            local ushort *places) {
-    counters += bucket * COPIES;
     uint total = 0;
-    UNROLLED for (uint copy = 0; copy < COPIES; copy++) total += counters[(copy + bucket) % COPIES];
+    FOR_COPIES (copy, bucket)
+        total += counters[copy];
     if (total == 0)
         return 0;
-    uint length = (total + PACKET - 1) / PACKET;
+    /* In sorted data all copies have one count, and gaps keep their places in different banks. */
+    uint gap = is_stored && total >= SPLIT_ROWS / 4 ? 2 : 0;
+    uint length = is_stored ? (total + gap * COPIES + PACKET - 1) / PACKET : 0;
     uint start = atomic_add(used, length);
-    uint position = start * PACKET;
-    UNROLLED for (uint copy = 0; copy < COPIES; copy++) {
-        uint count = counters[(copy + bucket) % COPIES];
-        counters[(copy + bucket) % COPIES] = position;
+    uint position = is_stored ? start * PACKET : SPLIT_CAPACITY - total - 2 * COPIES;
+    FOR_COPIES (copy, bucket) {
+        uint count = counters[copy];
+        counters[copy] = position;
         position += count;
+        if (gap)
+            places[position] = places[position + 1] = BUCKET_CELLS;
+        position += is_stored ? gap : 2;
     }
-    for (; position < (start + length) * PACKET; position++)
+    for (; is_stored && position < (start + length) * PACKET; position++)
         places[position] = BUCKET_CELLS;
     return (uint2)(start, length);
 }
 
-/* Takes the hot cell's rows out. A new hot cell counts from the next vector on, so that sorted
- * data, which never come back to it, leave nothing to flush. */
-INLINE uints divert_hot_rows(fill *job, hot_cell *hot, uints found) {
-    ints is_hot = found == hot->cell;
-    hot->count -= sum_lanes(is_hot);
-    if (suggests_other_cell(*hot, found) && found.s0 < job->cell_count) {
-        flush_hot_cell(job, *hot);
-        hot->cell = found.s0;
-        hot->count = 0;
+INLINE void locate_split(fill *job, uint split, uints *found) {
+    chunk chunks[UNROLL];
+    if (split + SPLIT_ROWS > job->rows.row_count) {
+        UNROLLED for (int c = 0; c < SPLIT_CHUNKS; c++)
+            found[c] = locate_leftovers(job, row_in_tile(split, c), chunks).cells;
+        return;
     }
-    return is_hot ? (uints)NO_CELL : found;
+    UNROLLED for (int t = 0; t < TILES_PER_SPLIT; t++) {
+        fetch_tile(&job->rows, split + t * TILE_ROWS, chunks);
+        FOR_CHUNKS (u)
+            found[t * UNROLL + u] = locate_rows(job, &chunks[u]).cells;
+    }
 }
 
-KERNEL(GROUP) fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
+#define FOR_FOUND(i) UNROLLED for (int i = 0; i < SPLIT_CHUNKS * WIDTH; i++)
+#define FOUND(i) LANE(uint, found[(i) / WIDTH], (i) % WIDTH)
+
+/* A required group size would override the limit on registers. */
+#if REGISTERS
+kernel void
+#else
+KERNEL(GROUP)
+#endif
+fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
     BEGIN_FILL;
     local uint4 staged[SPLIT_CAPACITY / 8];
-    local uint counters[MAX_BUCKETS * COPIES];
-    local uint used, pool[2];
+    local uint counters[(MAX_BUCKETS + 1) * COPIES];
+    local uint used;
     local ushort *places = (local ushort *)staged;
     uint bucket_count = ((cell_count - 1) >> BUCKET_BITS) + 1;
-    hot_cell hot = {NO_CELL, 0};
-    FOR_GROUP (i, bucket_count * COPIES)
+    FOR_GROUP (i, (bucket_count + 1) * COPIES)
         counters[i] = 0;
-    FOR_TILES (split, SPLIT_ROWS, get_group_id(0), get_num_groups(0)) {
+    FOR_SHARE (split, SPLIT_ROWS, list_length, get_group_id(0), get_num_groups(0)) {
         uints found[SPLIT_CHUNKS];
-        UNROLLED for (int t = 0; t < TILES_PER_SPLIT; t++) {
-            uint tile = split + t * TILE_ROWS;
-            chunk chunks[UNROLL];
-            bool is_whole = fetch_tile(&job.rows, tile, chunks);
-            FOR_CHUNKS (u)
-                found[t * UNROLL + u] = divert_hot_rows(
-                    &job, &hot, locate_rows(&job, &chunks[u], row_in_tile(tile, u), is_whole).cells);
-        }
+        locate_split(&job, split, found);
         SYNC();
         if (ITEM == 0)
             used = 0;
-        UNROLLED for (int c = 0; c < SPLIT_CHUNKS; c++) {
-            FOR_LANES (lane)
-                if (LANE(uint, found[c], lane) < cell_count)
-                    atomic_inc(counters + counter_of(LANE(uint, found[c], lane)));
+        FOR_FOUND (i) {
+            FOUND(i) = min(FOUND(i), bucket_count << BUCKET_BITS);
+            atomic_inc(counters + counter_of(FOUND(i)));
         }
         SYNC();
         uint first_packet = split / SPLIT_ROWS * (SPLIT_CAPACITY / PACKET);
-        FOR_GROUP (bucket, bucket_count) {
-            uint2 segment = place_segment(bucket, counters, &used, places);
-            if (segment.y) {
-                atomic_add(&buckets[bucket].packets, segment.y);
-                lists[bucket * list_length + atomic_inc(&buckets[bucket].segments)] =
-                    (uint2)(first_packet + segment.x, segment.y);
+        uint2 segments[BUCKETS_PER_ITEM];
+        uint entries_taken[BUCKETS_PER_ITEM];
+        FOR_MY_BUCKETS (b, bucket) {
+            segments[b] = bucket > bucket_count
+                              ? (uint2)0
+                              : place_segment(bucket, bucket < bucket_count, counters, &used, places);
+            if (segments[b].y) {
+                atomic_add(&buckets[bucket].packets, segments[b].y);
+                entries_taken[b] = atomic_inc(&buckets[bucket].segments);
             }
         }
         SYNC();
-        UNROLLED for (int c = 0; c < SPLIT_CHUNKS; c++) {
-            FOR_LANES (lane) {
-                uint cell = LANE(uint, found[c], lane);
-                if (cell < cell_count)
-                    places[atomic_inc(counters + counter_of(cell))] = cell % BUCKET_CELLS;
-            }
-        }
+        FOR_FOUND (i)
+            places[atomic_inc(counters + counter_of(FOUND(i)))] = FOUND(i) % BUCKET_CELLS;
         SYNC();
         FOR_GROUP (i, (used * PACKET + 7) / 8)
             ((global uint4 *)(packets + first_packet))[i] = staged[i];
-        FOR_GROUP (i, bucket_count * COPIES)
+        FOR_GROUP (i, (bucket_count + 1) * COPIES)
             counters[i] = 0;
+        /* Only now is the global atomic's answer needed, so nobody has waited for it. */
+        FOR_MY_BUCKETS (b, bucket)
+            if (segments[b].y)
+                lists[bucket * list_length + entries_taken[b]] =
+                    (uint2)(first_packet + segments[b].x, segments[b].y);
     }
-    flush_hot_cells(&job, hot, pool);
     END_FILL;
 }
 
@@ -179,7 +197,7 @@ count_buckets(global state_header *header, uint cell_count, PARTITION_PARAMETERS
                        buckets[bucket].packets / max(segments, 1u));
         SYNC();
         for (uint i = ITEM; i < (share.x < share.y ? BUCKET_CELLS : 0); i += GATHER_GROUP) {
-            if (counts[i])
+            if (counts[i] && bucket * BUCKET_CELLS + i < cell_count)
                 add_to_counter(counters + (size_t)bucket * BUCKET_CELLS + i, counts[i]);
             counts[i] = 0;
         }

@@ -9,6 +9,7 @@
 
 #define BLOCK 256
 #define BLOCK_CHUNKS (BLOCK / WIDTH)
+#define STRIDE (EXACT_SUMS ? 2 : COUNTS_ONLY ? 16 : 8)
 
 #if !COUNTS_ONLY
 typedef ulong counter;
@@ -27,7 +28,7 @@ INLINE size_t place_of(const cells *target, uint slot, const int p) {
 }
 
 #if COUNTS_ONLY
-INLINE void add_to_table(fill *job, global counter *table, uint slot, uint row) {
+INLINE void add_to_table(fill *job, global counter *table, uint slot, size_t row) {
     if (__builtin_expect(++table[slot] == 0, 0) && COUNTER_BITS < 32 &&
         slot / COPIES < job->cell_count)
         flush_count(job, slot / COPIES, 1l << COUNTER_BITS);
@@ -64,7 +65,7 @@ INLINE void add_to_private_plane(const cells *target, global ulong *words, const
 #endif
 }
 
-INLINE void add_to_table(fill *job, global counter *table, uint slot, uint row) {
+INLINE void add_to_table(fill *job, global counter *table, uint slot, size_t row) {
     payload found = payload_of_row(&job->rows, row);
 #define ADD_PRIVATELY(p, quantity, bits, word)                                                     \
     add_to_private_plane(&job->target, table + place_of(&job->target, slot, p), p, quantity, found);
@@ -72,13 +73,10 @@ INLINE void add_to_table(fill *job, global counter *table, uint slot, uint row) 
 }
 #endif
 
-INLINE uints find_table_slots(fill *job, uint row, const int is_whole) {
-    chunk rows;
-    fetch_chunk(&job->rows, row, is_whole, &rows);
-    located found = locate_rows(job, &rows, row, is_whole);
+INLINE uints table_slots(const fill *job, uints found) {
     if (COPIES > 1)
-        return found.cells * COPIES + lane_numbers() % COPIES;
-    return found.has_cell ? found.cells : job->cell_count + lane_numbers();
+        return LOWER(found, (uints)job->cell_count) * COPIES + lane_numbers() % COPIES;
+    return LOWER(found, job->cell_count + lane_numbers());
 }
 
 /* Says whether all the rows have one cell, where one copy of it would make them wait in line. */
@@ -107,8 +105,11 @@ INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row
     }
 #endif
     uints slots[BLOCK_CHUNKS];
-    for (int c = 0; c < BLOCK_CHUNKS; c++)
-        slots[c] = find_table_slots(job, row + c * WIDTH, true);
+    ROLLED for (int c = 0; c < BLOCK_CHUNKS; c++) {
+        chunk rows;
+        fetch_chunk(&job->rows, row + c * WIDTH, true, &rows);
+        slots[c] = table_slots(job, locate_rows(job, &rows).cells);
+    }
     if (is_one_cell(slots)) {
         if (hot->cell != slots[0].s0) {
             flush_hot_cell(job, *hot);
@@ -118,17 +119,18 @@ INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row
         hot->count += BLOCK;
         return;
     }
-    for (int i = 0; i < BLOCK; i += 16) {
-        prefetch_rows(&job->rows, row + 2 * BLOCK + i, 16);
-        UNROLLED for (int j = i; j < i + 16; j++)
-            add_to_table(job, table, LANE(uint, slots, j), row + j);
+    ROLLED for (size_t i = 0; i < BLOCK; i += STRIDE) {
+        prefetch_rows(&job->rows, row + 2 * BLOCK + i, STRIDE);
+        UNROLLED for (size_t j = 0; j < STRIDE; j++)
+            add_to_table(job, table, LANE(uint, slots, i + j), row + i + j);
     }
 }
 
 INLINE void fill_remainder(fill *job, global counter *table, uint row, uint end) {
     for (; row < end; row += WIDTH) {
-        uints slots = find_table_slots(job, row, false);
-        for (uint lane = 0; lane < min((uint)WIDTH, end - row); lane++)
+        chunk rows;
+        uints slots = table_slots(job, locate_leftovers(job, row, &rows).cells);
+        ROLLED for (uint lane = 0; lane < min((uint)WIDTH, end - row); lane++)
             add_to_table(job, table, LANE(uint, slots, lane), row + lane);
     }
 }

@@ -23,38 +23,40 @@
 #define DISTANCES(key)                                                                             \
     { key, ~(key), (key)-FIRST_POSITIVE_KEY, LAST_NEGATIVE_KEY - (key) }
 
-INLINE ints is_excluded(const batch *rows, const chunk *fetched, uint row, bool is_whole) {
-    ints excluded = is_whole ? (ints)0 : is_past_end(rows, row);
+INLINE void take_chunk(VECTOR(KEY) * least, lane_count *count, const chunk *rows, ints excluded) {
     if (IS_FLOAT(FIRST_TYPE))
-        excluded |= CONVERT(int, (fetched->columns[0].MEMBER & INFINITE) == INFINITE);
+        excluded |= CONVERT(int, (rows->columns[0].MEMBER & INFINITE) == INFINITE);
 #ifdef MASK_COLUMN
-    excluded |= fetched->columns[MASK_COLUMN].narrow == 0;
+    excluded |= rows->columns[MASK_COLUMN].narrow == 0;
 #endif
-    return excluded;
+    count_lanes(count, ~excluded);
+    VECTOR(KEY) keys = keys_of(rows->columns[0], FIRST_TYPE).MEMBER;
+    VECTOR(KEY) distances[EXTREMES] = DISTANCES(keys);
+    UNROLLED for (int e = 0; e < EXTREMES; e++) {
+        distances[e] |= AS(KEY, CONVERT(MASK, excluded));
+        least[e] = LOWER(least[e], distances[e]);
+    }
 }
 
 KERNEL(GROUP) find_range(BATCH_PARAMETERS, global key_range *results) {
     local KEY group_least[EXTREMES][GROUP];
-    local uint group_count[GROUP];
+    local uint2 group_count[GROUP];
     batch rows = BATCH_ARGUMENTS;
     VECTOR(KEY) least[EXTREMES] = {~(KEY)0, ~(KEY)0, ~(KEY)0, ~(KEY)0};
     lane_count count = 0;
     uint rows_seen = 0;
-    FOR_TILES (tile, TILE_ROWS, get_group_id(0), get_num_groups(0)) {
-        chunk chunks[UNROLL];
-        bool is_whole = fetch_tile(&rows, tile, chunks);
+    chunk chunks[UNROLL];
+    FOR_TILES (tile, get_group_id(0), get_num_groups(0)) {
+        fetch_tile(&rows, tile, chunks);
         prefetch_rows(&rows, tile + 512, TILE_ROWS);
-        rows_seen += min((uint)TILE_ROWS, row_count - tile);
-        FOR_CHUNKS (u) {
-            ints excluded = is_excluded(&rows, &chunks[u], row_in_tile(tile, u), is_whole);
-            count_lanes(&count, ~excluded);
-            VECTOR(KEY) keys = keys_of(chunks[u].columns[0], FIRST_TYPE).MEMBER;
-            VECTOR(KEY) distances[EXTREMES] = DISTANCES(keys);
-            UNROLLED for (int e = 0; e < EXTREMES; e++) {
-                distances[e] |= AS(KEY, CONVERT(MASK, excluded));
-                least[e] = LOWER(least[e], distances[e]);
-            }
-        }
+        FOR_CHUNKS (u)
+            take_chunk(least, &count, &chunks[u], 0);
+        rows_seen += UNROLL * WIDTH;
+    }
+    FOR_LEFTOVERS (row, get_group_id(0), get_num_groups(0)) {
+        fetch_chunk(&rows, row, false, chunks);
+        take_chunk(least, &count, chunks, is_past_end(&rows, row));
+        rows_seen += min((uint)WIDTH, row_count - row);
     }
     UNROLLED for (int e = 0; e < EXTREMES; e++) {
         KEY mine = ~(KEY)0;
@@ -62,7 +64,7 @@ KERNEL(GROUP) find_range(BATCH_PARAMETERS, global key_range *results) {
             mine = min(mine, LANE(KEY, least[e], lane));
         group_least[e][ITEM] = mine;
     }
-    group_count[ITEM] = lanes_counted(count);
+    group_count[ITEM] = (uint2)(rows_seen, lanes_counted(count));
     for (uint step = GROUP / 2; step > 0; step /= 2) {
         SYNC();
         if (ITEM < step) {
@@ -72,8 +74,8 @@ KERNEL(GROUP) find_range(BATCH_PARAMETERS, global key_range *results) {
         }
     }
     if (ITEM == 0) {
-        key_range found = {rows_seen,
-                           group_count[0],
+        key_range found = {group_count[0].x,
+                           group_count[0].y,
                            group_least[0][0],
                            (KEY)~group_least[1][0],
                            (KEY)(group_least[2][0] + FIRST_POSITIVE_KEY),

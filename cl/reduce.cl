@@ -16,12 +16,24 @@
 
 #define STEP (TEAM * WIDTH * UNROLL)
 
+/* A CPU keeps a sum for each lane. A GPU would run short of registers. */
+#define SUMS (CORES ? WIDTH : 1)
+
 typedef struct {
     doubles sum, absolute_sum, distances, squares;
     VECTOR(KEY) lowest, highest;
     double pivot;
     uint count, missing;
 } partial;
+
+#if CORES
+#define COMBINE(type, into, operation, values) into = operation(into, values)
+#else
+#define COMBINE(type, into, operation, values)                                                     \
+    FOR_LANES (lane)                                                                               \
+        LANE(type, into, 0) = operation(LANE(type, into, 0), LANE(type, values, lane))
+#endif
+#define PLUS(a, b) ((a) + (b))
 
 /* The pairwise update of Chan, Golub and LeVeque. */
 INLINE moments merge_moments(moments a, moments b) {
@@ -47,15 +59,19 @@ INLINE void add_values(partial *part, samples values, ints skipped) {
     longs skip = CONVERT(long, skipped);
     VECTOR(KEY) skip_keys = AS(KEY, CONVERT(MASK, skipped));
     VECTOR(KEY) keys = keys_of(values, FIRST_TYPE).MEMBER;
-    part->lowest = LOWER(part->lowest, keys | skip_keys);
-    part->highest = HIGHER(part->highest, keys & ~skip_keys);
+    VECTOR(KEY) low_keys = keys | skip_keys;
+    VECTOR(KEY) high_keys = keys & ~skip_keys;
     doubles numbers = doubles_of(values, FIRST_TYPE);
     doubles distances = skip ? (doubles)0 : numbers - part->pivot;
+    doubles squares = distances * distances;
     numbers = skip ? (doubles)0 : numbers;
-    part->sum += numbers;
-    part->absolute_sum += CORES ? AS(double, AS(ulong, numbers) & ~SIGN_64) : fabs(numbers);
-    part->distances += distances;
-    part->squares += distances * distances;
+    doubles sizes = size64(numbers);
+    COMBINE(KEY, part->lowest, LOWER, low_keys);
+    COMBINE(KEY, part->highest, HIGHER, high_keys);
+    COMBINE(double, part->sum, PLUS, numbers);
+    COMBINE(double, part->absolute_sum, PLUS, sizes);
+    COMBINE(double, part->distances, PLUS, distances);
+    COMBINE(double, part->squares, PLUS, squares);
     part->count += WIDTH + sum_lanes(skipped);
 }
 
@@ -77,7 +93,7 @@ INLINE void take_values(partial *part, samples values, ints is_past_end) {
 INLINE moments moments_of_partial(partial *part) {
     moments found = {part->count, part->missing, ULONG_MAX, 0, 0, 0, part->pivot, 0, 0};
     double distances = 0;
-    FOR_LANES (lane) {
+    UNROLLED for (int lane = 0; lane < SUMS; lane++) {
         found.min_key = min(found.min_key, (ulong)LANE(KEY, part->lowest, lane));
         found.max_key = max(found.max_key, (ulong)LANE(KEY, part->highest, lane));
         found.sum += LANE(double, part->sum, lane);

@@ -26,15 +26,17 @@ typedef struct {
 } fill;
 
 typedef struct {
-    VECTOR(CELL_TYPE) cells; /* if dense, cell_count for a row that has none */
+    VECTOR(CELL_TYPE) cells; /* if dense, cell_count or more for a row that has none */
     ints has_cell;
 } located;
 
 #define FILL_PARAMETERS                                                                            \
     BATCH_PARAMETERS, global state_header *header, cell_layout layout, uint cell_count,            \
-        constant axis_guide *guides, global const uint *tables, uint entry_count
+        constant axis_guide *guides, global const uint *tables, uint entry_count,                  \
+        global ulong *spare_state, uint spare_length
 
-/* Declares `job`. It must begin the kernel. */
+/* Declares `job`, and must begin the kernel. It also clears a spare state, which saves the fill
+ * after the next reset a launch. */
 #if LOCAL_ENTRIES
 #define BEGIN_FILL                                                                                 \
     local uint totals[4];                                                                          \
@@ -49,6 +51,8 @@ typedef struct {
 #endif
 #define DECLARE_JOB(entries)                                                                       \
     fill job = {BATCH_ARGUMENTS, {header, layout}, {tables, entries}, cell_count, {0, 0, 0, 0, 0}}; \
+    FOR_GRID (word, spare_length) \
+        spare_state[word] = 0; \
     FOR_AXES(COPY_GUIDE)                                                                           \
     FOR_GROUP (total, 4)                                                                           \
         totals[total] = 0;                                                                         \
@@ -77,38 +81,40 @@ INLINE void forget_rows(fill *job) {
     job->seen = none;
 }
 
-INLINE located locate_on_axes(const fill *job, const chunk *rows, ints *outside, ints *missing) {
-    located found = {0, -1};
+INLINE VECTOR(CELL_TYPE)
+    locate_on_axes(const fill *job, const chunk *rows, ints *outside, bool *may_have_nan) {
+    VECTOR(CELL_TYPE) found = 0;
 #define LOCATE_ON_AXIS(a, type, locator)                                                           \
     {                                                                                              \
         const axis_guide *axis = &job->axes[a];                                                    \
-        uints bins = find_slots(job->help, axis, type, locator, rows->columns[a]) - 1;             \
-        *outside |= bins >= axis->bins;                                                            \
-        *missing |= is_nan(rows->columns[a], type);                                                \
-        found.cells = found.cells * (CELL_TYPE)(axis->bins + 2 * FLOW) +                           \
-                      CONVERT(CELL_TYPE, bins + FLOW);                                             \
+        uints slots = find_slots(job->help, axis, type, locator, rows->columns[a], may_have_nan);  \
+        *outside |= slots - 1 >= axis->bins;                                                       \
+        found = found * (CELL_TYPE)(axis->bins + 2 * FLOW) + CONVERT(CELL_TYPE, slots - !FLOW);    \
     }
     FOR_AXES(LOCATE_ON_AXIS)
 #if BY_VALUE
-    found.cells = rows->columns[0].narrow & ((1u << 8 * TYPE_BYTES(FIRST_TYPE)) - 1);
+    found = rows->columns[0].narrow & ((1u << 8 * TYPE_BYTES(FIRST_TYPE)) - 1);
 #elif DISTINCT
     samples values = rows->columns[0];
-    *missing |= is_nan(values, FIRST_TYPE);
+    *may_have_nan |= ANY(is_nan(values, FIRST_TYPE));
     if (IS_FLOAT(FIRST_TYPE)) {
         values.narrow = values.narrow == SIGN_32 ? (uints)0 : values.narrow;
         values.wide = values.wide == SIGN_64 ? (ulongs)0 : values.wide;
     }
     samples keys = keys_of(values, FIRST_TYPE);
-    found.cells = IS_WIDE(FIRST_TYPE) ? keys.wide : CONVERT(ulong, keys.narrow);
+    found = IS_WIDE(FIRST_TYPE) ? keys.wide : CONVERT(ulong, keys.narrow);
+#elif !SPARSE && !FLOW && RANK > 1
+    found = *outside ? (uints)UINT_MAX : found;
 #endif
     return found;
 }
 
-INLINE located locate_rows(fill *job, const chunk *rows, uint row, bool is_whole) {
-    ints outside = 0;
+/* Tallies the rows that are rejected or missing, and gives them with those that do not exist. */
+INLINE ints set_rows_aside(tally *seen, const chunk *rows, ints outside, ints exists) {
     ints missing = 0;
     ints rejected = 0;
-    located found = locate_on_axes(job, rows, &outside, &missing);
+#define FIND_NAN(c, type, layout) missing |= c < RANK ? is_nan(rows->columns[c], type) : (ints)0;
+    FOR_COLUMNS(FIND_NAN)
 #ifdef VALUE_COLUMN
     missing |= is_nan(rows->columns[VALUE_COLUMN], VALUE_TYPE);
 #endif
@@ -118,23 +124,45 @@ INLINE located locate_rows(fill *job, const chunk *rows, uint row, bool is_whole
 #ifdef MASK_COLUMN
     rejected = rows->columns[MASK_COLUMN].narrow == 0;
 #endif
-    ints dropped = outside;
+    count_lanes(&seen->rejected, rejected & exists);
+    count_lanes(&seen->missing, missing & ~rejected & exists);
+    count_lanes(&seen->dropped, (missing | rejected) & ~outside & exists);
+    return missing | rejected | ~exists;
+}
+
+INLINE located locate_existing_rows(fill *job, const chunk *rows, ints exists, bool is_unusual) {
+    ints outside = 0;
+    located found = {locate_on_axes(job, rows, &outside, &is_unusual)};
     found.has_cell = FLOW ? (ints)-1 : ~outside;
-    job->seen.rows += WIDTH;
-    /* A branch is cheaper than this work on a GPU, and dearer on a CPU. */
-    if (CORES || __builtin_expect(!is_whole || ANY(missing | rejected), 0)) {
-        ints exists = is_whole ? (ints)-1 : ~is_past_end(&job->rows, row);
-        job->seen.rows += sum_lanes(~exists);
-        count_lanes(&job->seen.rejected, rejected & exists);
-        count_lanes(&job->seen.missing, missing & ~rejected & exists);
-        dropped = (outside | missing | rejected) & exists;
-        found.has_cell &= ~(missing | rejected) & exists;
-    }
-    count_lanes(&job->seen.dropped, dropped);
+    job->seen.rows -= sum_lanes(exists);
+    count_lanes(&job->seen.dropped, outside & exists);
+#ifdef VALUE_COLUMN
+    is_unusual |= ANY(is_nan(rows->columns[VALUE_COLUMN], VALUE_TYPE));
+#endif
+#if defined(MASK_COLUMN) || defined(ABSENT_COLUMN)
+    is_unusual = true;
+#endif
+    if (__builtin_expect(is_unusual, 0)) {
+        ints aside = set_rows_aside(&job->seen, rows, outside, exists);
+        found.has_cell &= ~aside;
 #if !SPARSE
-    found.cells = found.has_cell ? found.cells : (uints)job->cell_count;
+        found.cells |= AS(uint, aside);
+#endif
+    }
+#if !SPARSE
+    found.has_cell = found.cells < job->cell_count;
 #endif
     return found;
+}
+
+INLINE located locate_rows(fill *job, const chunk *rows) {
+    return locate_existing_rows(job, rows, -1, false);
+}
+
+/* Fetches and locates a chunk that may reach past the last row. */
+INLINE located locate_leftovers(fill *job, uint row, chunk *rows) {
+    fetch_chunk(&job->rows, row, false, rows);
+    return locate_existing_rows(job, rows, ~is_past_end(&job->rows, row), true);
 }
 
 /* Adds to a cell's count from a table that is indexed as locate_rows() numbers cells. */

@@ -30,12 +30,13 @@ KERNEL(GROUP) fill_cells(FILL_PARAMETERS, RUN_PARAMETERS) {
     ulong zeros = 0;
     for (uint row = begin; row < min(begin + run_rows, row_count); row += WIDTH) {
         chunk rows;
-        bool is_whole = row + WIDTH <= row_count;
-        if (is_whole)
+        located found;
+        if (row + WIDTH <= row_count) {
             fetch_chunk(&job.rows, row, true, &rows);
-        else
-            fetch_chunk(&job.rows, row, false, &rows);
-        located found = locate_rows(&job, &rows, row, is_whole);
+            found = locate_rows(&job, &rows);
+        } else {
+            found = locate_leftovers(&job, row, &rows);
+        }
         FOR_LANES (lane) {
             if (!LANE(int, found.has_cell, lane))
                 continue;

@@ -32,7 +32,7 @@ INLINE payload payload_in_lane(const chunk *rows, int lane) {
     return found;
 }
 
-INLINE payload payload_of_row(const batch *rows, uint row) {
+INLINE payload payload_of_row(const batch *rows, size_t row) {
     payload found = {as_uint(1.0f), 0};
 #ifdef WEIGHT_COLUMN
     found.weight = load_row(rows->columns[WEIGHT_COLUMN], WEIGHT_TYPE, WEIGHT_LAYOUT, row);

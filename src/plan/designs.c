@@ -8,7 +8,7 @@ static const char *const NEEDS_DENSE = "is for dense histograms";
 static const char *const NEEDS_COUNTS = "is for dense counts, with neither weights nor a statistic";
 
 enum {
-    SPARE_LOCAL_BYTES = 256, /* for a kernel's small variables */
+    SPARE_LOCAL_BYTES = 384, /* for a kernel's small variables */
     MOST_SLICES = 4096,
     MOST_BUCKETS = 4096,
     BANKS = 32
@@ -167,11 +167,11 @@ static bool size_tiles(const problem *task, plan *design, uint64_t room) {
         design->tiles_per_split = vectors / design->unroll;
         design->packet = segment >= 32 ? 8 : segment >= 8 ? 4 : 2;
         design->split_capacity =
-            round_up(tile + (design->packet - 1) * MIN(design->max_buckets, tile), 8);
+            round_up(tile + (design->packet - 1) * MIN(design->max_buckets, tile) + 10 * BANKS + 8, 8);
         design->copies = CLAMP(2048 / design->max_buckets, 1, MIN(design->group, BANKS));
         if (tuned->copies)
             design->copies = tuned->copies;
-        uint64_t bytes = 2 * design->split_capacity + 4 * design->max_buckets * design->copies;
+        uint64_t bytes = 2 * design->split_capacity + 4 * (design->max_buckets + 1) * design->copies;
         if (bytes <= room) {
             design->local_bytes += bytes;
             return true;
@@ -192,10 +192,11 @@ const char *design_partition(const problem *task, plan *design) {
     uint64_t buckets = divide_up(design->cell_count, UINT64_C(1) << design->bucket_bits);
     design->max_buckets = power_of_two_above(MAX(buckets, 8));
     uint64_t gather_bytes = 4 * ((UINT64_C(1) << design->bucket_bits) + 1 + design->max_buckets);
-    if (buckets > (tuned->loop_budget ? 256 : MOST_BUCKETS) || gather_bytes > task->local_bytes ||
+    if (buckets > (tuned->loop_budget ? 256 : MIN(MOST_BUCKETS, 16 * tuned->group)) || gather_bytes > task->local_bytes ||
         !size_tiles(task, design, claim_local_memory(task, design)))
         return "has too little local memory for this many cells";
     design->gather_group = tuned->group;
+    design->registers = tuned->tile_registers;
     size_launch(task, design, 0);
     uint64_t tile = design->group * design->width * design->unroll * design->tiles_per_split;
     design->group_rows = tile;

@@ -70,18 +70,23 @@ static inline double position_of(const guided_axis *axis, uint64_t key) {
 /* Succeeds if no position strays further than `tolerance` into a neighbouring slot. */
 static bool try_guess(guided_axis *axis, const clhist_axis *edges, locator kind, double tolerance) {
     const thresholds *limits = &axis->limits;
-    if (kind == LOCATOR_GUESS32 ? edges->bins >= 1 << POSITION_BITS : !axis->has_fp64)
+    if (kind == LOCATOR_GUESS32 ? edges->bins >= 1 << (POSITION_BITS - 1) : !axis->has_fp64)
         return false;
     axis->locator = kind;
     double step = (edges->edges[edges->bins] - edges->edges[0]) / (double)edges->bins;
-    set_line(axis, edges->edges[0] - step / 2, 1 / step, limits->first, limits->last);
-    double margin = -0.5;
+    /* The kernels rely on the ends of the type, too, staying near their slots. */
+    set_line(axis, edges->edges[0] - step / 2, 1 / step, 0, (double)edges->bins + 1);
+    double margin = MAX((limits->first - 0.5) - position_of(axis, key_lowest(limits->type)),
+                        position_of(axis, key_highest(limits->type)) - (limits->last + 0.5));
+    if (axis->guide.scale == 0)
+        return false;
     for (uint32_t slot = limits->first; slot < limits->last && margin <= tolerance; slot++) {
         uint64_t key = threshold_key(limits, slot);
         double over = position_of(axis, key) - (slot + 0.5);
         double under = (slot + 0.5) - position_of(axis, key + 1);
         margin = MAX(margin, MAX(over, under));
     }
+    set_line(axis, edges->edges[0] - step / 2, 1 / step, limits->first, limits->last);
     bool is_wide = kind == LOCATOR_GUESS64;
     /* One step down allows for the rounding of the trust itself. */
     axis->guide.trust = bits_of(0.5 - margin, is_wide) - 1;
@@ -131,7 +136,7 @@ static void spread_values(guided_axis *axis) {
 static void spread_keys(guided_axis *axis) {
     const thresholds *limits = &axis->limits;
     uint64_t lo = threshold_key(limits, limits->first);
-    uint64_t hi = threshold_key(limits, limits->last - 1);
+    uint64_t hi = threshold_key(limits, MAX(limits->last, limits->first + 1) - 1);
     uint64_t gap = (hi - lo) / 256 + 2;
     uint64_t top = type_is_wide(limits->type) ? UINT64_MAX : UINT32_MAX;
     axis_guide *guide = &axis->guide;

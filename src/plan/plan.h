@@ -45,6 +45,7 @@ typedef struct plan {
     uint64_t local_entries, local_cells, local_cell_words;
     uint64_t copies, slices, counter_bits;
     uint64_t bucket_bits, max_buckets, packet, tiles_per_split, split_capacity, gather_group;
+    uint64_t registers; /* 0 for no limit */
     uint64_t tiles_per_ticket, digit_bits;
 } plan;
 

@@ -19,7 +19,7 @@ static const char *const FAMILY_FILES[FAMILY_COUNT] = {
     [FAMILY_CACHED] = "local_cells.cl cache.cl cached.cl",
     [FAMILY_LOCAL] = "local_cells.cl local.cl",
     [FAMILY_PACKED] = "hot_cell.cl packed.cl",
-    [FAMILY_PARTITION] = "hot_cell.cl partition.cl",
+    [FAMILY_PARTITION] = "partition.cl",
     [FAMILY_PRIVATE] = "hot_cell.cl private.cl",
     [FAMILY_SORT] = "sort.cl",
     [FAMILY_HASH] = "local_cells.cl cache.cl hash.cl",
@@ -70,6 +70,8 @@ static void define_columns(recipe *made, const batch_form *form) {
 
 static void begin_recipe(recipe *made, const device_traits *traits, const batch_form *form) {
     made->preamble[0] = '\0';
+    /* Warnings are off because some drivers print them. */
+    strcpy(made->options, "-cl-std=CL1.2 -w");
     strcpy(made->files, "interface.h base.cl load.cl columns.cl ");
     define_device(made, traits);
     define_columns(made, form);
@@ -112,6 +114,9 @@ void recipe_for_fill(const problem *task, const plan *chosen, recipe *made) {
     append_text(made->files, sizeof made->files, "locate.cl terms.cl cells.cl rows.cl %s",
                 FAMILY_FILES[chosen->family]);
     define_histogram(made, task, chosen);
+    if (chosen->registers)
+        append_text(made->options, sizeof made->options, " -cl-nv-maxrregcount=%" PRIu64,
+                    chosen->registers);
     const struct {
         const char *name;
         uint64_t value;
@@ -134,6 +139,7 @@ void recipe_for_fill(const problem *task, const plan *chosen, recipe *made) {
         {"TILES_PER_SPLIT", chosen->tiles_per_split},
         {"SPLIT_CAPACITY", chosen->split_capacity},
         {"GATHER_GROUP", chosen->gather_group},
+        {"REGISTERS", chosen->registers},
         {"TILES_PER_TICKET", chosen->tiles_per_ticket},
         {"DIGIT_BITS", chosen->digit_bits},
     };

@@ -7,6 +7,7 @@
 typedef struct recipe {
     char preamble[6144];
     char files[256]; /* separated by spaces */
+    char options[64];
 } recipe;
 
 void recipe_for_fill(const problem *task, const plan *chosen, recipe *made);

@@ -43,6 +43,7 @@ static void tune_nvidia(tuning *tuned) {
     tuned->group = 1024;
     tuned->groups_per_unit = 2;
     tuned->tile_group = 512;
+    tuned->tile_registers = 64;
     /* Integrated parts report unified memory, but the driver still copies. */
     tuned->zero_copy = false;
 }
@@ -134,6 +135,7 @@ static void keep_within_limits(device_traits *traits) {
         tuned->counter_bits = power_of_two_within(tuned->counter_bits, 8, 32);
     tuned->tile_vectors = CLAMP(tuned->tile_vectors, 1, 16);
     tuned->tile_group = power_of_two_within(tuned->tile_group, 1, traits->max_group);
+    tuned->tile_registers = MIN(tuned->tile_registers, 64);
     tuned->bucket_bits = MIN(tuned->bucket_bits, 15);
     tuned->digit_bits = CLAMP(tuned->digit_bits, 1, 11);
     tuned->hash_slots = power_of_two_within(tuned->hash_slots, 16, 1 << 28);

@@ -27,6 +27,7 @@
     X(counter_bits, "bits of a packed or private counter; 0 lets the planner choose")              \
     X(tile_vectors, "vectors that a work-item holds while a tile is partitioned")                  \
     X(tile_group, "work-items that partition a tile")                                              \
+    X(tile_registers, "NVIDIA's limit on their registers, which lets more tiles overlap")  \
     X(bucket_bits, "log2 of the cells in a bucket; 0 lets the planner choose")                     \
     X(digit_bits, "bits that the radix sort takes in a pass")                                      \
     X(hash_slots, "slots of a new hash table")                                                     \

@@ -13,9 +13,6 @@ typedef struct program {
     recipe made_from;
 } program;
 
-/* Warnings are off because some drivers print them. */
-static const char *const BUILD_OPTIONS = "-cl-std=CL1.2 -w";
-
 static clhist_status explain_build_failure(device *self, cl_program failed) {
     size_t size = 0;
     cl.GetProgramBuildInfo(failed, self->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -56,7 +53,7 @@ static clhist_status build(device *self, const recipe *wanted, cl_program *built
     *built = cl.CreateProgramWithSource(self->context, 1, (const char **)&source, NULL, &code);
     free(source);
     TRY(opencl_status(code, "clCreateProgramWithSource"));
-    code = cl.BuildProgram(*built, 1, &self->id, BUILD_OPTIONS, NULL, NULL);
+    code = cl.BuildProgram(*built, 1, &self->id, wanted->options, NULL, NULL);
     clhist_status status = code == CL_BUILD_PROGRAM_FAILURE ? explain_build_failure(self, *built)
                                                             : opencl_status(code, "clBuildProgram");
     if (status != CLHIST_OK)

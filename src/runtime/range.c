@@ -57,7 +57,7 @@ static clhist_status survey_piece(void *state, const rows *piece) {
     survey *job = state;
     device *self = job->owner;
     const tuning *tuned = &self->traits.tuned;
-    uint64_t group = MIN(MIN(tuned->group, LARGEST_GROUP), power_of_two_below(tuned->local_bytes / 40));
+    uint64_t group = MIN(MIN(tuned->group, LARGEST_GROUP), power_of_two_below(tuned->local_bytes / 48));
     batch_form form = form_of_rows(piece, 1, tuned);
     recipe wanted;
     recipe_for_columns(&self->traits, &form, "range.cl", group, tuned->cores ? 2 : tuned->unroll,

@@ -9,7 +9,7 @@
 #include "runtime/shard_state.h"
 #include "runtime/stream.h"
 
-enum { FEWEST_LAUNCH_ROWS = 1 << 12 };
+enum { FEWEST_LAUNCH_ROWS = 1 << 12, LARGEST_SPARE_STATE = 1 << 20 };
 
 static const launcher *launcher_for(const shard *self, const plan *chosen) {
     switch (chosen->family) {
@@ -60,6 +60,7 @@ void shard_destroy(shard *self) {
         scratch_free(&self->guides);
         scratch_free(&self->tables);
         scratch_free(&self->state);
+        scratch_free(&self->spare);
     }
     store_free(&self->held);
     free(self);
@@ -224,8 +225,20 @@ static clhist_status cover_terms(shard *self, const rows *piece) {
 clhist_status shard_open_state(shard *self, uint64_t cells) {
     if (self->is_cleared)
         return CLHIST_OK;
-    TRY(scratch_reserve(self->device, &self->state, state_bytes(self, cells)));
-    TRY(device_clear(self->device, self->state.memory, state_bytes(self, cells)));
+    uint64_t bytes = state_bytes(self, cells);
+    self->spare_bytes = 0;
+    if (!self->task.shape->sparse && bytes <= LARGEST_SPARE_STATE) {
+        self->spare_bytes_cleared *= bytes <= self->spare.bytes;
+        TRY(scratch_reserve(self->device, &self->spare, bytes));
+    }
+    TRY(scratch_reserve(self->device, &self->state, bytes));
+    if (self->spare_bytes_cleared >= bytes) {
+        SWAP(self->state, self->spare);
+        self->spare_bytes_cleared = 0;
+    } else {
+        TRY(device_clear(self->device, self->state.memory, bytes));
+    }
+    self->spare_bytes = bytes <= self->spare.bytes ? bytes : 0;
     self->is_cleared = true;
     self->state_cells = cells;
     self->state_rows = self->tickets = 0;
@@ -241,6 +254,8 @@ call shard_begin_call(const shard *self, const rows *piece) {
     pass_buffer(&fill, self->guides.memory);
     pass_buffer(&fill, self->tables.memory);
     pass_32(&fill, self->task.guides.entry_count);
+    pass_buffer(&fill, self->spare_bytes ? self->spare.memory : self->state.memory);
+    pass_32(&fill, self->spare_bytes > self->spare_bytes_cleared ? self->spare_bytes / 8 : 0);
     return fill;
 }
 
@@ -249,6 +264,7 @@ uint64_t shard_groups_for(const shard *self, uint64_t row_count) {
 }
 
 void shard_took_rows(shard *self, uint64_t count) {
+    self->spare_bytes_cleared = self->spare_bytes;
     self->state_rows += count;
     self->rows_pending += count;
     self->rows_taken += count;

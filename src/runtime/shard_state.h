@@ -26,6 +26,9 @@ struct shard {
     window windows[MAX_PLANES];
     cell_layout layout;
     uint32_t tickets;
+    /* A small dense state has a twin, which the next launch clears for after the next reset. */
+    scratch spare;
+    uint64_t spare_bytes, spare_bytes_cleared;
 
     /* Belongs to the plan's launcher. */
     scratch work[MAX_WORK_BUFFERS];
