@@ -25,8 +25,13 @@
 #define INFINITY_32 0x7f800000u
 #define INFINITY_64 0x7ff0000000000000ul
 
+#if UNOPTIMISED
+#define INLINE static
+#define UNROLLED
+#else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
+#endif
 #define ROLLED _Pragma("unroll 1")
 #define KERNEL(size) kernel __attribute__((reqd_work_group_size(size, 1, 1))) void
 

@@ -104,10 +104,14 @@ INLINE samples load_samples(column source, const int type, const int layout, uin
         loaded.narrow = count_rows(source, layout, row);
         return loaded;
     }
+    uints narrow;
+    ulongs wide;
     FOR_LANES (lane) {
-        uint each = is_whole ? row + lane : min(row + lane, last_row);
-        set_lane(&loaded, type, lane, load_row(source, type, layout, each));
+        size_t each = is_whole ? (size_t)row + lane : min(row + lane, last_row);
+        LANE(uint, narrow, lane) = LANE(ulong, wide, lane) = load_row(source, type, layout, each);
     }
+    loaded.narrow = narrow;
+    loaded.wide = wide;
     return loaded;
 }
 

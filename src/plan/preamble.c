@@ -40,6 +40,7 @@ static void define_device(recipe *made, const device_traits *traits) {
     recipe_define(made, "HAS_ATOMICS64", tuned->atomics64);
     recipe_define(made, "HAS_SUBNORMALS", traits->info.has_subnormals);
     recipe_define(made, "CORES", tuned->cores != 0);
+    recipe_define(made, "UNOPTIMISED", tuned->unoptimised != 0);
     recipe_define(made, "PTX", tuned->ptx != 0);
     recipe_define(made, "BUILTINS", tuned->builtins != 0);
     recipe_define(made, "WHOLE_LOADS", tuned->whole_loads != 0);
@@ -73,6 +74,8 @@ static void begin_recipe(recipe *made, const device_traits *traits, const batch_
     /* Warnings are off because some drivers print them. */
     strcpy(made->options, "-cl-std=CL1.2 -w");
     strcpy(made->files, "interface.h base.cl load.cl columns.cl ");
+    if (traits->tuned.unoptimised)
+        append_text(made->options, sizeof made->options, " -cl-opt-disable");
     define_device(made, traits);
     define_columns(made, form);
 }

@@ -69,6 +69,8 @@ static void tune_oclgrind(tuning *tuned) {
     /* A simulator: small groups keep it quick, and still have races to find. */
     tune_for_gpu(tuned);
     tuned->group = tuned->tile_group = 16;
+    /* It miscounts the true lanes of a vector in the form that its optimiser gives them. */
+    tuned->unoptimised = true;
     tuned->unroll = tuned->tile_vectors = tuned->groups_per_unit = 2;
     tuned->hash_slots = 256;
     tuned->table_cells = 256;

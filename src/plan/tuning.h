@@ -16,6 +16,7 @@
     X(zero_copy, "kernels read host memory where it is")                                           \
     X(ptx, "inline PTX gives native atomic addition of doubles")                                   \
     X(builtins, "Clang's vector and prefetch builtins work")                                       \
+    X(unoptimised, "kernels are built without inlining or optimisation")  \
     X(whole_loads, "a 64-bit load that races with an atomic is never torn")                        \
     X(width, "rows in a vector")                                                                   \
     X(unroll, "vectors of float32 that a work-item has in flight")                                 \

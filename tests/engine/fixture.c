@@ -27,13 +27,6 @@ clhist_context *tuned_context(const char *tune) {
     return context;
 }
 
-static clhist_context *contexts[DISGUISES];
-
-static void destroy_contexts(void) {
-    for (int look = 0; look < DISGUISES; look++)
-        clhist_context_destroy(contexts[look]);
-}
-
 /* The small sizes make a few thousand rows stream, grow tables and take several launches. */
 #define SMALL_GPU                                                                                  \
     "cores=0,builtins=0,zero_copy=0,width=4,unroll=1,group=16,groups_per_unit=2,tile_group=16,"    \
@@ -42,11 +35,9 @@ static void destroy_contexts(void) {
 
 clhist_context *test_context(disguise look) {
     static const char *const tunes[] = {"", SMALL_GPU, SMALL_GPU ",fp64=0,atomics64=0"};
-    static bool will_clean_up;
+    static clhist_context *contexts[DISGUISES];
     if (!contexts[look])
         contexts[look] = tuned_context(tunes[look]);
-    if (!will_clean_up)
-        will_clean_up = atexit(destroy_contexts) == 0;
     return contexts[look];
 }
 
