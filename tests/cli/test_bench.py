@@ -37,12 +37,12 @@ def pick(rows, *names):
 
 
 def test_the_default_sweep_and_its_plots(bench, log):
-    rows = bench("--cpu", "--trials", 1, "-d", "100,200")
+    rows = bench("--cpu", "--trials", 1, "-d", "100,200", "-b", "2,5")
     expected = itertools.product(
-        ["100", "200"], "123", ["f32", "f64"], ["10", "100"], ["automatic", "given"], ["ok"]
+        ["100", "200"], "123", ["f32", "f64"], ["2", "5"], ["automatic", "given"], ["ok"]
     )
     assert pick(rows, "rows", "dims", "type", "bins", "edges", "status") == list(expected)
-    names = itertools.product(["speedup", "time"], "123", [10, 100])
+    names = itertools.product(["speedup", "time"], "123", [2, 5])
     plots = {path.name for path in log.parent.glob("*.png")}
     assert plots == {f"{kind}-dense-{dims}d-{bins}bins.png" for kind, dims, bins in names}
 
@@ -114,12 +114,17 @@ def test_layouts_weights_and_sparse_histograms(bench):
 def test_reductions_run_along_each_axis(bench):
     rows = bench(
         *[*SMALL, "--work", "reduce", "--dims", "1,2", "--type", "f64", "--layout", "columns"],
-        *["--device", "cpu", "--samples", "device", "--no-serial"],
+        "--cpu",
     )
     assert pick(rows, "shape", "strides", "reduced_axis", "status") == [
         ("2000", "8", "all", "ok"),
         *(("50x40", "8x400", axis, "ok") for axis in ("all", "0", "1")),
     ]
+
+
+def test_a_device_reduces_its_own_samples(bench):
+    rows = bench(*ONE, "--axis", "all", "--device", "cpu", "--samples", "device", "--no-serial")
+    assert pick(rows, "work", "samples", "status") == [("reduce", "device", "ok")]
 
 
 def test_a_case_that_is_too_large_gets_a_row(bench):

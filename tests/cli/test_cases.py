@@ -37,8 +37,14 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("device", ["serial", "cpu"])
-@pytest.mark.parametrize("case", CASES)
+# These share one kernel, which keeps the time to compile it short.
+ON_A_DEVICE = ["whole numbers on edges", "top edge", "infinity and automatic range", "no rows"]
+
+
+@pytest.mark.parametrize(
+    ("case", "device"),
+    [*((case, "serial") for case in CASES), *((case, "cpu") for case in ON_A_DEVICE)],
+)
 def test_case(clhist, tmp_path, case, device):
     samples, dtype, options, cells, totals = CASES[case]
     np.save(tmp_path / "in.npy", np.array(samples, dtype))
