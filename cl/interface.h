@@ -2,7 +2,7 @@
 #ifndef CLHIST_INTERFACE_H
 #define CLHIST_INTERFACE_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 #define int32_t int
 #define uint32_t uint
 #define int64_t long
@@ -76,7 +76,7 @@ typedef struct key_range {
 
 /* A summary in the making. The mean is pivot + offset, where the pivot is one of the values, so
  * that data such as 1e9 plus small noise lose no digits. */
-#if !defined(__OPENCL_VERSION__) || HAS_FP64
+#if !defined(__OPENCL_C_VERSION__) || HAS_FP64
 typedef struct moments {
     uint64_t count, missing;
     uint64_t min_key, max_key;

@@ -115,7 +115,8 @@ INLINE ulong extreme_key(const int quantity, payload row) {
 #define TERM_DIGITS 6
 #define DIGITS_FOR(bits) (((bits) + 31) / 32)
 
-/* +- digits * 2^exponent. Only the digits that its number of bits calls for can be non-zero. */
+/* +- digits * 2^exponent. Only the digits that its number of bits calls for can be non-zero.
+ * Rusticl crashes on an initialiser that sets the other members but leaves all the digits zero. */
 typedef struct {
     uint digits[TERM_DIGITS];
     int bits; /* always a constant */
@@ -124,7 +125,8 @@ typedef struct {
 } term;
 
 INLINE term term_of(ulong bits, const int type) {
-    term found = {{0, 0, 0, 0, 0, 0}, type == F32 ? 24 : 53};
+    term found = {{0}};
+    found.bits = type == F32 ? 24 : 53;
     if (type == F32) {
         uint size = (uint)bits & ~SIGN_32;
         uint field = max(size >> 23, 1u);
@@ -153,11 +155,11 @@ INLINE bool is_zero(const term *number) {
 
 /* `factor` has at most two digits. Digits that are known to be zero cost nothing. */
 INLINE term multiply(term number, term factor) {
-    term product = {{0, 0, 0, 0, 0, 0},
-                    number.bits + factor.bits,
-                    number.exponent + factor.exponent,
-                    number.is_negative ^ factor.is_negative,
-                    number.special | factor.special};
+    term product = {{0}};
+    product.bits = number.bits + factor.bits;
+    product.exponent = number.exponent + factor.exponent;
+    product.is_negative = number.is_negative ^ factor.is_negative;
+    product.special = number.special | factor.special;
     UNROLLED for (int i = 0; i < 2; i++) {
         ulong carry = 0;
         UNROLLED for (int j = 0; i + j < TERM_DIGITS; j++) {
