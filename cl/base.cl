@@ -49,21 +49,33 @@ typedef VECTOR(double) doubles;
 #endif
 
 #define AS(type, value) JOIN(as_, VECTOR(type))(value)
-#define LANE(type, value, index) (((private type *)&(value))[index])
+#define ELEMENT(type, value, index) (((private type *)&(value))[index])
+/* A subscript, which Clang allows, keeps a vector in registers where a cast might not. */
+#ifdef __clang__
+#define LANE(type, value, index) ((value)[index])
+#else
+#define LANE ELEMENT
+#endif
 #define FOR_LANES(lane) UNROLLED for (int lane = 0; lane < WIDTH; lane++)
 
 #if BUILTINS
 #define CONVERT(type, value) __builtin_convertvector(value, VECTOR(type))
-#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
 #if __has_builtin(__builtin_reduce_or)
 #define ANY(mask) (__builtin_reduce_or(mask) < 0)
 #endif
 #else
 #define CONVERT(type, value) JOIN(convert_, VECTOR(type))(value)
-#define PREFETCH(address)
 #endif
 #ifndef ANY
 #define ANY(mask) any(mask)
+#endif
+
+#if BUILTINS
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#elif PTX
+#define PREFETCH(address) __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(address))
+#else
+#define PREFETCH(address)
 #endif
 
 #define LOWER(a, b) ((a) < (b) ? (a) : (b))

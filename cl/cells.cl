@@ -61,11 +61,13 @@ INLINE exact_sum exact_sum_of(const cells *target, uint cell, const int p) {
 /* Gives the carry. Below the window the low word is zero; above it, carries cancel in the end. */
 INLINE long add_to_limb(exact_sum sum, int limb, long amount) {
     uint index = limb - sum.first;
-    if ((uint)amount != 0 && index < (uint)sum.limbs) {
-        uint old = atomic_add(sum.words + 1 + index, (uint)amount);
-        amount += (long)(int)old - (int)(old + (uint)amount);
+    long carry = amount >> 32;
+    uint low = (uint)amount;
+    if (low != 0 && index < (uint)sum.limbs) {
+        uint old = atomic_add(sum.words + 1 + index, low);
+        carry += ((long)low + (int)old - (int)(old + low)) >> 32;
     }
-    return amount >> 32;
+    return carry;
 }
 
 INLINE void add_and_carry(exact_sum sum, int limb, long amount) {

@@ -63,7 +63,6 @@ INLINE void fetch_tile(const batch *rows, uint tile, chunk *chunks) {
         fetch_chunk(rows, row_in_tile(tile, u), true, &chunks[u]);
 }
 
-/* A CPU's own prefetcher stops at every page. */
 INLINE void prefetch_rows(const batch *rows, uint row, const int count) {
 #define PREFETCH_COLUMN(c, type, layout)                                                           \
     if (layout == DENSE || (layout == INTERLEAVED && c == 0)) {                                    \

@@ -57,7 +57,8 @@ INLINE void hash_tile(fill *job, const local_cells *lines, local uint *tags, uin
     }
     FOR_TILE_ROWS (i) {
         homes[i] = home_slot(LANE(ulong, found[i / WIDTH].cells, i % WIDTH), slot_count);
-        PREFETCH(cell_words(&job->target, homes[i]));
+        if (CORES)
+            PREFETCH(cell_words(&job->target, homes[i]));
     }
     FOR_TILE_ROWS (i) {
         if (!LANE(int, found[i / WIDTH].has_cell, i % WIDTH))

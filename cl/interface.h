@@ -11,11 +11,14 @@
 #include <stdint.h>
 #endif
 
-/* The state of a histogram on a device is this header, then the cells. All zeros is empty. */
+/* Rows are dropped if they are not in range, for any reason. */
+enum { ROWS_SEEN, ROWS_DROPPED, ROWS_MISSING, ROWS_REJECTED, ROW_TOTALS };
+
+/* The state of a histogram on a device is this header, then the cells. All zeros is empty.
+ * Rusticl loses the stride of a pointer that is cast to a struct's first member, so that member
+ * is an array. */
 typedef struct state_header {
-    uint64_t rows;
-    uint64_t dropped; /* not in range, for any reason */
-    uint64_t missing, rejected;
+    uint64_t totals[ROW_TOTALS];
     uint32_t tickets; /* pieces of work that have been handed out */
     uint32_t filled;  /* slots of a hash table */
     uint64_t padding[11];

@@ -20,6 +20,11 @@ typedef uint2 packet;
 #else
 typedef uint packet;
 #endif
+#if PACKET > 2
+#define WORD_OF(value, index) LANE(uint, value, index)
+#else
+#define WORD_OF(value, index) (value)
+#endif
 
 #define PARTITION_PARAMETERS                                                                       \
     global packet *packets, global uint2 *lists, global bucket_totals *buckets, uint list_length
@@ -28,18 +33,18 @@ INLINE uint counter_of(uint cell) {
     return (cell >> BUCKET_BITS) * COPIES + ITEM % COPIES;
 }
 
-/* Work-items start at different copies, and so in different banks. */
-#define FOR_COPIES(copy, bucket)                                                                   \
-    UNROLLED for (uint turn = 0, copy = bucket * COPIES + bucket % COPIES; turn < COPIES;          \
-                  turn++, copy = bucket * COPIES + (bucket + turn) % COPIES)
+/* Neighbouring buckets start at different copies, and so in different banks. */
+#define FOR_COPIES(copy) UNROLLED for (uint copy = 0; copy < COPIES; copy++)
+#define COPY_OF(bucket, copy) ((bucket)*COPIES + ((bucket)*COPIES / 32 + (copy)) % COPIES)
 
 /* Gives a bucket its room in the tile, and turns its counts into positions. The bucket after the
  * last is for rows that have no cell; its room is at the far end, which is not stored. */
 INLINE uint2 place_segment(uint bucket, bool is_stored, local uint *counters, local uint *used,
                            local ushort *places) {
+    uint counts[COPIES];
     uint total = 0;
-    FOR_COPIES (copy, bucket)
-        total += counters[copy];
+    FOR_COPIES (copy)
+        total += counts[copy] = counters[COPY_OF(bucket, copy)];
     if (total == 0)
         return 0;
     /* In sorted data all copies have one count, and gaps keep their places in different banks. */
@@ -47,10 +52,9 @@ INLINE uint2 place_segment(uint bucket, bool is_stored, local uint *counters, lo
     uint length = is_stored ? (total + gap * COPIES + PACKET - 1) / PACKET : 0;
     uint start = atomic_add(used, length);
     uint position = is_stored ? start * PACKET : SPLIT_CAPACITY - total - 2 * COPIES;
-    FOR_COPIES (copy, bucket) {
-        uint count = counters[copy];
-        counters[copy] = position;
-        position += count;
+    FOR_COPIES (copy) {
+        counters[COPY_OF(bucket, copy)] = position;
+        position += counts[copy];
         if (gap)
             places[position] = places[position + 1] = BUCKET_CELLS;
         position += is_stored ? gap : 2;
@@ -77,57 +81,89 @@ INLINE void locate_split(fill *job, uint split, uints *found) {
 #define FOR_FOUND(i) UNROLLED for (int i = 0; i < SPLIT_CHUNKS * WIDTH; i++)
 #define FOUND(i) LANE(uint, found[(i) / WIDTH], (i) % WIDTH)
 
+typedef struct {
+    local uint4 *staged;
+    local uint *counters, *used;
+    uint bucket_count;
+} tile_room;
+
+/* Begins just after a barrier, with the counters at zero. A tile without cells has no buckets, but
+ * still passes the barriers: PoCL miscompiles them under a condition. */
+INLINE void store_split(tile_room room, uints *found, bool has_cells, uint first_packet,
+                        PARTITION_PARAMETERS) {
+    local ushort *places = (local ushort *)room.staged;
+    uint live_buckets = has_cells ? room.bucket_count + 1 : 0;
+    if (ITEM == 0)
+        *room.used = 0;
+    if (has_cells) {
+        FOR_FOUND (i) {
+            FOUND(i) = min(FOUND(i), room.bucket_count << BUCKET_BITS);
+            atomic_inc(room.counters + counter_of(FOUND(i)));
+        }
+    }
+    SYNC();
+    uint2 segments[BUCKETS_PER_ITEM];
+    uint entries[BUCKETS_PER_ITEM];
+    FOR_MY_BUCKETS (b, bucket) {
+        segments[b] = 0;
+        if (bucket < live_buckets)
+            segments[b] =
+                place_segment(bucket, bucket < room.bucket_count, room.counters, room.used, places);
+        if (segments[b].y) {
+            atomic_add(&buckets[bucket].packets, segments[b].y);
+            entries[b] = atomic_inc(&buckets[bucket].segments);
+        }
+    }
+    SYNC();
+    if (has_cells) {
+        FOR_FOUND (i)
+            places[atomic_inc(room.counters + counter_of(FOUND(i)))] = FOUND(i) % BUCKET_CELLS;
+    }
+    SYNC();
+    FOR_GROUP (i, (*room.used * PACKET + 7) / 8)
+        ((global uint4 *)(packets + first_packet))[i] = room.staged[i];
+    FOR_GROUP (i, live_buckets * COPIES)
+        room.counters[i] = 0;
+    /* Only now is the global atomic's answer needed, so nobody has waited for it. */
+    FOR_MY_BUCKETS (b, bucket)
+        if (segments[b].y)
+            lists[bucket * list_length + entries[b]] =
+                (uint2)(first_packet + segments[b].x, segments[b].y);
+}
+
 /* A required group size would override the limit on registers. */
 #if REGISTERS
-kernel void
+#define SPLIT_KERNEL kernel void
 #else
-KERNEL(GROUP)
+#define SPLIT_KERNEL KERNEL(GROUP)
 #endif
-fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
-    BEGIN_FILL;
+
+SPLIT_KERNEL fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
     local uint4 staged[SPLIT_CAPACITY / 8];
     local uint counters[(MAX_BUCKETS + 1) * COPIES];
-    local uint used;
-    local ushort *places = (local ushort *)staged;
-    uint bucket_count = ((cell_count - 1) >> BUCKET_BITS) + 1;
-    FOR_GROUP (i, (bucket_count + 1) * COPIES)
+    local uint used, latest_with_cells;
+    tile_room room = {staged, counters, &used, ((cell_count - 1) >> BUCKET_BITS) + 1};
+    FOR_GROUP (i, (room.bucket_count + 1) * COPIES)
         counters[i] = 0;
+    if (ITEM == 0)
+        latest_with_cells = UINT_MAX;
+    BEGIN_FILL;
     FOR_SHARE (split, SPLIT_ROWS, list_length, get_group_id(0), get_num_groups(0)) {
         uints found[SPLIT_CHUNKS];
+        /* No load is in flight while a tile is sorted, so ask for the next one now. */
+        uint next = split + (uint)get_num_groups(0) * SPLIT_ROWS;
+        if (!CORES && next + SPLIT_ROWS <= row_count)
+            prefetch_rows(&job.rows, next + ITEM * SPLIT_CHUNKS * WIDTH, SPLIT_CHUNKS * WIDTH);
         locate_split(&job, split, found);
-        SYNC();
-        if (ITEM == 0)
-            used = 0;
-        FOR_FOUND (i) {
-            FOUND(i) = min(FOUND(i), bucket_count << BUCKET_BITS);
-            atomic_inc(counters + counter_of(FOUND(i)));
-        }
-        SYNC();
-        uint first_packet = split / SPLIT_ROWS * (SPLIT_CAPACITY / PACKET);
-        uint2 segments[BUCKETS_PER_ITEM];
-        uint entries_taken[BUCKETS_PER_ITEM];
-        FOR_MY_BUCKETS (b, bucket) {
-            segments[b] = bucket > bucket_count
-                              ? (uint2)0
-                              : place_segment(bucket, bucket < bucket_count, counters, &used, places);
-            if (segments[b].y) {
-                atomic_add(&buckets[bucket].packets, segments[b].y);
-                entries_taken[b] = atomic_inc(&buckets[bucket].segments);
-            }
-        }
-        SYNC();
+        uint lowest = UINT_MAX;
         FOR_FOUND (i)
-            places[atomic_inc(counters + counter_of(FOUND(i)))] = FOUND(i) % BUCKET_CELLS;
+            lowest = min(lowest, FOUND(i));
+        if (lowest < cell_count)
+            latest_with_cells = split;
         SYNC();
-        FOR_GROUP (i, (used * PACKET + 7) / 8)
-            ((global uint4 *)(packets + first_packet))[i] = staged[i];
-        FOR_GROUP (i, (bucket_count + 1) * COPIES)
-            counters[i] = 0;
-        /* Only now is the global atomic's answer needed, so nobody has waited for it. */
-        FOR_MY_BUCKETS (b, bucket)
-            if (segments[b].y)
-                lists[bucket * list_length + entries_taken[b]] =
-                    (uint2)(first_packet + segments[b].x, segments[b].y);
+        store_split(room, found, latest_with_cells == split,
+                    split / SPLIT_ROWS * (SPLIT_CAPACITY / PACKET), packets, lists, buckets,
+                    list_length);
     }
     END_FILL;
 }
@@ -160,8 +196,8 @@ INLINE void count_segments(local uint *counts, global const packet *packets,
                 if (at + i * team >= segment.y)
                     continue;
                 UNROLLED for (int word = 0; word < PACKET / 2; word++) {
-                    atomic_inc(counts + (LANE(uint, loaded[i], word) & 0xffff));
-                    atomic_inc(counts + (LANE(uint, loaded[i], word) >> 16));
+                    atomic_inc(counts + (WORD_OF(loaded[i], word) & 0xffff));
+                    atomic_inc(counts + (WORD_OF(loaded[i], word) >> 16));
                 }
             }
         }

@@ -120,9 +120,10 @@ INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row
         return;
     }
     ROLLED for (size_t i = 0; i < BLOCK; i += STRIDE) {
-        prefetch_rows(&job->rows, row + 2 * BLOCK + i, STRIDE);
+        if (CORES)
+            prefetch_rows(&job->rows, row + 2 * BLOCK + i, STRIDE);
         UNROLLED for (size_t j = 0; j < STRIDE; j++)
-            add_to_table(job, table, LANE(uint, slots, i + j), row + i + j);
+            add_to_table(job, table, ELEMENT(uint, slots, i + j), row + i + j);
     }
 }
 
@@ -203,5 +204,5 @@ fold_tables(global state_header *header, cell_layout layout, uint cell_count,
         }
     }
     if (job.seen.outside_by_value)
-        add_to_counter(&header->dropped, job.seen.outside_by_value);
+        add_to_counter(&header->totals[ROWS_DROPPED], job.seen.outside_by_value);
 }

@@ -48,7 +48,8 @@ KERNEL(GROUP) find_range(BATCH_PARAMETERS, global key_range *results) {
     chunk chunks[UNROLL];
     FOR_TILES (tile, get_group_id(0), get_num_groups(0)) {
         fetch_tile(&rows, tile, chunks);
-        prefetch_rows(&rows, tile + 512, TILE_ROWS);
+        if (CORES)
+            prefetch_rows(&rows, tile + 512, TILE_ROWS);
         FOR_CHUNKS (u)
             take_chunk(least, &count, &chunks[u], 0);
         rows_seen += UNROLL * WIDTH;

@@ -35,18 +35,18 @@ typedef struct {
         constant axis_guide *guides, global const uint *tables, uint entry_count,                  \
         global ulong *spare_state, uint spare_length
 
-/* Declares `job`, and must begin the kernel. It also clears a spare state, which saves the fill
+/* Declares `job`, and ends with a barrier. It also clears a spare state, which saves the fill
  * after the next reset a launch. */
 #if LOCAL_ENTRIES
 #define BEGIN_FILL                                                                                 \
-    local uint totals[4];                                                                          \
+    local uint totals[ROW_TOTALS];                                                                          \
     local uint entries[LOCAL_ENTRIES];                                                             \
     FOR_GROUP (entry, entry_count)                                                                 \
         entries[entry] = tables[entry];                                                            \
     DECLARE_JOB(entries)
 #else
 #define BEGIN_FILL                                                                                 \
-    local uint totals[4];                                                                          \
+    local uint totals[ROW_TOTALS];                                                                          \
     DECLARE_JOB(tables)
 #endif
 #define DECLARE_JOB(entries)                                                                       \
@@ -54,7 +54,7 @@ typedef struct {
     FOR_GRID (word, spare_length) \
         spare_state[word] = 0; \
     FOR_AXES(COPY_GUIDE)                                                                           \
-    FOR_GROUP (total, 4)                                                                           \
+    FOR_GROUP (total, ROW_TOTALS)                                                                           \
         totals[total] = 0;                                                                         \
     SYNC()
 #define COPY_GUIDE(a, type, locator) job.axes[a] = guides[a];
@@ -63,16 +63,16 @@ typedef struct {
 
 INLINE void commit_tally(const fill *job, local uint *totals) {
     const tally *seen = &job->seen;
-    uint mine[4] = {seen->rows, lanes_counted(seen->dropped) + seen->outside_by_value,
+    uint mine[ROW_TOTALS] = {seen->rows, lanes_counted(seen->dropped) + seen->outside_by_value,
                     lanes_counted(seen->missing), lanes_counted(seen->rejected)};
-    UNROLLED for (int i = 0; i < 4; i++) {
+    UNROLLED for (int i = 0; i < ROW_TOTALS; i++) {
         if (mine[i])
             atomic_add(totals + i, mine[i]);
     }
     SYNC();
-    FOR_GROUP (i, 4)
+    FOR_GROUP (i, ROW_TOTALS)
         if (totals[i])
-            add_to_counter((global ulong *)job->target.header + i, totals[i]);
+            add_to_counter(&job->target.header->totals[i], totals[i]);
 }
 
 /* For a group that has only repeated rows which another group tallies. */

@@ -183,7 +183,7 @@ INLINE term exact_term(const int quantity, payload row) {
     term product = value;
 #if defined(WEIGHT_COLUMN) && EXACT_SUMS
     product = multiply(value, term_of(row.weight, WEIGHT_TYPE));
-#elif defined(WEIGHT_COLUMN)
+#elif defined(WEIGHT_COLUMN) && HAS_SUMS
     product = term_of(as_ulong(real_term(SUM_WV, row)), F64);
 #endif
     if (quantity == SUM_WVV)

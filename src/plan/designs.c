@@ -134,7 +134,8 @@ const char *design_packed(const problem *task, plan *design) {
         return NEEDS_COUNTS;
     uint64_t room = claim_local_memory(task, design) / 8 * 8;
     design->family = FAMILY_PACKED;
-    design->counter_bits = design->cell_count <= room / 2 ? 16 : 8;
+    /* 8-bit counters wrap so often on skewed data that several slices of 16 bits are better. */
+    design->counter_bits = design->cell_count <= 4 * (room / 2) ? 16 : 8;
     if (tuned_for(task)->counter_bits)
         design->counter_bits = MIN(tuned_for(task)->counter_bits, 16);
     uint64_t most = room * 8 / design->counter_bits;
@@ -143,7 +144,8 @@ const char *design_packed(const problem *task, plan *design) {
         return "would need over 4096 slices for this many cells";
     design->local_cells = round_capacity(divide_up(design->cell_count, design->slices), most);
     design->local_bytes += design->local_cells * design->counter_bits / 8;
-    design->cost = slicing_cost(task, design, 2) + 0.2 * (double)design->slices;
+    design->cost = slicing_cost(task, design, 2) + 0.1 * (double)design->slices +
+                   (design->counter_bits == 8 ? 8 : 0);
     size_launch(task, design, design->local_cells);
     return NULL;
 }
@@ -168,7 +170,7 @@ static bool size_tiles(const problem *task, plan *design, uint64_t room) {
         design->packet = segment >= 32 ? 8 : segment >= 8 ? 4 : 2;
         design->split_capacity =
             round_up(tile + (design->packet - 1) * MIN(design->max_buckets, tile) + 10 * BANKS + 8, 8);
-        design->copies = CLAMP(2048 / design->max_buckets, 1, MIN(design->group, BANKS));
+        design->copies = CLAMP(2048 / design->max_buckets, 1, MIN(design->group, 8));
         if (tuned->copies)
             design->copies = tuned->copies;
         uint64_t bytes = 2 * design->split_capacity + 4 * (design->max_buckets + 1) * design->copies;
@@ -204,7 +206,7 @@ const char *design_partition(const problem *task, plan *design) {
     /* The lists have a place for every tile of every bucket. */
     design->launch_rows =
         MIN(MIN(design->launch_rows, MIB(256)), power_of_two_below(MIB(32) / buckets * tile));
-    design->cost = reading_cost(task) + (tuned->cores ? 60 : 2 + (double)buckets / 1024);
+    design->cost = reading_cost(task) + (tuned->cores ? 60 : 1.8 + (double)buckets / 1024);
     return NULL;
 }
 

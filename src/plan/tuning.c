@@ -19,9 +19,10 @@ static void tune_for_gpu(tuning *tuned) {
     tuned->hash_bytes = MIB(2048);
 }
 
-static void tune_for_cpu(tuning *tuned) {
+static void tune_for_cpu(device_traits *traits) {
+    tuning *tuned = &traits->tuned;
     tuned->cores = true;
-    tuned->width = 8;
+    tuned->width = MAX(traits->native_floats, 8);
     tuned->unroll = 1;
     tuned->group = 1;
     tuned->groups_per_unit = 1;
@@ -34,7 +35,8 @@ static void tune_for_cpu(tuning *tuned) {
 
 /* ---- The only place where vendors are named ---- */
 
-static void tune_nvidia(tuning *tuned) {
+static void tune_nvidia(device_traits *traits) {
+    tuning *tuned = &traits->tuned;
     /* The driver reports 48 KB, but accepts a static array as large as the hardware has. That is
      * undocumented, so a self-test looks for the real size, from this one down. */
     tuned->large_local_bytes = 228000;
@@ -44,16 +46,24 @@ static void tune_nvidia(tuning *tuned) {
     tuned->groups_per_unit = 2;
     tuned->tile_group = 512;
     tuned->tile_registers = 64;
+    /* These run fp64 at half speed, so a float64 guess is cheaper than settling many doubts. */
+    static const char *const fast_fp64[] = {"P100", "V100", "A100", "A800", "H100",
+                                            "H200", "H800", "B200"};
+    for (size_t n = 0; n < COUNT_OF(fast_fp64); n++)
+        if (strstr(traits->info.name, fast_fp64[n]) && !strstr(traits->info.name, "RTX"))
+            tuned->guess_bits = 9;
     /* Integrated parts report unified memory, but the driver still copies. */
     tuned->zero_copy = false;
 }
 
-static void tune_pocl(tuning *tuned) {
+static void tune_pocl(device_traits *traits) {
+    tuning *tuned = &traits->tuned;
     /* Its convert_*() and any() work lane by lane, and its prefetch() is empty. */
     tuned->builtins = tuned->whole_loads = tuned->cores;
 }
 
-static void tune_rusticl(tuning *tuned) {
+static void tune_rusticl(device_traits *traits) {
+    tuning *tuned = &traits->tuned;
     if (!tuned->cores)
         return;
     /* llvmpipe calls itself a CPU, but runs work-items in SIMD lanes as a GPU does, and silently
@@ -65,7 +75,8 @@ static void tune_rusticl(tuning *tuned) {
     tuned->unroll = tuned->tile_vectors = 1;
 }
 
-static void tune_oclgrind(tuning *tuned) {
+static void tune_oclgrind(device_traits *traits) {
+    tuning *tuned = &traits->tuned;
     /* A simulator: small groups keep it quick, and still have races to find. */
     tune_for_gpu(tuned);
     tuned->group = tuned->tile_group = 16;
@@ -80,7 +91,7 @@ static void tune_oclgrind(tuning *tuned) {
 
 static const struct {
     const char *platform;
-    void (*adjust)(tuning *tuned);
+    void (*adjust)(device_traits *traits);
 } vendors[] = {
     {"NVIDIA", tune_nvidia},
     {"Portable Computing Language", tune_pocl},
@@ -158,10 +169,13 @@ clhist_status tune_device(device_traits *traits, const char *overrides) {
                       .exact_bytes = MIB(16),
                       .launch_rows = 1 << 30,
                       .staging_bytes = MIB(32)};
-    (info->kind == CLHIST_DEVICE_CPU ? tune_for_cpu : tune_for_gpu)(tuned);
+    if (info->kind == CLHIST_DEVICE_CPU)
+        tune_for_cpu(traits);
+    else
+        tune_for_gpu(tuned);
     for (size_t v = 0; v < COUNT_OF(vendors); v++)
         if (strstr(info->platform, vendors[v].platform))
-            vendors[v].adjust(tuned);
+            vendors[v].adjust(traits);
     TRY(apply_overrides(tuned, overrides));
     keep_within_limits(traits);
     return CLHIST_OK;

@@ -45,7 +45,7 @@ typedef struct tuning {
 
 typedef struct device_traits {
     clhist_device_info info;
-    uint64_t max_group;
+    uint64_t max_group, native_floats;
     tuning tuned;
 } device_traits;
 

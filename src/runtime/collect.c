@@ -20,15 +20,15 @@ static clhist_status report_lost_rows(const shard *self, const char *what, uint6
 static clhist_status read_totals(shard *self, clhist_totals *totals) {
     state_header header;
     TRY(device_read(self->device, self->state.memory, 0, sizeof header, &header));
-    if (header.rows != self->state_rows)
-        return report_lost_rows(self, "saw", header.rows, self->state_rows);
-    if (header.dropped > header.rows || header.missing > header.dropped ||
-        header.rejected > header.dropped - header.missing)
-        return report_lost_rows(self, "left out", header.dropped, header.rows);
-    *totals = (clhist_totals){.in_range = header.rows - header.dropped,
-                              .outside = header.dropped - header.missing - header.rejected,
-                              .missing = header.missing,
-                              .rejected = header.rejected};
+    uint64_t seen = header.totals[ROWS_SEEN];
+    uint64_t dropped = header.totals[ROWS_DROPPED];
+    uint64_t missing = header.totals[ROWS_MISSING];
+    uint64_t rejected = header.totals[ROWS_REJECTED];
+    if (seen != self->state_rows)
+        return report_lost_rows(self, "saw", seen, self->state_rows);
+    if (dropped > seen || missing > dropped || rejected > dropped - missing)
+        return report_lost_rows(self, "left out", dropped, seen);
+    *totals = (clhist_totals){seen - dropped, dropped - missing - rejected, missing, rejected};
     return CLHIST_OK;
 }
 

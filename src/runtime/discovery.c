@@ -76,6 +76,7 @@ clhist_status describe_device(cl_device_id id, device_traits *traits) {
     cl_device_fp_config floats;
     cl_bool is_unified;
     size_t max_group;
+    cl_uint native_floats;
     QUERY(CL_DEVICE_TYPE, type);
     QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, info->compute_units);
     QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, info->memory_bytes);
@@ -92,6 +93,8 @@ clhist_status describe_device(cl_device_id id, device_traits *traits) {
     info->has_subnormals = floats & CL_FP_DENORM;
     info->shares_host_memory = is_unified;
     traits->max_group = max_group;
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, native_floats);
+    traits->native_floats = native_floats;
     return describe_in_words(id, info);
 }
 
