@@ -133,7 +133,7 @@ def test_long_lines_within_the_limit_need_little_memory(build, tmp_path):
     (tmp_path / "data").write_bytes(gzip.compress(b"x,y\n" + b"1,a\n" * 99_999) + line * 30)
     arguments = ["data", "-c", "x", "-b", "int", "--threads", "32"]
     done = run_limited(build, tmp_path, arguments, memory_cap(build, 1 << 29))
-    assert done.stdout.split()[1:] == [b"0.5,1.5,100039"]
+    assert done.stdout.split()[1:] == [b"0.5,1.5,100029"]
 
 
 def test_a_spool_that_cannot_grow_is_an_error(build, tmp_path):
