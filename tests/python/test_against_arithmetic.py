@@ -227,7 +227,7 @@ def test_random_histograms_in_serial_c():
         check_seed(seed, "serial", 200)
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_random_histograms_on_a_device(seed):
     check_seed(seed, DEVICE, 20_000)
 

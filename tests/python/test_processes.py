@@ -64,20 +64,28 @@ def test_threads_add_histograms_to_each_other():
 
 def test_python_runs_during_a_fill():
     histogram, samples = Histogram(AXIS, device="serial"), np.zeros(3_000_000, np.float32)
-    worker = threading.Thread(target=histogram.fill, args=[samples])
+    fills = list(range(50))
+
+    def work():
+        while fills:
+            fills.pop()
+            histogram.fill(samples)
+
+    worker = threading.Thread(target=work)
     interval = sys.getswitchinterval()
     # Now this thread runs again only when the other gives up the GIL of its own accord.
     sys.setswitchinterval(1000)
     try:
         worker.start()
-        frame = sys._current_frames().get(worker.ident)
-        assert frame and frame.f_code.co_name == "fill"
+        assert fills
     finally:
+        fills.clear()
         sys.setswitchinterval(interval)
         worker.join()
 
 
-def test_strided_and_mapped_arrays_are_not_copied(tmp_path):
+def test_strided_and_mapped_arrays_are_not_copied(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLHIST_DEVICE", "serial")
     np.save(tmp_path / "table.npy", np.arange(6_000_000.0).reshape(-1, 3) % 7)
     table = np.load(tmp_path / "table.npy", mmap_mode="r")
     x, y, weights = table[::-1].T
