@@ -141,7 +141,7 @@ clhist_status clhist_histogram_profile(clhist_histogram *histogram, clhist_profi
     for (uint32_t d = 0; d < MAX_DEVICES; d++)
         if (histogram->shards[d])
             shard_add_profile(histogram->shards[d], histogram->shards[d] == histogram->latest,
-                                  &found);
+                              &found);
     clhist_context *context = histogram->context;
     bool is_idle = context_device_count(context) == 0 || context->is_auto;
     if (!found.device[0])

@@ -117,8 +117,8 @@ const char *design_local(const problem *task, plan *design) {
     design->local_cells = design->slices > 1 ? most : round_capacity(design->cell_count + 1, most);
     /* Hardware merges increments of one word, but other atomics on it take turns. */
     if (!tuned->cores && (design->by_value || !schema_counts_only(task->shape))) {
-        uint64_t fitting = MIN(room, KIB(design->local_entries ? 32 : 96)) /
-                           (design->local_cells * cell_bytes);
+        uint64_t fitting =
+            MIN(room, KIB(design->local_entries ? 32 : 96)) / (design->local_cells * cell_bytes);
         design->copies = power_of_two_below(CLAMP(fitting, 1, MIN(design->group, BANKS)));
     }
     if (tuned->copies && tuned->copies * design->local_cells <= most)
@@ -168,12 +168,13 @@ static bool size_tiles(const problem *task, plan *design, uint64_t room) {
         design->unroll = power_of_two_below(MIN(design->unroll, vectors));
         design->tiles_per_split = vectors / design->unroll;
         design->packet = segment >= 32 ? 8 : segment >= 8 ? 4 : 2;
-        design->split_capacity =
-            round_up(tile + (design->packet - 1) * MIN(design->max_buckets, tile) + 10 * BANKS + 8, 8);
+        design->split_capacity = round_up(
+            tile + (design->packet - 1) * MIN(design->max_buckets, tile) + 10 * BANKS + 8, 8);
         design->copies = CLAMP(2048 / design->max_buckets, 1, MIN(design->group, 8));
         if (tuned->copies)
             design->copies = tuned->copies;
-        uint64_t bytes = 2 * design->split_capacity + 4 * (design->max_buckets + 1) * design->copies;
+        uint64_t bytes =
+            2 * design->split_capacity + 4 * (design->max_buckets + 1) * design->copies;
         if (bytes <= room) {
             design->local_bytes += bytes;
             return true;
@@ -194,7 +195,8 @@ const char *design_partition(const problem *task, plan *design) {
     uint64_t buckets = divide_up(design->cell_count, UINT64_C(1) << design->bucket_bits);
     design->max_buckets = power_of_two_above(MAX(buckets, 8));
     uint64_t gather_bytes = 4 * ((UINT64_C(1) << design->bucket_bits) + 1 + design->max_buckets);
-    if (buckets > (tuned->loop_budget ? 256 : MIN(MOST_BUCKETS, 16 * tuned->group)) || gather_bytes > task->local_bytes ||
+    if (buckets > (tuned->loop_budget ? 256 : MIN(MOST_BUCKETS, 16 * tuned->group)) ||
+        gather_bytes > task->local_bytes ||
         !size_tiles(task, design, claim_local_memory(task, design)))
         return "has too little local memory for this many cells";
     design->gather_group = tuned->group;
@@ -229,9 +231,10 @@ const char *design_private(const problem *task, plan *design) {
             design->counter_bits = tuned->counter_bits;
         cell_bytes = design->counter_bits / 8;
     }
-    design->copies = tuned->copies ? MIN(tuned->copies, design->width)
-                                   : power_of_two_below(CLAMP(KIB(16) / (cells * cell_bytes), 1,
-                                                              MIN(design->width, 4)));
+    design->copies =
+        tuned->copies
+            ? MIN(tuned->copies, design->width)
+            : power_of_two_below(CLAMP(KIB(16) / (cells * cell_bytes), 1, MIN(design->width, 4)));
     if (design->by_value)
         design->copies = cells > 256 ? 1 : MIN(design->width, 8);
     if (design->copies > 1 && schema_counts_only(task->shape))
@@ -262,8 +265,9 @@ const char *design_bytes(const problem *task, plan *design) {
     bool has_cores = tuned_for(task)->cores;
     if (!has_cores && form_width(&task->form) == size)
         design->width = 16 / size;
-    const char *obstacle =
-        (has_cores ? design_private : size == 1 ? design_local : design_packed)(task, design);
+    const char *obstacle = (has_cores   ? design_private
+                            : size == 1 ? design_local
+                                        : design_packed)(task, design);
     /* On a GPU, flushing 65,536 values into a few cells takes longer than binning the rows. */
     design->cost *= has_cores || size == 1 || task->shape->cells >= KIB(32) ? 0.5 : 2;
     return obstacle;

@@ -2,7 +2,9 @@
 
 #include "core/util.h"
 
-enum { MOST_INTERLEAVED = 4 };
+enum {
+    MOST_INTERLEAVED = 4
+};
 
 layout layout_of(clhist_type type, int64_t position, int64_t stride, const tuning *tuned) {
     int64_t size = (int64_t)clhist_type_size(type);

@@ -21,7 +21,9 @@ typedef struct batch_form {
 } batch_form;
 
 /* A batch may be cut at any multiple of this many rows without changing its form. */
-enum { ROW_ALIGNMENT = 64 };
+enum {
+    ROW_ALIGNMENT = 64
+};
 
 /* The form that the batch has on the device, or will have once it is there. */
 batch_form form_of_rows(const rows *batch, uint32_t rank, const tuning *tuned);

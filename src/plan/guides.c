@@ -9,7 +9,9 @@
 #include "plan/thresholds.h"
 
 /* Positions in a table are whole numbers that float32 holds with room to spare. */
-enum { POSITION_BITS = 22 };
+enum {
+    POSITION_BITS = 22
+};
 
 typedef struct guided_axis {
     locator locator;

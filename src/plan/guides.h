@@ -6,7 +6,12 @@
 #include "interface.h"
 #include "plan/tuning.h"
 
-typedef enum locator { LOCATOR_GUESS32, LOCATOR_GUESS64, LOCATOR_TABLE, LOCATOR_BITS_TABLE } locator;
+typedef enum locator {
+    LOCATOR_GUESS32,
+    LOCATOR_GUESS64,
+    LOCATOR_TABLE,
+    LOCATOR_BITS_TABLE
+} locator;
 
 /* What the planner needs to know of the guides. */
 typedef struct guide_summary {

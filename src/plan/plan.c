@@ -13,7 +13,8 @@ const strategy strategies[STRATEGY_COUNT] = {
     {"local", "atomics in local memory, in slices if the cells do not fit", design_local},
     {"packed", "8- or 16-bit counters in local memory", design_packed},
     {"bytes", "8- or 16-bit samples counted by value, and binned afterwards", design_bytes},
-    {"partition", "rows grouped into buckets of cells, each then counted locally", design_partition},
+    {"partition", "rows grouped into buckets of cells, each then counted locally",
+     design_partition},
     {"private", "a table for each core, with vector arithmetic and no atomics", design_private},
     {"sort", "a radix sort, then a search or a reduction by key", design_sort},
     {"hash", "a hash table of the filled cells", design_hash},
@@ -128,9 +129,9 @@ void plan_describe(const problem *task, const plan *chosen, char *text, size_t s
     static const char *const locators[] = {"a float32 guess", "a float64 guess", "a table",
                                            "a table on the bits"};
     text[0] = '\0';
-    append_text(text, size, "up to %" PRIu64 " groups of %" PRIu64 ", %" PRIu64 " x %" PRIu64
-                " rows at a time", chosen->groups * chosen->slices, chosen->group, chosen->unroll,
-                chosen->width);
+    append_text(text, size,
+                "up to %" PRIu64 " groups of %" PRIu64 ", %" PRIu64 " x %" PRIu64 " rows at a time",
+                chosen->groups * chosen->slices, chosen->group, chosen->unroll, chosen->width);
     describe_cells(chosen, text, size);
     if (chosen->by_value || schema_is_distinct(task->shape))
         return;

@@ -12,7 +12,7 @@ typedef struct problem {
     const device_traits *traits;
     batch_form form;
     guide_summary guides;
-    uint64_t local_bytes;   /* that a group may use */
+    uint64_t local_bytes;    /* that a group may use */
     bool rows_rarely_repeat; /* seen in the data so far */
 } problem;
 
@@ -55,7 +55,9 @@ struct strategy {
     const char *(*design)(const problem *task, plan *design);
 };
 
-enum { STRATEGY_COUNT = 9 };
+enum {
+    STRATEGY_COUNT = 9
+};
 extern const strategy strategies[STRATEGY_COUNT];
 
 clhist_status strategy_named(const char *name, const strategy **found);

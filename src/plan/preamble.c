@@ -55,7 +55,8 @@ static void define_columns(recipe *made, const batch_form *form) {
     for (int c = 0; c < MAX_COLUMNS; c++) {
         numbers[c] = count;
         if (form->types[c])
-            WRITE(made, " X(%d, %s, %s)", count++, TYPES[form->types[c]], LAYOUTS[form->layouts[c]]);
+            WRITE(made, " X(%d, %s, %s)", count++, TYPES[form->types[c]],
+                  LAYOUTS[form->layouts[c]]);
         if (c < COLUMN_WEIGHT)
             rank = count;
     }

@@ -21,7 +21,8 @@ static bool last_float_key(double edge, bool inclusive, clhist_type type, uint64
 
 static bool last_integer_key(double edge, bool inclusive, clhist_type type, uint64_t *key) {
     bool is_signed = type_is_signed_integer(type);
-    double past_top = (double)(UINT64_C(1) << (8 * clhist_type_size(type) - 1)) * (is_signed ? 1 : 2);
+    double past_top =
+        (double)(UINT64_C(1) << (8 * clhist_type_size(type) - 1)) * (is_signed ? 1 : 2);
     double bottom = is_signed ? -past_top : 0;
     double whole = inclusive ? floor(edge) : ceil(edge);
     if (whole < bottom || (whole == bottom && !inclusive))
@@ -39,9 +40,10 @@ thresholds thresholds_write(const clhist_axis *axis, clhist_type type, void *las
     uint64_t highest = key_highest(type);
     for (uint32_t slot = 0; slot <= bins + 1; slot++) {
         uint64_t key = highest;
-        bool exists = slot > bins ||
-                      (type_is_float(type) ? last_float_key(axis->edges[slot], slot == bins, type, &key)
-                                           : last_integer_key(axis->edges[slot], slot == bins, type, &key));
+        bool exists =
+            slot > bins ||
+            (type_is_float(type) ? last_float_key(axis->edges[slot], slot == bins, type, &key)
+                                 : last_integer_key(axis->edges[slot], slot == bins, type, &key));
         if (!exists) {
             limits.first = slot + 1;
             key = 0;

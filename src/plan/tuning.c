@@ -47,8 +47,8 @@ static void tune_nvidia(device_traits *traits) {
     tuned->tile_group = 512;
     tuned->tile_registers = 64;
     /* These run fp64 at half speed, so a float64 guess is cheaper than settling many doubts. */
-    static const char *const fast_fp64[] = {"P100", "V100", "A100", "A800", "H100",
-                                            "H200", "H800", "B200"};
+    static const char *const fast_fp64[] = {"P100", "V100", "A100", "A800",
+                                            "H100", "H200", "H800", "B200"};
     for (size_t n = 0; n < COUNT_OF(fast_fp64); n++)
         if (strstr(traits->info.name, fast_fp64[n]) && !strstr(traits->info.name, "RTX"))
             tuned->guess_bits = 9;

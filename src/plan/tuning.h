@@ -16,7 +16,7 @@
     X(zero_copy, "kernels read host memory where it is")                                           \
     X(ptx, "inline PTX gives native atomic addition of doubles")                                   \
     X(builtins, "Clang's vector and prefetch builtins work")                                       \
-    X(unoptimised, "kernels are built without inlining or optimisation")  \
+    X(unoptimised, "kernels are built without inlining or optimisation")                           \
     X(whole_loads, "a 64-bit load that races with an atomic is never torn")                        \
     X(width, "rows in a vector")                                                                   \
     X(unroll, "vectors of float32 that a work-item has in flight")                                 \
@@ -28,7 +28,7 @@
     X(counter_bits, "bits of a packed or private counter; 0 lets the planner choose")              \
     X(tile_vectors, "vectors that a work-item holds while a tile is partitioned")                  \
     X(tile_group, "work-items that partition a tile")                                              \
-    X(tile_registers, "NVIDIA's limit on their registers, which lets more tiles overlap")  \
+    X(tile_registers, "NVIDIA's limit on their registers, which lets more tiles overlap")          \
     X(bucket_bits, "log2 of the cells in a bucket; 0 lets the planner choose")                     \
     X(digit_bits, "bits that the radix sort takes in a pass")                                      \
     X(hash_slots, "slots of a new hash table")                                                     \

@@ -61,7 +61,8 @@ static void unpack_plane(const shard *self, uint32_t p, const uint32_t *words, p
     if (into->quantity >= QUANTITY_MIN)
         value = value.u64 == 0
                     ? (scalar){.f64 = NAN}
-                    : scalar_of_key(into->quantity == QUANTITY_MIN ? ~value.u64 : value.u64, CLHIST_F64);
+                    : scalar_of_key(into->quantity == QUANTITY_MIN ? ~value.u64 : value.u64,
+                                    CLHIST_F64);
     else if (self->plan.exact_sums && quantity_is_sum(into->quantity))
         value.f64 = exact_round((exact_sum){(const int32_t *)words, self->windows[p]});
     memcpy((scalar *)into->data + cell, &value, sizeof value);

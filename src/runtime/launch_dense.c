@@ -22,7 +22,11 @@ const launcher direct_launcher = {launch_direct, NULL, {"fill_cells"}};
 
 /* ---- Partitioning ---- */
 
-enum { PACKETS, LISTS, BUCKETS };
+enum {
+    PACKETS,
+    LISTS,
+    BUCKETS
+};
 
 static void pass_partition(call *pending, const shard *self, uint64_t tiles) {
     for (int w = PACKETS; w <= BUCKETS; w++)

@@ -80,7 +80,8 @@ static clhist_status launch_hash(shard *self, const rows *piece) {
                     self->device->traits.info.name);
     shard_took_rows(self, taken - certain);
     self->tickets = header.tickets;
-    return header.filled < fill_limit(self->slot_count) ? CLHIST_OK : make_room(self, header.filled);
+    return header.filled < fill_limit(self->slot_count) ? CLHIST_OK
+                                                        : make_room(self, header.filled);
 }
 
 const launcher hash_launcher = {launch_hash, NULL, {"fill_cells", "rehash"}};

@@ -3,11 +3,26 @@
 #include "core/util.h"
 #include "runtime/shard_state.h"
 
-enum { MAKE_KEYS, COUNT_DIGITS, SCAN_ROWS, MOVE_KEYS, REDUCE_RUNS, FIND_CELLS };
-enum { PROGRESS, LENGTHS, STARTS, KEYS, ORIGINS = KEYS + 2 };
+enum {
+    MAKE_KEYS,
+    COUNT_DIGITS,
+    SCAN_ROWS,
+    MOVE_KEYS,
+    REDUCE_RUNS,
+    FIND_CELLS
+};
+enum {
+    PROGRESS,
+    LENGTHS,
+    STARTS,
+    KEYS,
+    ORIGINS = KEYS + 2
+};
 
 /* Searching a cell takes two loops of up to 31 steps. */
-enum { CELLS_PER_ITEM = 256 };
+enum {
+    CELLS_PER_ITEM = 256
+};
 
 typedef struct sorting {
     shard *owner;

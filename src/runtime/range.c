@@ -8,7 +8,11 @@
 #include "runtime/program.h"
 #include "runtime/stream.h"
 
-enum { LARGEST_GROUP = 256, MOST_GROUPS = 1024, LOOPS_PER_ROW = 16 };
+enum {
+    LARGEST_GROUP = 256,
+    MOST_GROUPS = 1024,
+    LOOPS_PER_ROW = 16
+};
 
 typedef struct survey {
     device *owner;
@@ -57,7 +61,8 @@ static clhist_status survey_piece(void *state, const rows *piece) {
     survey *job = state;
     device *self = job->owner;
     const tuning *tuned = &self->traits.tuned;
-    uint64_t group = MIN(MIN(tuned->group, LARGEST_GROUP), power_of_two_below(tuned->local_bytes / 48));
+    uint64_t group =
+        MIN(MIN(tuned->group, LARGEST_GROUP), power_of_two_below(tuned->local_bytes / 48));
     batch_form form = form_of_rows(piece, 1, tuned);
     recipe wanted;
     recipe_for_columns(&self->traits, &form, "range.cl", group, tuned->cores ? 2 : tuned->unroll,

@@ -8,7 +8,11 @@
 #include "runtime/program.h"
 #include "runtime/stream.h"
 
-enum { LARGEST_GROUP = 256, MOST_OUTPUTS = 1 << 18, VALUES_PER_PIVOT = 4096 };
+enum {
+    LARGEST_GROUP = 256,
+    MOST_OUTPUTS = 1 << 18,
+    VALUES_PER_PIVOT = 4096
+};
 
 /* A block of the array, and where its outputs lie among all of them. */
 typedef struct block {
@@ -48,8 +52,8 @@ static launch_shape shape_launch(const device *self, const reduction *job) {
     uint64_t parts = divide_up(items, shape.team * job->kept.count);
     uint64_t step = shape.team * tuned->width * MAX(tuned->unroll, 2);
     uint64_t pieces_in_line = divide_up(parts, reduced->count / shape.length);
-    shape.piece_length = round_up(
-        MIN(divide_up(shape.length, pieces_in_line), shape.team * VALUES_PER_PIVOT), step);
+    shape.piece_length =
+        round_up(MIN(divide_up(shape.length, pieces_in_line), shape.team * VALUES_PER_PIVOT), step);
     shape.pieces = divide_up(shape.length, shape.piece_length) * (reduced->count / shape.length);
     shape.parts = MIN(parts, shape.pieces);
     return shape;
@@ -120,8 +124,8 @@ static clhist_status reduce_on_device(const block *part, const column *origin) {
     TRY(kernel_create(built, "reduce_array", &kernel));
     moments *results = calloc(part->job.kept.count * shape.parts, sizeof *results);
     pthread_mutex_lock(&self->summary_lock);
-    clhist_status status =
-        results ? run_kernel(part, kernel, origin, &shape, results) : OUT_OF_MEMORY("the summaries");
+    clhist_status status = results ? run_kernel(part, kernel, origin, &shape, results)
+                                   : OUT_OF_MEMORY("the summaries");
     pthread_mutex_unlock(&self->summary_lock);
     if (status == CLHIST_OK)
         status = merge_results(part, results, shape.parts);
@@ -227,7 +231,8 @@ static clhist_status reduce_block(block *whole) {
 clhist_status device_reduce(device *self, const reduction *job, clhist_summary *summaries) {
     TRY(opencl_check_process());
     if (!self->traits.tuned.fp64)
-        return FAIL(CLHIST_ERROR_UNSUPPORTED, "%s has no fp64, which reductions need; use another device",
+        return FAIL(CLHIST_ERROR_UNSUPPORTED,
+                    "%s has no fp64, which reductions need; use another device",
                     self->traits.info.name);
     moments *totals = calloc(job->kept.count, sizeof *totals);
     if (!totals)

@@ -9,7 +9,10 @@
 #include "runtime/shard_state.h"
 #include "runtime/stream.h"
 
-enum { FEWEST_LAUNCH_ROWS = 1 << 12, LARGEST_SPARE_STATE = 1 << 20 };
+enum {
+    FEWEST_LAUNCH_ROWS = 1 << 12,
+    LARGEST_SPARE_STATE = 1 << 20
+};
 
 static const launcher *launcher_for(const shard *self, const plan *chosen) {
     switch (chosen->family) {
@@ -107,13 +110,15 @@ static clhist_status build_plan(shard *self, preparation *next, bool may_build) 
     next->has_new_guides = memcmp(next->task.form.types, self->task.form.types,
                                   shape->rank * sizeof(clhist_type)) != 0;
     if (next->has_new_guides) {
-        TRY(guides_create(shape, next->task.form.types, &self->device->traits.tuned, &next->guides));
+        TRY(guides_create(shape, next->task.form.types, &self->device->traits.tuned,
+                          &next->guides));
         next->task.guides = next->guides.summary;
     }
     TRY(choose_plan(self, next, may_build));
     if (!next->has_new_guides && next->plan.by_value != self->plan.by_value) {
         next->has_new_guides = true;
-        TRY(guides_create(shape, next->task.form.types, &self->device->traits.tuned, &next->guides));
+        TRY(guides_create(shape, next->task.form.types, &self->device->traits.tuned,
+                          &next->guides));
     }
     recipe wanted;
     recipe_for_fill(&next->task, &next->plan, &wanted);

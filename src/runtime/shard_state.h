@@ -6,7 +6,10 @@
 #include "runtime/program.h"
 #include "runtime/shard.h"
 
-enum { MAX_KERNELS = 7, MAX_WORK_BUFFERS = 7 };
+enum {
+    MAX_KERNELS = 7,
+    MAX_WORK_BUFFERS = 7
+};
 
 struct shard {
     device *device;

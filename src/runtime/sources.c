@@ -11,7 +11,9 @@
 #include "core/error.h"
 #include "core/util.h"
 
-enum { LARGEST_FILE = 1 << 17 };
+enum {
+    LARGEST_FILE = 1 << 17
+};
 
 static const char *embedded_text(const char *name) {
     const kernel_source *source = embedded_kernels;
@@ -78,7 +80,8 @@ static clhist_status append_files(const recipe *wanted, char *source, size_t siz
     for (char *name = strtok_r(names, " ", &rest); name; name = strtok_r(NULL, " ", &rest)) {
         append_text(source, size, "\n#line 1 \"%s\"\n", name);
         size_t used = strlen(source);
-        REQUIRE(size - used >= LARGEST_FILE, "the kernels in %s are too long", folder ? folder : "");
+        REQUIRE(size - used >= LARGEST_FILE, "the kernels in %s are too long",
+                folder ? folder : "");
         if (!folder)
             append_text(source, size, "%s", embedded_text(name));
         else if (!read_file(folder, name, source + used))

@@ -7,7 +7,11 @@
 #include "plan/form.h"
 #include "runtime/workers.h"
 
-enum { SLOTS = 3, COLUMN_ALIGNMENT = 128, TASK_BYTES = 1 << 18 };
+enum {
+    SLOTS = 3,
+    COLUMN_ALIGNMENT = 128,
+    TASK_BYTES = 1 << 18
+};
 
 typedef struct slot {
     cl_mem pinned;

@@ -6,7 +6,9 @@
 #include "runtime/staging.h"
 
 /* A buffer starts at such an address, so that offsets in it are aligned as the addresses were. */
-enum { BUFFER_ALIGNMENT = 128 };
+enum {
+    BUFFER_ALIGNMENT = 128
+};
 
 typedef struct host_span {
     uintptr_t begin, end;
@@ -42,7 +44,8 @@ static clhist_status wrap_span(device *self, host_span *span, const rows *piece,
     char *memory = NULL;
     for (int c = 0; c < MAX_COLUMNS; c++) {
         const column *source = &piece->columns[c];
-        if (!column_has_memory(source) || span_of(source, 1).begin - span->begin >= span->end - span->begin)
+        if (!column_has_memory(source) ||
+            span_of(source, 1).begin - span->begin >= span->end - span->begin)
             continue;
         int64_t lead = (int64_t)((uintptr_t)source->base - span->begin);
         if (!memory) {
@@ -93,7 +96,8 @@ clhist_status stream_rows(device *self, const rows *batch, consumer *user) {
         return stage_rows(self, batch, user);
     uint64_t row_bytes = 0;
     for (int c = 0; c < MAX_COLUMNS; c++)
-        row_bytes += column_has_memory(&batch->columns[c]) ? magnitude(batch->columns[c].stride) : 0;
+        row_bytes +=
+            column_has_memory(&batch->columns[c]) ? magnitude(batch->columns[c].stride) : 0;
     uint64_t most = MAX(stream_capacity(self) / MAX(row_bytes, 1), 1);
     if (most < batch->count && most >= ROW_ALIGNMENT)
         most -= most % ROW_ALIGNMENT;

@@ -4,7 +4,8 @@
 
 #include "runtime/device.h"
 
-/* `use` enqueues work on a piece, which is on the device and has the form_of_rows() of the whole. */
+/* `use` enqueues work on a piece, which is on the device and has the form_of_rows() of the whole.
+ */
 typedef struct consumer {
     clhist_status (*use)(void *state, const rows *piece);
     void *state;

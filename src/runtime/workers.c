@@ -7,7 +7,9 @@
 #include "core/util.h"
 
 /* More threads than this only compete for the memory's bandwidth. */
-enum { MOST_THREADS = 32 };
+enum {
+    MOST_THREADS = 32
+};
 
 struct workers {
     pthread_mutex_t lock; /* guards all below */

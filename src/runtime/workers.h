@@ -6,7 +6,8 @@
 
 typedef struct workers workers;
 
-/* The caller is one of the `threads`. NULL, if none could be started, is a pool of just the caller. */
+/* The caller is one of the `threads`. NULL, if none could be started, is a pool of just the caller.
+ */
 workers *workers_create(uint32_t threads);
 void workers_destroy(workers *pool);
 

@@ -11,7 +11,12 @@
 #include "core/util.h"
 
 /* The device as it is; made to work as a GPU does; and as a GPU with few features. */
-typedef enum disguise { AS_IT_IS, AS_GPU, AS_WEAK_GPU, DISGUISES } disguise;
+typedef enum disguise {
+    AS_IT_IS,
+    AS_GPU,
+    AS_WEAK_GPU,
+    DISGUISES
+} disguise;
 
 /* Kept until the program ends, so that each kernel is built once. */
 clhist_context *test_context(disguise look);
@@ -40,7 +45,8 @@ bool has_status(clhist_status found, clhist_status expected);
 bool error_mentions(const char *words);
 
 #define ASSERT_OK(call) CU_ASSERT_FATAL(has_status(call, CLHIST_OK))
-#define ASSERT_FAILS(call, status, words) CU_ASSERT(has_status(call, status) && error_mentions(words))
+#define ASSERT_FAILS(call, status, words)                                                          \
+    CU_ASSERT(has_status(call, status) && error_mentions(words))
 
 /* create(context, .rank = 1, ...) and BATCH(.rows = 3, ...) */
 clhist_histogram *create_histogram(clhist_context *context, clhist_histogram_options options);

@@ -45,7 +45,8 @@ static const double *random_edges(uint64_t *random, const clhist_axis *axis) {
     double power = PICK(random, 1, 1, 2, 20);
     bool is_nearly_even = one_in(random, 4);
     for (uint64_t i = 0; i <= axis->bins; i++) {
-        double share = is_nearly_even ? (double)i / (double)axis->bins : pow(random_unit(random), power);
+        double share =
+            is_nearly_even ? (double)i / (double)axis->bins : pow(random_unit(random), power);
         edges[i] = axis->lo * (1 - share) + axis->hi * share;
         if (is_nearly_even)
             edges[i] = (float)edges[i];
@@ -61,10 +62,12 @@ static const double *random_edges(uint64_t *random, const clhist_axis *axis) {
 }
 
 static clhist_axis random_axis(uint64_t *random, clhist_type type, uint64_t most_bins) {
-    static const double ranges[][2] = {
-        {-3.7, 4.1},   {0, 1},         {1000.1, 1000.9},    {-100, 156},     {0, 65536},
-        {-4e9, 5e9},   {0, 1e-42},     {-1.5e308, 1.5e308}, {1e-320, 1e-310}, {0x1p60, 0x1p60 + 4096},
-        {-1e19, 2e19}, {-1e38, 3.4e38}};
+    static const double ranges[][2] = {{-3.7, 4.1},      {0, 1},
+                                       {1000.1, 1000.9}, {-100, 156},
+                                       {0, 65536},       {-4e9, 5e9},
+                                       {0, 1e-42},       {-1.5e308, 1.5e308},
+                                       {1e-320, 1e-310}, {0x1p60, 0x1p60 + 4096},
+                                       {-1e19, 2e19},    {-1e38, 3.4e38}};
     const double *range = ranges[random_below(random, one_in(random, 2) ? 5 : COUNT_OF(ranges))];
     if (!type_is_float(type) && one_in(random, 2))
         range = ranges[3];
@@ -89,7 +92,8 @@ static void choose_options(uint64_t *random, wishes wanted, scenario *made) {
     options->rank = wanted.short_integers ? 1 : (uint32_t)PICK(random, 1, 1, 1, 2, 2, 3, 3, 5);
     options->sparse = wanted.sparse || (!wanted.dense && one_in(random, 2));
     options->flow = options->rank < 4 && one_in(random, 3);
-    double cells = options->sparse ? PICK(random, 100, 1e6, 1e15) : PICK(random, 4, 300, 300, 2e4, 3e5);
+    double cells =
+        options->sparse ? PICK(random, 100, 1e6, 1e15) : PICK(random, 4, 300, 300, 2e4, 3e5);
     if (wanted.most_rows < 5000 && !options->sparse)
         cells = MIN(cells, 2e4);
     bool has_one_type = one_in(random, 2);
@@ -103,12 +107,14 @@ static void choose_options(uint64_t *random, wishes wanted, scenario *made) {
     if (options->sparse && options->rank == 1 && !options->flow)
         made->axes[0].kind = CLHIST_AXIS_DISTINCT;
     if (!wanted.counts_only && !one_in(random, 4)) {
-        options->statistic = one_in(random, 2) ? 0 : (clhist_statistic)(1 + random_below(random, 5));
+        options->statistic =
+            one_in(random, 2) ? 0 : (clhist_statistic)(1 + random_below(random, 5));
         options->weighted = !options->statistic || one_in(random, 2);
         options->variance = !options->statistic && one_in(random, 2);
         options->exact = one_in(random, 2);
     }
-    columns[COLUMN_WEIGHT].type = options->weighted && !one_in(random, 10) ? random_type(random) : 0;
+    columns[COLUMN_WEIGHT].type =
+        options->weighted && !one_in(random, 10) ? random_type(random) : 0;
     columns[COLUMN_VALUE].type = options->statistic ? random_type(random) : 0;
     columns[COLUMN_MASK].type = one_in(random, 4) ? CLHIST_U8 : 0;
     columns[COLUMN_ABSENT].type = one_in(random, 8) ? CLHIST_I8 : 0;
@@ -116,7 +122,12 @@ static void choose_options(uint64_t *random, wishes wanted, scenario *made) {
 
 /* Separate columns, rows of coordinates, packed records, or columns with gaps or run backwards. */
 static void lay_out(uint64_t *random, scenario *made) {
-    enum { SEPARATE, ROWS, RECORDS, SPACED } style = (int)PICK(random, 0, 0, 1, 1, 2, 3);
+    enum {
+        SEPARATE,
+        ROWS,
+        RECORDS,
+        SPACED
+    } style = (int)PICK(random, 0, 0, 1, 1, 2, 3);
     uint64_t count = made->batch.count;
     uint64_t record = style == RECORDS ? rows_width(&made->batch) : 0;
     for (uint32_t a = 0; style == ROWS && a < made->options.rank; a++)
@@ -144,7 +155,8 @@ static void lay_out(uint64_t *random, scenario *made) {
 }
 
 static double special_value(uint64_t *random) {
-    return PICK(random, NAN, -NAN, INFINITY, -INFINITY, 0.0, -0.0, DBL_MAX, -DBL_MAX, 1e-45, -5e-324);
+    return PICK(random, NAN, -NAN, INFINITY, -INFINITY, 0.0, -0.0, DBL_MAX, -DBL_MAX, 1e-45,
+                -5e-324);
 }
 
 static void write_coordinates(uint64_t *random, const scenario *made, const clhist_axis *axis,
@@ -156,7 +168,8 @@ static void write_coordinates(uint64_t *random, const scenario *made, const clhi
         double value = axis->edges ? axis->edges[bin + one_in(random, 2)]
                                    : (double)random_below(random, 3000) - 1000;
         if (axis->edges && one_in(random, 2))
-            value = axis->edges[bin] + (axis->edges[bin + 1] - axis->edges[bin]) * random_unit(random);
+            value =
+                axis->edges[bin] + (axis->edges[bin + 1] - axis->edges[bin]) * random_unit(random);
         if (r > 0 && random_unit(random) < repeats)
             memcpy(address, address - to->stride, clhist_type_size(to->type));
         else
@@ -223,11 +236,15 @@ clhist_status scenario_fill(const scenario *made, clhist_context *context,
         remote[c] = (clhist_cl_column){buffer, (uint64_t)each->offset, each->type, each->stride};
     }
     if (!from_device)
-        return clhist_histogram_fill(histogram, BATCH(count, host, host[COLUMN_WEIGHT], host[COLUMN_VALUE],
-                                                      host[COLUMN_MASK], host[COLUMN_ABSENT]));
-    clhist_cl_batch batch = {sizeof batch,         count,
-                             remote,               remote[COLUMN_WEIGHT],
-                             remote[COLUMN_VALUE], remote[COLUMN_MASK],
+        return clhist_histogram_fill(histogram,
+                                     BATCH(count, host, host[COLUMN_WEIGHT], host[COLUMN_VALUE],
+                                           host[COLUMN_MASK], host[COLUMN_ABSENT]));
+    clhist_cl_batch batch = {sizeof batch,
+                             count,
+                             remote,
+                             remote[COLUMN_WEIGHT],
+                             remote[COLUMN_VALUE],
+                             remote[COLUMN_MASK],
                              remote[COLUMN_ABSENT]};
     clhist_status status = clhist_cl_histogram_fill(histogram, &batch, 0, NULL, NULL);
     cl.ReleaseMemObject(buffer);

@@ -7,8 +7,8 @@
 static wishes wishes_of(const char *method) {
     wishes wanted = {.most_rows = test_rows(40000)};
     wanted.short_integers = strcmp(method, "bytes") == 0;
-    wanted.counts_only = wanted.short_integers || strcmp(method, "packed") == 0 ||
-                         strcmp(method, "partition") == 0;
+    wanted.counts_only =
+        wanted.short_integers || strcmp(method, "packed") == 0 || strcmp(method, "partition") == 0;
     wanted.sparse = strcmp(method, "hash") == 0;
     wanted.dense = !wanted.sparse && strcmp(method, "sort") != 0 && strcmp(method, "auto") != 0;
     return wanted;
@@ -37,7 +37,8 @@ static bool try_scenario(uint64_t seed, const char *method, disguise look) {
         clhist_profile profile = {sizeof profile};
         clhist_histogram_profile(histogram, &profile);
         if (!is_right)
-            printf("\nseed %" PRIu64 ", disguise %d, %s: %s\n", seed, look, profile.method, profile.plan);
+            printf("\nseed %" PRIu64 ", disguise %d, %s: %s\n", seed, look, profile.method,
+                   profile.plan);
         CU_ASSERT(is_right);
         CU_ASSERT(strcmp(method, "auto") == 0 || strcmp(method, profile.method) == 0);
     }
@@ -51,7 +52,8 @@ static void try_every_method(disguise look) {
     bool has_atomics64 = test_device().has_atomics64 && look != AS_WEAK_GPU;
     for (uint32_t m = 0; m == 0 || clhist_method_name(m - 1); m++) {
         const char *method = m ? clhist_method_name(m - 1) : "auto";
-        uint64_t seed = (number_from_environment("CLHIST_TEST_SEED", 1) * 100 + look * 20 + m) * 1000;
+        uint64_t seed =
+            (number_from_environment("CLHIST_TEST_SEED", 1) * 100 + look * 20 + m) * 1000;
         uint64_t done = 0;
         for (uint64_t tried = 0; done < trials && tried < 3 * trials + 6; tried++)
             done += try_scenario(seed + tried, method, look);

@@ -13,7 +13,8 @@ static clhist_state state_of(clhist_histogram *histogram) {
     return state;
 }
 
-static bool same_bytes(const void *a, const void *b, uint64_t count, size_t size, const char *what) {
+static bool same_bytes(const void *a, const void *b, uint64_t count, size_t size,
+                       const char *what) {
     for (uint64_t i = 0; a && b && i < count; i++)
         if (memcmp((const char *)a + i * size, (const char *)b + i * size, size) != 0) {
             printf("\n%s differ first at %" PRIu64 " of %" PRIu64, what, i, count);
