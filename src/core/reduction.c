@@ -130,7 +130,12 @@ clhist_summary summary_of_moments(const moments *found, clhist_type type) {
     double variance = isnan(found->squares) ? INFINITY : fmax(found->squares, 0) / count;
     summary.std = is_finite ? sqrt(variance) : NAN;
     summary.norm1 = found->absolute_sum;
-    summary.norm2 = is_finite ? sqrt(count) * hypot(summary.mean, summary.std) : INFINITY;
+    /* The plain sum of squares rounds less, where it neither overflows nor underflows. */
+    double squares = fmax(found->squares, 0) + summary.sum * summary.mean;
+    summary.norm2 = !is_finite ? INFINITY
+                    : isnormal(squares) && isfinite(variance)
+                        ? sqrt(squares)
+                        : sqrt(count) * hypot(summary.mean, summary.std);
     return summary;
 }
 
