@@ -57,6 +57,12 @@ typedef VECTOR(double) doubles;
 #define LANE ELEMENT
 #endif
 #define FOR_LANES(lane) UNROLLED for (int lane = 0; lane < WIDTH; lane++)
+/* For a long body. */
+#if COMPACT
+#define FOR_ROWS(lane) ROLLED for (int lane = 0; lane < WIDTH; lane++)
+#else
+#define FOR_ROWS FOR_LANES
+#endif
 
 #if BUILTINS
 #define CONVERT(type, value) __builtin_convertvector(value, VECTOR(type))

@@ -2,7 +2,7 @@
 
 INLINE void add_chunk(const fill *job, const local_cells *lines, local uint *tags,
                       const chunk *rows, located found) {
-    FOR_LANES (lane)
+    FOR_ROWS (lane)
         if (LANE(int, found.has_cell, lane))
             add_through_cache(lines, tags, &job->target, LANE(uint, found.cells, lane),
                               payload_in_lane(rows, lane));

@@ -48,10 +48,12 @@ INLINE ints is_past_end(const batch *rows, uint row) {
     for (uint tile = (uint)(part) * (size); tile < (count) * (size); tile += (uint)(parts) * (size))
 #endif
 
-/* The whole tiles, and then the first row of each chunk that is left. */
-#define FOR_TILES(tile, part, parts) FOR_SHARE (tile, TILE_ROWS, row_count / TILE_ROWS, part, parts)
+/* The whole tiles, and then the first row of each chunk that is left. Compact code takes all rows
+ * as leftovers. */
+#define WHOLE_TILES (COMPACT ? 0 : row_count / TILE_ROWS)
+#define FOR_TILES(tile, part, parts) if (!COMPACT) FOR_SHARE (tile, TILE_ROWS, WHOLE_TILES, part, parts)
 #define FOR_LEFTOVERS(row, part, parts)                                                            \
-    for (uint row = row_count / TILE_ROWS * TILE_ROWS + ((uint)(part)*GROUP + ITEM) * WIDTH;       \
+    for (uint row = WHOLE_TILES * TILE_ROWS + ((uint)(part)*GROUP + ITEM) * WIDTH;       \
          row < row_count; row += (uint)(parts)*GROUP * WIDTH)
 
 INLINE uint row_in_tile(uint tile, int u) {

@@ -1,7 +1,7 @@
 /* Strategy: an atomic update in global memory for each row. */
 
 INLINE void add_chunk(const fill *job, const chunk *rows, located found) {
-    FOR_LANES (lane)
+    FOR_ROWS (lane)
         if (LANE(int, found.has_cell, lane))
             add_row(&job->target, LANE(uint, found.cells, lane), payload_in_lane(rows, lane));
 }

@@ -46,7 +46,7 @@ INLINE void hash_tile(fill *job, const local_cells *lines, local uint *tags, uin
     chunk chunks[UNROLL];
     located found[UNROLL];
     uint homes[UNROLL * WIDTH];
-    if (tile + TILE_ROWS <= job->rows.row_count) {
+    if (!COMPACT && tile + TILE_ROWS <= job->rows.row_count) {
         FOR_TILE_CHUNKS (u) {
             fetch_chunk(&job->rows, row_in_tile(tile, u), true, &chunks[u]);
             found[u] = locate_rows(job, &chunks[u]);

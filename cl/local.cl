@@ -9,7 +9,7 @@
 /* `owned` is the group's slice of the cells. */
 INLINE void add_chunk(const fill *job, const local_cells *table, uint2 owned, const chunk *rows,
                       located found) {
-    FOR_LANES (lane) {
+    FOR_ROWS (lane) {
         uint cell = LANE(uint, found.cells, lane);
         if (USES_SPARE_CELL)
             cell = min(cell, owned.y);

@@ -66,7 +66,7 @@ INLINE uint2 place_segment(uint bucket, bool is_stored, local uint *counters, lo
 
 INLINE void locate_split(fill *job, uint split, uints *found) {
     chunk chunks[UNROLL];
-    if (split + SPLIT_ROWS > job->rows.row_count) {
+    if (COMPACT || split + SPLIT_ROWS > job->rows.row_count) {
         UNROLLED for (int c = 0; c < SPLIT_CHUNKS; c++)
             found[c] = locate_leftovers(job, row_in_tile(split, c), chunks).cells;
         return;

@@ -153,7 +153,7 @@ fill_cells(FILL_PARAMETERS, global ulong *restrict all_tables, ulong table_lengt
             break;
         uint row = (uint)first;
         uint end = min(row + ticket_rows, row_count);
-        for (; row + BLOCK <= end; row += BLOCK)
+        for (; !COMPACT && row + BLOCK <= end; row += BLOCK)
             fill_block(&job, table, &hot, row);
         fill_remainder(&job, table, row, end);
     }

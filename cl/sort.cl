@@ -31,7 +31,7 @@ KERNEL(GROUP) fill_cells(FILL_PARAMETERS, RUN_PARAMETERS) {
     for (uint row = begin; row < min(begin + run_rows, row_count); row += WIDTH) {
         chunk rows;
         located found;
-        if (row + WIDTH <= row_count) {
+        if (!COMPACT && row + WIDTH <= row_count) {
             fetch_chunk(&job.rows, row, true, &rows);
             found = locate_rows(&job, &rows);
         } else {

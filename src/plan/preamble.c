@@ -41,6 +41,7 @@ static void define_device(recipe *made, const device_traits *traits) {
     recipe_define(made, "HAS_SUBNORMALS", traits->info.has_subnormals);
     recipe_define(made, "CORES", tuned->cores != 0);
     recipe_define(made, "UNOPTIMISED", tuned->unoptimised != 0);
+    recipe_define(made, "COMPACT", tuned->compact != 0);
     recipe_define(made, "PTX", tuned->ptx != 0);
     recipe_define(made, "BUILTINS", tuned->builtins != 0);
     recipe_define(made, "WHOLE_LOADS", tuned->whole_loads != 0);

@@ -71,7 +71,9 @@ static void tune_rusticl(device_traits *traits) {
     tune_for_gpu(tuned);
     tuned->loop_budget = 65535;
     tuned->zero_copy = false;
-    /* Its compile time grows steeply with the code. */
+    /* Unrolled kernels take it up to minutes to build. */
+    tuned->compact = true;
+    tuned->width = 2;
     tuned->unroll = tuned->tile_vectors = 1;
 }
 
