@@ -15,17 +15,28 @@ BASE_CFLAGS := -std=c11 $(BASE_FLAGS) -Wstrict-prototypes -Wmissing-prototypes
 .DELETE_ON_ERROR:
 .PHONY: all clean
 
+# Starts a long command: prints its subject in place of it, unless V=1 or make is silent.
+is_silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
+brief = $(if $(V)$(is_silent),,@echo '  $(1)';)
+
+# Options for a make within a recipe: every core, unless -j was given, and output kept together.
+in_parallel = --no-print-directory --output-sync=target $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
 # A part adds its own flags with `$(ITS_OBJECTS): PART_FLAGS += ...`.
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call brief,$<)$(CC) $(BASE_CFLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
+ifneq ($(filter setup setup-checks,$(MAKECMDGOALS)),)
+include mk/setup.mk
+else
 # In order, because later parts use the variables of earlier ones.
-PARTS := library features command mpi setup test fuzz python bench install lint
--include $(PARTS:%=mk/%.mk)
+PARTS := library features command mpi python test checks fuzz bench install lint
+include $(PARTS:%=mk/%.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 clean:
 	rm -rf $(BUILD)
+endif

@@ -13,7 +13,7 @@ $(COMMAND_OBJECTS) $(COMMAND_MAIN): PART_FLAGS += $(FEATURE_FLAGS)
 $(COMMAND_OBJECTS) $(COMMAND_MAIN): $(FEATURE_STAMP)
 
 $(BUILD)/clhist: $(COMMAND_MAIN) $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
+	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
 
 # This test puts a faulty device between the command and the library.
 SPOILT_CALLS := histogram_create histogram_fill range_update reduce

@@ -55,7 +55,7 @@ unchecked_calls = $(if $(findstring clang,$(shell $(CXX) --version)),-fno-saniti
 
 $(BUILD)/obj/%.o: %.cpp
 	@mkdir -p $(@D)
-	$(CXX) -std=c++11 -fno-exceptions -fno-rtti $(BASE_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CXXFLAGS) \
+	$(call brief,$<)$(CXX) -std=c++11 -fno-exceptions -fno-rtti $(BASE_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CXXFLAGS) \
 	    $(unchecked_calls) -MMD -MP -c $< -o $@
 
 # Objects that depend on this file are rebuilt when a package comes or goes.

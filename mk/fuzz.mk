@@ -33,4 +33,4 @@ $(FUZZ_NAMES:%=fuzz-%): fuzz-%: fuzz-programs
 $(call objects_of,$(wildcard tests/fuzz/*.c)): PART_FLAGS += -Itests $(FEATURE_FLAGS)
 
 $(FUZZ_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
+	$(call brief,$@)$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@

@@ -16,7 +16,7 @@ GENERATED_HELP := $(BUILD)/clhist.1 $(BUILD)/clhist.bash
 all: $(GENERATED_HELP)
 
 $(BUILD)/fill-template: $(call objects_of,tools/fill_template.c src/cli/option_table.c) $(STATIC_LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
 $(GENERATED_HELP): $(BUILD)/%: packaging/%.in $(BUILD)/fill-template
 	sed 's/@VERSION@/$(VERSION)/' $< | $(BUILD)/fill-template > $@
@@ -75,7 +75,7 @@ dist:
 	    --transform='s,^,clhist-$(VERSION)/,S' -czf $(DIST_ARCHIVE) $(DIST_FILES)
 
 $(BUILD)/make-events: $(call objects_of,tools/make_events.c)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
 $(BUILD)/demo/events.csv: $(BUILD)/make-events
 	@mkdir -p $(@D)

@@ -17,22 +17,22 @@ $(LIBRARY_OBJECTS): PART_FLAGS += -fPIC -fvisibility=hidden
 
 $(BUILD)/embedded_kernels.c: tools/embed-kernels.sh $(KERNEL_SOURCES)
 	@mkdir -p $(@D)
-	sh $^ > $@
+	$(call brief,$@)sh $^ > $@
 
 $(BUILD)/obj/embedded_kernels.o: $(BUILD)/embedded_kernels.c src/runtime/sources.h
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+	$(call brief,$<)$(CC) $(BASE_CFLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
 # One relocatable object with its hidden symbols made local, so that the library's internal names
 # cannot clash with those of a program that links it statically.
 $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
-	$(LD) -r $^ -o $(BUILD)/obj/clhist.o
-	objcopy --localize-hidden $(BUILD)/obj/clhist.o
-	rm -f $@
-	$(AR) rcs $@ $(BUILD)/obj/clhist.o
+	$(call brief,$@)$(LD) -r $^ -o $(BUILD)/obj/clhist.o
+	@objcopy --localize-hidden $(BUILD)/obj/clhist.o
+	@rm -f $@
+	@$(AR) rcs $@ $(BUILD)/obj/clhist.o
 
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
-	$(CC) -shared -Wl,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+	$(call brief,$@)$(CC) -shared -Wl,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
 $(BUILD)/libclhist.so: $(SHARED_LIBRARY)
 	ln -sf $(<F) $(BUILD)/$(SONAME)

@@ -19,7 +19,7 @@ mpi: $(BUILD)/clhist-mpi
 $(MPI_OBJECTS): PART_FLAGS += $(MPI_FLAGS)
 
 $(BUILD)/clhist-mpi: $(MPI_OBJECTS) $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FEATURE_LIBS) $(MPI_LIBS) $(LIBRARY_LIBS) -o $@
+	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FEATURE_LIBS) $(MPI_LIBS) $(LIBRARY_LIBS) -o $@
 else
 mpi:
 	@echo 'clhist-mpi needs Open MPI: install libopenmpi-dev' >&2; exit 1

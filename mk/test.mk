@@ -1,4 +1,6 @@
-# Each tests/PART/NAME_test.c is one CUnit program. The engine's tests also see its internals.
+# `make test` runs every suite, side by side. Each is also a goal of its own:
+#   make cunit-engine/strategies    tests/engine/strategies_test.c, a CUnit program
+#   make pytest-cli                 tests/cli/test_*.py
 
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
@@ -8,10 +10,28 @@ CUNIT_LIBS ?= -lcunit
 
 $(call objects_of,$(TEST_SOURCES)) $(ENGINE_HELPERS): PART_FLAGS += -Itests $(FEATURE_FLAGS)
 
+# The engine's tests also see its internals.
 $(ENGINE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(ENGINE_HELPERS) $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUNIT_LIBS) $(LIBRARY_LIBS) -o $@
+	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUNIT_LIBS) $(LIBRARY_LIBS) -o $@
 
 $(filter-out $(ENGINE_TESTS),$(TEST_PROGRAMS)): $(BUILD)/%: $(BUILD)/obj/%.o $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUNIT_LIBS) $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
+	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUNIT_LIBS) $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
+
+CUNIT_SUITES := $(TEST_SOURCES:tests/%_test.c=cunit-%)
+PYTEST_SUITES := $(sort $(patsubst tests/%/,pytest-%,$(dir $(wildcard tests/*/test_*.py))))
+
+.PHONY: test $(CUNIT_SUITES) $(PYTEST_SUITES)
+
+# The environment comes first, so that it downloads while the rest compiles.
+test:
+	@$(MAKE) $(in_parallel) venv all $(TEST_PROGRAMS)
+	@$(MAKE) $(in_parallel) --keep-going $(CUNIT_SUITES) $(PYTEST_SUITES)
+	@echo 'All test suites passed.'
+
+$(CUNIT_SUITES): cunit-%: $(BUILD)/tests/%_test
+	$<
+
+$(PYTEST_SUITES): pytest-%: command library $(VENV)
+	CLHIST_BUILD=$(BUILD) $(PYTHON) -m pytest -q tests/$*

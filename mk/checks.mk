@@ -1,0 +1,1 @@
+# The suites again, on other OpenCL implementations and under sanitizers.

@@ -1,0 +1,40 @@
+# `make lint` checks all code, tests too, and `make format` lays it out.
+# `make tidy/src/cli/run.c` runs clang-tidy on one file.
+
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+
+files_named = $(sort $(shell find bench cl examples include src tests tools -name '$(1)'))
+C_FILES := $(call files_named,*.c)
+FORMATTED_FILES := $(C_FILES) $(foreach kind,h cl cpp cu,$(call files_named,*.$(kind)))
+SHELL_FILES := .ci/run $(call files_named,*.sh)
+LINT_FLAGS := -Itests $(FEATURE_FLAGS) $(MPI_FLAGS)
+TIDY_GOALS := $(addprefix tidy/,$(C_FILES) $(FEATURE_SOURCES))
+LINT_GOALS := lint-format lint-warnings lint-python lint-shell $(TIDY_GOALS)
+
+.PHONY: lint format $(LINT_GOALS)
+
+lint:
+	@$(MAKE) $(in_parallel) --keep-going $(LINT_GOALS)
+
+lint-format:
+	$(call brief,clang-format)$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED_FILES)
+
+lint-warnings:
+	$(call brief,warnings)$(CC) $(BASE_CFLAGS) $(LINT_FLAGS) -Werror -fsyntax-only $(C_FILES)
+
+lint-python: $(VENV)
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m mypy
+
+lint-shell:
+	shellcheck $(SHELL_FILES)
+
+$(TIDY_GOALS): tidy/%:
+	$(call brief,clang-tidy $*)$(CLANG_TIDY) --quiet $* -- -fno-caret-diagnostics \
+	    $(if $(filter %.c,$*),$(BASE_CFLAGS),$(BASE_FLAGS)) $(LINT_FLAGS)
+
+format: $(VENV)
+	$(call brief,clang-format)$(CLANG_FORMAT) -i $(FORMATTED_FILES)
+	$(PYTHON) -m ruff format
