@@ -32,7 +32,12 @@ static bool write_tsv(const write_request *request, failure *error) {
 }
 
 static bool write_json(const write_request *request, failure *error) {
-    return json_write(request->cells, request->stream, error);
+    bool ok = json_write(request->cells, request->stream, error);
+    if (ok && ftello(request->stream) > JSON_MAX_SIZE)
+        fprintf(stderr,
+                "clhist: warning: show and merge cannot read JSON of over %d MiB; use .npz\n",
+                JSON_MAX_MEBIBYTES);
+    return ok;
 }
 
 static bool write_npz(const write_request *request, failure *error) {

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -180,7 +181,7 @@ def test_a_wrong_json_names_its_fault(clhist, tmp_path, part, changes, cause):
 
 
 def test_what_is_not_a_result_is_refused(clhist, tmp_path):
-    (tmp_path / "deep.json").write_text('{"a":' * 100_000)
+    (tmp_path / "deep.json").write_text('{"writer_info":' * 100_000)
     (tmp_path / "p.csv").write_text("Pt,eta\n1,2\n")
     (tmp_path / "folder").mkdir()
     assert "depth" in refusal(clhist, "deep.json")
@@ -188,3 +189,24 @@ def test_what_is_not_a_result_is_refused(clhist, tmp_path):
     assert "not an .npz" in refusal(clhist, "p.csv")
     assert "directory" in refusal(clhist, "folder")
     assert "No such file" in refusal(clhist, "absent.npz")
+
+
+def test_json_past_the_size_limit_is_refused(clhist, tmp_path):
+    small = (VERSION_1 / "counts.json").read_bytes()
+    (tmp_path / "large.json").write_bytes(small)
+    os.truncate(tmp_path / "large.json", 1 << 40)
+    assert "limit of 128 MiB" in refusal(clhist, "large.json")
+    piped = clhist("show", "-", stdin=small.ljust((128 << 20) + 1), status=1)
+    assert "limit of 128 MiB" in piped.err
+
+
+def test_foreign_json_is_refused_unparsed(clhist, tmp_path):
+    (tmp_path / "other.json").write_text('{"rows": [1, 2, oops')
+    assert "clhist did not write it" in refusal(clhist, "other.json")
+
+
+def test_writing_json_that_cannot_be_read_back_warns(clhist, tmp_path):
+    run = clhist("a.csv", "-c", "x,y,w", "-b", "3400,3400,1", "-o", "large.json")
+    assert "cannot read JSON of over 128 MiB" in run.err
+    assert "limit of 128 MiB" in refusal(clhist, "large.json")
+    (tmp_path / "large.json").unlink()

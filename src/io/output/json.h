@@ -7,6 +7,12 @@
 
 #include <stdio.h>
 
+enum {
+    /* Of a file that is read back. The parser's tree takes many times the text's memory. */
+    JSON_MAX_MEBIBYTES = 128,
+    JSON_MAX_SIZE = JSON_MAX_MEBIBYTES << 20
+};
+
 /* Whether JSON can carry a histogram with these options, as far as that can be told without its
  * cells. The axes must have their edges. */
 bool json_check_options(const clhist_histogram_options *options, failure *error);

@@ -2,10 +2,12 @@
 
 #ifdef HAVE_JANSSON
 
+#include "io/input/buffer.h"
 #include "io/input/number.h"
 
 #include <jansson.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct json_reader {
     result_draft *draft;
@@ -187,11 +189,37 @@ static bool read_histogram(json_reader *reader) {
     return ok && draft_import(draft);
 }
 
-bool json_read(FILE *stream, result_draft *draft) {
+static bool fail_too_large(result_draft *draft) {
+    return fail_input(draft->error,
+                      "%s is past the limit of %d MiB for a JSON result; save large ones as .npz",
+                      draft->path, JSON_MAX_MEBIBYTES);
+}
+
+static bool read_text(FILE *stream, result_draft *draft, buffer *text, size_t *size) {
+    enum {
+        STEP = 1 << 16
+    };
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && status.st_size > JSON_MAX_SIZE)
+        return fail_too_large(draft);
+    do {
+        if (!buffer_reserve(text, *size + STEP, 1, draft->error))
+            return false;
+        *size += fread((char *)text->data + *size, 1, STEP, stream);
+        if (ferror(stream))
+            return fail_errno(draft->error, "cannot read %s", draft->path);
+    } while (!feof(stream) && *size <= JSON_MAX_SIZE);
+    return *size <= JSON_MAX_SIZE || fail_too_large(draft);
+}
+
+static bool parse_text(const char *text, size_t size, result_draft *draft) {
+    /* Parsing someone else's large file would take seconds, only to find this. */
+    static const char landmark[] = "\"writer_info\"";
+    if (!memmem(text, size, landmark, sizeof landmark - 1))
+        return fail_draft(draft, "it has no writer_info, so it is cut short or clhist did not "
+                                 "write it");
     json_error_t cause;
-    json_t *root = json_loadf(stream, JSON_REJECT_DUPLICATES, &cause);
-    if (!root && ferror(stream))
-        return fail_errno(draft->error, "cannot read %s", draft->path);
+    json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &cause);
     if (!root && (!cause.text[0] || json_error_code(&cause) == json_error_out_of_memory))
         return fail_input(draft->error, "out of memory while reading %s", draft->path);
     if (!root)
@@ -202,6 +230,14 @@ bool json_read(FILE *stream, result_draft *draft) {
                           : fail_draft(draft, "clhist did not write it, so it lacks the exact "
                                               "edges and the row totals");
     json_decref(root);
+    return ok;
+}
+
+bool json_read(FILE *stream, result_draft *draft) {
+    buffer text = {0};
+    size_t size = 0;
+    bool ok = read_text(stream, draft, &text, &size) && parse_text(text.data, size, draft);
+    free(text.data);
     return ok;
 }
 
