@@ -29,7 +29,7 @@ extern "C" {
 
 #define CLHIST_VERSION "0.1.0"
 #define CLHIST_MAX_RANK 32
-#define CLHIST_MAX_BINS (UINT64_C(1) << 30)        /* on one axis */
+#define CLHIST_MAX_BINS (UINT64_C(1) << 28)        /* on one axis */
 #define CLHIST_MAX_DENSE_CELLS (UINT64_C(1) << 31) /* if they also fit in memory */
 #define CLHIST_MAX_SPARSE_CELLS (UINT64_C(1) << 63)
 

@@ -36,7 +36,7 @@ static bool add_edge(const char *place, span text, edge_list *list, failure *err
         return fail_usage(error, "%s: %.*s is below the edge before it; edges must not decrease",
                           place, SPAN_SHOWN(text));
     if (list->count > CLHIST_MAX_BINS)
-        return fail_usage(error, "%s: an axis has at most 2^30 bins", place);
+        return fail_usage(error, "%s: an axis has at most 2^28 bins", place);
     if (list->count == list->capacity) {
         size_t capacity = list->capacity ? 2 * list->capacity : 64;
         double *edges = reallocarray(list->edges, capacity, sizeof *edges);

@@ -25,7 +25,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 MAX_RANK = 32
-MAX_BINS = 1 << 30
+MAX_BINS = 1 << 28
 MAX_DENSE_CELLS = 1 << 31
 MAX_ACCUMULATORS = 4
 ALL_AXES = 0xFFFFFFFF
