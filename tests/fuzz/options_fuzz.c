@@ -130,8 +130,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = strndup((const char *)data, size), *rest = text;
     char *argv[MAX_WORDS] = {"clhist"};
     int argc = 1;
-    while (rest && argc < MAX_WORDS)
-        require(argv[argc++] = make_word(strsep(&rest, "\n")));
+    for (; rest && argc < MAX_WORDS; argc++) {
+        argv[argc] = make_word(strsep(&rest, "\n"));
+        require(argv[argc] != NULL);
+    }
     parse_words(argc, argv, size);
     while (argc > 1)
         free(argv[--argc]);

@@ -17,8 +17,11 @@ static size_t little_endian(const uint8_t *bytes, size_t count) {
     return value;
 }
 
-__attribute__((no_sanitize("coverage"))) static uint32_t checksum(const uint8_t *bytes,
-                                                                  size_t count) {
+#ifdef __clang__
+__attribute__((no_sanitize("coverage")))
+#endif
+static uint32_t
+checksum(const uint8_t *bytes, size_t count) {
     uint32_t sum = UINT32_MAX;
     for (size_t i = 0; i < count; i++) {
         sum ^= bytes[i];
