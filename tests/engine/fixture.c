@@ -4,27 +4,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/opencl.h"
+#include "api/context.h"
 
 static void give_up(const char *what) {
     fprintf(stderr, "\n%s: %s\n", what, clhist_last_error());
     exit(1);
 }
 
-clhist_context *tuned_context(const char *tune) {
-    char before[512] = "";
-    char both[1024] = "";
-    const char *given = getenv("CLHIST_TUNE");
-    append_text(before, sizeof before, "%s", given ? given : "");
-    append_text(both, sizeof both, "%s%s%s", before, *before && *tune ? "," : "", tune);
-    const char *name = getenv("CLHIST_TEST_DEVICE");
-    clhist_context_options options = {sizeof options, name ? name : "cpu"};
-    clhist_context *context;
-    setenv("CLHIST_TUNE", both, 1);
-    if (clhist_context_create(&options, &context) != CLHIST_OK)
-        give_up("the tests need an OpenCL device");
-    setenv("CLHIST_TUNE", before, 1);
-    return context;
+static uint64_t number_from_environment(const char *name, uint64_t otherwise) {
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
+bool is_thorough(void) {
+    return getenv("CLHIST_TEST_TRIALS");
+}
+
+uint64_t test_trials(uint64_t usual) {
+    return number_from_environment("CLHIST_TEST_TRIALS", usual);
+}
+
+uint64_t test_seed(void) {
+    return number_from_environment("CLHIST_TEST_SEED", 1);
 }
 
 /* The small sizes make a few thousand rows stream, grow tables and take several launches. */
@@ -33,28 +34,76 @@ clhist_context *tuned_context(const char *tune) {
     "tile_vectors=2,digit_bits=4,hash_slots=128,hash_bytes=65536,exact_bytes=4096,"                \
     "launch_rows=4096,staging_bytes=65536,large_local_bytes=0,local_bytes=32768"
 
+static bool compiles_slowly(void) {
+    return strstr(test_device().platform, "Portable Computing Language");
+}
+
+clhist_status try_context(disguise look, const char *tune, cl_command_queue queue,
+                          clhist_context **context) {
+    static const char *const looks[] = {"", "", SMALL_GPU, SMALL_GPU ",fp64=0,atomics64=0"};
+    bool is_quick = look != AS_SHIPPED && !is_thorough() && compiles_slowly();
+    char before[512] = "";
+    char all[1024] = "";
+    const char *given = getenv("CLHIST_TUNE");
+    append_text(before, sizeof before, "%s", given ? given : "");
+    const char *parts[] = {before, is_quick ? "unoptimised=1" : "", looks[look], tune};
+    for (size_t p = 0; p < COUNT_OF(parts); p++)
+        append_text(all, sizeof all, "%s%s", *all && *parts[p] ? "," : "", parts[p]);
+    const char *name = getenv("CLHIST_TEST_DEVICE");
+    clhist_context_options options = {sizeof options, name ? name : "cpu"};
+    setenv("CLHIST_TUNE", all, 1);
+    clhist_status status = queue ? clhist_cl_context_create(queue, &options, context)
+                                 : clhist_context_create(&options, context);
+    setenv("CLHIST_TUNE", before, 1);
+    return status;
+}
+
+clhist_context *tuned_context(disguise look, const char *tune) {
+    clhist_context *context;
+    if (try_context(look, tune, NULL, &context) != CLHIST_OK)
+        give_up("the tests need an OpenCL device");
+    return context;
+}
+
 clhist_context *test_context(disguise look) {
-    static const char *const tunes[] = {"", SMALL_GPU, SMALL_GPU ",fp64=0,atomics64=0"};
     static clhist_context *contexts[DISGUISES];
+    if (look == AS_IT_IS && (is_thorough() || !compiles_slowly()))
+        look = AS_SHIPPED;
     if (!contexts[look])
-        contexts[look] = tuned_context(tunes[look]);
+        contexts[look] = tuned_context(look, "");
     return contexts[look];
 }
 
 clhist_device_info test_device(void) {
     clhist_device_info info = {sizeof info};
-    if (clhist_context_describe_device(test_context(AS_IT_IS), 0, &info) != CLHIST_OK)
+    if (clhist_context_describe_device(test_context(AS_SHIPPED), 0, &info) != CLHIST_OK)
         give_up("describing the device");
     return info;
 }
 
-uint64_t test_rows(uint64_t wanted) {
-    return test_device().kind == CLHIST_DEVICE_OTHER ? MIN(wanted, 1500 + wanted % 97) : wanted;
+bool has_fp64(const clhist_context *context) {
+    return !context || context->devices[0]->traits.tuned.fp64;
 }
 
-uint64_t number_from_environment(const char *name, uint64_t otherwise) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : otherwise;
+bool has_atomics64(const clhist_context *context) {
+    return !context || context->devices[0]->traits.tuned.atomics64;
+}
+
+cl_command_queue queue_of(clhist_context *context) {
+    cl_command_queue queue;
+    if (clhist_cl_context_queue(context, &queue) != CLHIST_OK)
+        give_up("asking for the queue");
+    return queue;
+}
+
+cl_context owner_of(clhist_context *context) {
+    cl_context owner = NULL;
+    cl.GetCommandQueueInfo(queue_of(context), CL_QUEUE_CONTEXT, sizeof owner, &owner, NULL);
+    return owner;
+}
+
+uint64_t test_rows(uint64_t wanted) {
+    return test_device().kind == CLHIST_DEVICE_OTHER ? MIN(wanted, 1500 + wanted % 97) : wanted;
 }
 
 uint64_t random_bits(uint64_t *state) {
@@ -80,13 +129,8 @@ void *allocate(size_t count, size_t size) {
 }
 
 cl_mem buffer_on_device(clhist_context *context, const void *bytes, size_t size) {
-    cl_command_queue queue;
-    cl_context owner;
-    if (clhist_cl_context_queue(context, &queue) != CLHIST_OK)
-        give_up("asking for the queue");
-    cl.GetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof owner, &owner, NULL);
-    cl_mem buffer =
-        cl.CreateBuffer(owner, bytes ? CL_MEM_COPY_HOST_PTR : 0, size, (void *)bytes, NULL);
+    cl_mem buffer = cl.CreateBuffer(owner_of(context), bytes ? CL_MEM_COPY_HOST_PTR : 0, size,
+                                    (void *)bytes, NULL);
     if (!buffer)
         give_up("creating a buffer");
     return buffer;

@@ -48,21 +48,20 @@ static bool try_scenario(uint64_t seed, const char *method, disguise look) {
 }
 
 static void try_every_method(disguise look) {
-    uint64_t trials = number_from_environment("CLHIST_TEST_TRIALS", look == AS_IT_IS ? 3 : 2);
-    bool has_atomics64 = test_device().has_atomics64 && look != AS_WEAK_GPU;
+    uint64_t trials = test_trials(1);
+    bool can_hash = has_atomics64(test_context(look));
     for (uint32_t m = 0; m == 0 || clhist_method_name(m - 1); m++) {
         const char *method = m ? clhist_method_name(m - 1) : "auto";
-        uint64_t seed =
-            (number_from_environment("CLHIST_TEST_SEED", 1) * 100 + look * 20 + m) * 1000;
+        uint64_t seed = (test_seed() * 100 + look * 20 + m) * 1000;
         uint64_t done = 0;
         for (uint64_t tried = 0; done < trials && tried < 3 * trials + 6; tried++)
             done += try_scenario(seed + tried, method, look);
-        CU_ASSERT_EQUAL(done, strcmp(method, "hash") == 0 && !has_atomics64 ? 0 : trials);
+        CU_ASSERT_EQUAL(done, strcmp(method, "hash") == 0 && !can_hash ? 0 : trials);
     }
 }
 
-static void as_it_is(void) {
-    try_every_method(AS_IT_IS);
+static void as_shipped(void) {
+    try_every_method(AS_SHIPPED);
 }
 
 static void as_a_gpu(void) {
@@ -73,4 +72,4 @@ static void as_a_weak_gpu(void) {
     try_every_method(AS_WEAK_GPU);
 }
 
-SUITE("strategies", TEST(as_it_is), TEST(as_a_gpu), TEST(as_a_weak_gpu))
+SUITE("strategies", TEST(as_shipped), TEST(as_a_gpu), TEST(as_a_weak_gpu))

@@ -1,0 +1,381 @@
+/* Failing drivers, short memory, threads and long use. */
+#include <inttypes.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "engine/ramp.h"
+#include "engine/spy.h"
+#include "support/suite.h"
+
+/* ---- Each call fails in turn ---- */
+
+typedef struct job {
+    const char *name;
+    /* Stops at the first error, checks what it left behind, and returns it. */
+    clhist_status (*run)(const struct job *self, clhist_context *context);
+    clhist_histogram_options options;
+    ramp input;
+} job;
+
+/* Also calls off a fault that has not struck yet, so that the checks themselves work. */
+static bool was_explained(clhist_status status) {
+    memset(spy.failing_call, 0, sizeof spy.failing_call);
+    return status == CLHIST_OK || (spy.failed && *clhist_last_error());
+}
+
+static clhist_status read_copy(clhist_histogram *histogram) {
+    clhist_histogram *copy;
+    clhist_state state = {sizeof state};
+    clhist_status status = clhist_histogram_convert(histogram, true, &copy);
+    CU_ASSERT_EQUAL(status == CLHIST_OK, copy != NULL);
+    if (status == CLHIST_OK)
+        status = clhist_histogram_export(copy, &state);
+    clhist_histogram_destroy(copy);
+    return status;
+}
+
+static clhist_status run_fills(const job *self, clhist_context *context) {
+    const ramp *input = &self->input;
+    clhist_histogram_options options = self->options;
+    options.size = sizeof options;
+    options.rank = 1;
+    options.axes = &input->axis;
+    clhist_histogram *histogram;
+    clhist_status status = clhist_histogram_create(context, &options, &histogram);
+    uint64_t filled = 0;
+    while (status == CLHIST_OK && filled < input->rows) {
+        status = ramp_fill(input, histogram, filled, input->rows / 2);
+        filled += status == CLHIST_OK ? input->rows / 2 : 0;
+    }
+    if (status == CLHIST_OK)
+        status = read_copy(histogram);
+    CU_ASSERT(was_explained(status));
+    if (!histogram)
+        return status;
+
+    clhist_totals totals;
+    if (status == CLHIST_OK || clhist_histogram_totals(histogram, &totals) != CLHIST_ERROR_STATE)
+        CU_ASSERT(holds_ramp(histogram, input, filled, 1));
+    ASSERT_OK(clhist_histogram_reset(histogram));
+    ASSERT_OK(ramp_fill(input, histogram, 0, input->rows));
+    CU_ASSERT(holds_ramp(histogram, input, input->rows, 1));
+    clhist_histogram_destroy(histogram);
+    return status;
+}
+
+static clhist_status run_from_buffers(const job *self, clhist_context *context) {
+    const ramp *input = &self->input;
+    uint64_t failing_call[FAULT_KINDS];
+    memcpy(failing_call, spy.failing_call, sizeof failing_call);
+    memset(spy.failing_call, 0, sizeof spy.failing_call);
+    clhist_histogram *histogram = CREATE(context, 1, &input->axis);
+    clhist_cl_column samples = {buffer_on_device(context, input->samples.data, input->rows * 8), 0,
+                                CLHIST_F64};
+    cl_mem output = buffer_on_device(context, NULL, input->axis.bins * 8);
+    memcpy(spy.failing_call, failing_call, sizeof failing_call);
+
+    cl_event filled = NULL;
+    cl_event written = NULL;
+    clhist_cl_batch batch = {sizeof batch, input->rows, &samples};
+    clhist_status status = clhist_cl_histogram_fill(histogram, &batch, 0, NULL, &filled);
+    if (status == CLHIST_OK)
+        status = clhist_cl_histogram_read(histogram, output, 0, 1, &filled, &written);
+    CU_ASSERT(was_explained(status));
+    CU_ASSERT_EQUAL(status == CLHIST_OK, written != NULL);
+    clhist_totals totals;
+    if (status == CLHIST_OK || clhist_histogram_totals(histogram, &totals) != CLHIST_ERROR_STATE)
+        CU_ASSERT(holds_ramp(histogram, input, filled ? input->rows : 0, 1));
+    if (filled)
+        cl.ReleaseEvent(filled);
+    if (written)
+        cl.ReleaseEvent(written);
+    cl.ReleaseMemObject(samples.buffer);
+    cl.ReleaseMemObject(output);
+    clhist_histogram_destroy(histogram);
+    return status;
+}
+
+static clhist_status run_range(const job *self, clhist_context *context) {
+    const ramp *input = &self->input;
+    clhist_range range = {1, -1, -1};
+    clhist_status status = clhist_range_update(context, &range, &input->samples, NULL, input->rows);
+    CU_ASSERT(was_explained(status));
+    CU_ASSERT_EQUAL(range.count, status == CLHIST_OK ? input->rows + 1 : 1);
+    CU_ASSERT_EQUAL(range.hi, status == CLHIST_OK ? input->axis.hi - 1 : -1);
+    return status;
+}
+
+static clhist_status run_reduction(const job *self, clhist_context *context) {
+    const ramp *input = &self->input;
+    clhist_summary summary = {0};
+    clhist_array array = {input->samples.data, CLHIST_F64, 1, &input->rows};
+    clhist_status status = clhist_reduce(context, &array, CLHIST_ALL_AXES, &summary, 1);
+    CU_ASSERT(was_explained(status));
+    CU_ASSERT_EQUAL(summary.count, status == CLHIST_OK ? input->rows : 0);
+    CU_ASSERT_EQUAL(summary.max, status == CLHIST_OK ? input->axis.hi - 1 : 0);
+    return status;
+}
+
+/* Each run has a context of its own, so that making and building can fail too, and any leak shows.
+ * DISGUISES stands for serial C. */
+static void fail_each_call(const job *work, disguise look, fault_kind kind, cl_int code) {
+    cl_command_queue queue = queue_of(test_context(AS_SHIPPED));
+    uint64_t errors = 0;
+    spy.code = code;
+    spy.failed = "";
+    for (uint64_t call = 1; spy.failed; call++) {
+        unsigned failures = CU_get_number_of_failures();
+        int64_t blocks = spy.live_blocks;
+        int64_t objects = spy.live_objects;
+        spy.failed = NULL;
+        spy.failing_call[kind] = spy.calls[kind] + call;
+        clhist_context *context = NULL;
+        clhist_status status = CLHIST_OK;
+        if (look != DISGUISES)
+            status = try_context(look, "", work->run ? queue : NULL, &context);
+        CU_ASSERT(status == CLHIST_OK || !context);
+        if (status == CLHIST_OK && work->run)
+            status = work->run(work, context);
+        CU_ASSERT(was_explained(status));
+        errors += status != CLHIST_OK;
+        clhist_context_destroy(context);
+        CU_ASSERT_EQUAL(spy.live_blocks, blocks);
+        CU_ASSERT_EQUAL(spy.live_objects, objects);
+        if (CU_get_number_of_failures() > failures) {
+            printf("\n%s, disguise %d: call %" PRIu64 ", %s, failed with %d\n", work->name, look,
+                   call, spy.failed ? spy.failed : "none", code);
+            return;
+        }
+    }
+    CU_ASSERT(errors > 0);
+}
+
+static void fail_in_every_way(job work, disguise look, uint64_t bins) {
+    test_context(AS_SHIPPED);
+    spy_on_opencl();
+    spy.reuses_programs = true;
+    work.input = ramp_create(2 * 64 * divide_up(bins, 64), bins);
+    fail_each_call(&work, look, FAULT_IN_ALLOCATION, CL_SUCCESS);
+    if (look != DISGUISES) {
+        fail_each_call(&work, look, FAULT_IN_OPENCL, CL_OUT_OF_RESOURCES);
+        fail_each_call(&work, look, FAULT_IN_OPENCL, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    }
+    ramp_free(&work.input);
+    spy.reuses_programs = false;
+}
+
+static void each_call_of_opening_a_device_fails(void) {
+    fail_in_every_way((job){"opening"}, AS_IT_IS, 1);
+}
+
+static void each_call_of_a_histogram_fails(void) {
+    const job jobs[] = {{"dense", run_fills},
+                        {"weighted", run_fills, {.weighted = true}},
+                        {"exact", run_fills, {.weighted = true, .exact = true}},
+                        {"sparse", run_fills, {.sparse = true}}};
+    for (size_t j = 0; j < COUNT_OF(jobs); j++) {
+        uint64_t bins = jobs[j].options.sparse ? 300 : 40;
+        fail_in_every_way(jobs[j], DISGUISES, bins);
+        fail_in_every_way(jobs[j], AS_IT_IS, bins);
+        fail_in_every_way(jobs[j], AS_GPU, bins);
+    }
+    fail_in_every_way((job){"buffers", run_from_buffers}, AS_IT_IS, 40);
+}
+
+static void each_call_of_a_method_with_many_kernels_fails(void) {
+    fail_in_every_way((job){"partition", run_fills, {.method = "partition"}}, AS_IT_IS, 40);
+    fail_in_every_way((job){"dense sort", run_fills, {.method = "sort"}}, AS_IT_IS, 40);
+    fail_in_every_way((job){"sparse sort", run_fills, {.sparse = true, .method = "sort"}}, AS_IT_IS,
+                      40);
+}
+
+static void each_call_of_a_summary_fails(void) {
+    for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
+        fail_in_every_way((job){"range", run_range}, look, 41);
+        if (test_device().has_fp64)
+            fail_in_every_way((job){"reduction", run_reduction}, look, 41);
+    }
+}
+
+/* ---- A driver that reports success and does nothing ---- */
+
+/* False once there is no such launch. */
+static bool lose_launch(const ramp *input, clhist_histogram_options options, uint64_t launch) {
+    clhist_histogram *histogram = create_histogram(test_context(AS_IT_IS), options);
+    clhist_totals totals;
+    spy.lost_launch = spy.launches + launch;
+    clhist_status status = ramp_fill(input, histogram, 0, input->rows);
+    if (status == CLHIST_OK)
+        status = clhist_histogram_totals(histogram, &totals);
+    bool was_lost = spy.launches >= spy.lost_launch;
+    spy.lost_launch = 0;
+    if (was_lost) {
+        CU_ASSERT(has_status(status, CLHIST_ERROR_DEVICE));
+        ASSERT_FAILS(clhist_histogram_totals(histogram, &totals), CLHIST_ERROR_STATE, "reset");
+    }
+    clhist_histogram_destroy(histogram);
+    return was_lost;
+}
+
+static void lost_rows_give_an_error(void) {
+    spy_on_opencl();
+    ramp input = ramp_create(1000, 40);
+    const char *const methods[] = {"global", "cached", "local", "packed", "partition", "private"};
+    for (size_t m = 0; m < COUNT_OF(methods); m++) {
+        clhist_histogram_options options = {0, 1, &input.axis, .method = methods[m]};
+        /* Only the first launch: a later one would read what the lost one should have written. */
+        CU_ASSERT(lose_launch(&input, options, 1));
+    }
+    CU_ASSERT(
+        lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .method = "private"}, 2));
+    CU_ASSERT(
+        lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .weighted = true}, 1));
+    if (test_device().has_atomics64)
+        CU_ASSERT(
+            lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .sparse = true}, 1));
+    ramp_free(&input);
+}
+
+/* ---- Short device memory ---- */
+
+/* The device either says that its buffers are small, or just fails to make large ones. */
+static void work_in_little_memory(disguise look, bool is_stated) {
+    ramp input = ramp_create(test_rows(120000), 40);
+    ramp spread = ramp_create(input.rows, input.rows);
+    clhist_context *context =
+        tuned_context(look, is_stated ? "buffer_bytes=131072,launch_rows=1048576"
+                                      : "staging_bytes=1048576,launch_rows=1048576");
+    spy.buffer_limit = KIB(128);
+    const char *const methods[] = {"auto", "partition", "sort"};
+    for (size_t m = 0; m < (look == AS_IT_IS ? COUNT_OF(methods) : 1); m++) {
+        clhist_histogram *histogram = CREATE(context, 1, &input.axis, .method = methods[m]);
+        CU_ASSERT(has_status(ramp_fill(&input, histogram, 0, input.rows), CLHIST_OK) &&
+                  holds_ramp(histogram, &input, input.rows, 1));
+        clhist_histogram_destroy(histogram);
+    }
+    for (int sorts = 0; sorts <= (look == AS_IT_IS); sorts++) {
+        clhist_histogram *sparse = CREATE(context, 1, &DISTINCT, .method = sorts ? "sort" : NULL);
+        uint64_t cells = 0;
+        CU_ASSERT(has_status(ramp_fill(&spread, sparse, 0, input.rows / 4 * 3), CLHIST_OK) &&
+                  has_status(clhist_histogram_cells(sparse, &cells), CLHIST_OK));
+        CU_ASSERT_EQUAL(cells, input.rows / 4 * 3);
+        clhist_histogram_destroy(sparse);
+    }
+    const job summary = {.input = input};
+    CU_ASSERT(has_status(run_range(&summary, context), CLHIST_OK));
+    CU_ASSERT(!has_fp64(context) || has_status(run_reduction(&summary, context), CLHIST_OK));
+    spy.buffer_limit = 0;
+    clhist_context_destroy(context);
+    ramp_free(&input);
+    ramp_free(&spread);
+}
+
+static void short_memory_means_smaller_batches(void) {
+    spy_on_opencl();
+    for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
+        work_in_little_memory(look, true);
+        work_in_little_memory(look, false);
+    }
+}
+
+static void cells_that_do_not_fit_are_refused(void) {
+    clhist_context *context = tuned_context(AS_IT_IS, "buffer_bytes=65536");
+    ramp input = ramp_create(100, 10000);
+    clhist_histogram *histogram = CREATE(context, 1, &input.axis, .method = "global");
+    ASSERT_FAILS(ramp_fill(&input, histogram, 0, 100), CLHIST_ERROR_MEMORY, "fewer bins");
+    CU_ASSERT(holds_ramp(histogram, &input, 0, 1));
+    clhist_histogram_destroy(histogram);
+    clhist_context_destroy(context);
+    ramp_free(&input);
+}
+
+/* ---- Threads and long use ---- */
+
+typedef struct worker {
+    pthread_t thread;
+    clhist_context *context;
+    ramp input;
+    clhist_histogram *histogram;
+    bool has_worked;
+} worker;
+
+enum {
+    THREADS = 8,
+    ROUNDS = 5
+};
+
+static void *fill_and_survey(void *argument) {
+    worker *self = argument;
+    const ramp *input = &self->input;
+    self->has_worked = true;
+    for (int round = 0; round < ROUNDS; round++) {
+        clhist_range range = {0};
+        clhist_totals totals;
+        self->has_worked &=
+            has_status(ramp_fill(input, self->histogram, 0, input->rows), CLHIST_OK) &&
+            has_status(
+                clhist_range_update(self->context, &range, &input->samples, NULL, input->rows),
+                CLHIST_OK) &&
+            range.count == input->rows &&
+            (round % 2 || has_status(clhist_histogram_totals(self->histogram, &totals), CLHIST_OK));
+    }
+    return NULL;
+}
+
+static void threads_share_a_context(void) {
+    for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
+        clhist_context *context = tuned_context(look, "");
+        worker workers[THREADS];
+        for (int t = 0; t < THREADS; t++) {
+            worker *each = &workers[t];
+            *each = (worker){.context = context, ramp_create(test_rows(30000 + t), 33 + t)};
+            each->histogram =
+                CREATE(context, 1, &each->input.axis, .weighted = t % 4 == 1, .sparse = t % 4 == 2);
+            CU_ASSERT_FATAL(pthread_create(&each->thread, NULL, fill_and_survey, each) == 0);
+        }
+        clhist_context_destroy(context);
+        for (int t = 0; t < THREADS; t++)
+            pthread_join(workers[t].thread, NULL);
+        for (worker *each = workers; each < workers + THREADS; each++) {
+            CU_ASSERT(each->has_worked &&
+                      holds_ramp(each->histogram, &each->input, each->input.rows, ROUNDS));
+            clhist_histogram_destroy(each->histogram);
+            ramp_free(&each->input);
+        }
+    }
+}
+
+static void cycle(clhist_context *context, const ramp *input, uint64_t times) {
+    uint64_t filled = 0;
+    for (uint64_t t = 0; t < times; t++) {
+        clhist_histogram *histogram = CREATE(context, 1, &input->axis);
+        filled += ramp_fill(input, histogram, 0, input->rows) == CLHIST_OK;
+        clhist_histogram_destroy(histogram);
+    }
+    CU_ASSERT_EQUAL(filled, times);
+    cl.Finish(queue_of(context));
+}
+
+/* The heap includes the driver's share, which would grow if commands or events piled up. */
+static void many_histograms_hold_memory_flat(void) {
+    clhist_context *context = test_context(AS_IT_IS);
+    spy_on_opencl();
+    ramp input = ramp_create(16, 40);
+    uint64_t times = test_rows(100000);
+    cycle(context, &input, times / 50);
+    int64_t blocks = spy.live_blocks;
+    int64_t objects = spy.live_objects;
+    size_t heap = mallinfo2().uordblks;
+    cycle(context, &input, times);
+    CU_ASSERT_EQUAL(spy.live_blocks, blocks);
+    CU_ASSERT_EQUAL(spy.live_objects, objects);
+    CU_ASSERT(mallinfo2().uordblks < heap + MIB(2));
+    ramp_free(&input);
+}
+
+SUITE("faults", TEST(each_call_of_opening_a_device_fails), TEST(each_call_of_a_histogram_fails),
+      TEST(each_call_of_a_method_with_many_kernels_fails), TEST(each_call_of_a_summary_fails),
+      TEST(lost_rows_give_an_error), TEST(short_memory_means_smaller_batches),
+      TEST(cells_that_do_not_fit_are_refused), TEST(threads_share_a_context),
+      TEST(many_histograms_hold_memory_flat))

@@ -1,0 +1,403 @@
+/* Ranges and reductions against plain arithmetic in long double. */
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/arithmetic.h"
+#include "engine/expect.h"
+#include "engine/scenario.h"
+#include "runtime/opencl.h"
+#include "support/suite.h"
+
+/* Values of every size that the type holds, or ordinary ones. NaN comes in both. */
+static char *random_values(uint64_t *random, clhist_type type, uint64_t count, bool is_wild) {
+    size_t size = clhist_type_size(type);
+    char *values = allocate(count + 1, size);
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t bits = random_bits(random);
+        if (is_wild || (type >= CLHIST_I64 && bits % 2))
+            memcpy(values + i * size, &bits, size);
+        else
+            store_value(values + i * size, type, bits % 50 ? 200 * random_unit(random) - 70 : NAN,
+                        0);
+    }
+    return values;
+}
+
+/* ---- Ranges ---- */
+
+static double rounded_down(long double value) {
+    return (double)value > value ? nextafter((double)value, -INFINITY) : (double)value;
+}
+
+static clhist_range expected_range(const clhist_column *samples, const uint8_t *mask,
+                                   uint64_t count) {
+    clhist_range range = {0, INFINITY, -INFINITY, 0};
+    for (uint64_t r = 0; r < count; r++) {
+        long double value =
+            sample_at((const char *)samples->data + (int64_t)r * samples->stride, samples->type);
+        if (!isfinite(value) || (mask && !mask[r]))
+            continue;
+        range.count++;
+        range.lo = fmin(range.lo, rounded_down(value));
+        range.hi = fmax(range.hi, -rounded_down(-value));
+        if (value > 0 && (range.positive_lo == 0 || value < range.positive_lo))
+            range.positive_lo = rounded_down(value);
+    }
+    return range;
+}
+
+static bool is_range(clhist_range found, clhist_range expected) {
+    return found.count == expected.count &&
+           are_same_numbers((double[]){found.lo, found.hi, found.positive_lo},
+                            NUMBERS(expected.lo, expected.hi, expected.positive_lo));
+}
+
+/* An awkward column runs backwards from an odd address, with gaps and a mask. */
+static void check_range(clhist_context *context, clhist_type type, bool is_awkward, bool is_wild) {
+    uint64_t random = test_seed() * 100 + type;
+    uint64_t count = test_rows(50021);
+    int64_t size = (int64_t)clhist_type_size(type);
+    char *values = random_values(&random, type, 2 * count, is_wild);
+    uint8_t *mask = is_awkward ? allocate(count, 1) : NULL;
+    for (uint64_t r = 0; mask && r < count; r++)
+        mask[r] = (uint8_t)(random_below(&random, 3) * 127);
+    int64_t offset = is_awkward ? 1 + 2 * size * (int64_t)(count - 1) : 0;
+    clhist_column samples = {values + offset, type, is_awkward ? -2 * size : size};
+    clhist_range expected = expected_range(&samples, mask, count);
+
+    clhist_range found = {0};
+    for (uint64_t first = 0, half = count / 128 * 64; first <= half; first += half)
+        ASSERT_OK(clhist_range_update(
+            context, &found,
+            &(clhist_column){values + offset + (int64_t)first * samples.stride, type,
+                             samples.stride},
+            mask ? &(clhist_column){mask + first, CLHIST_U8} : NULL, first ? count - half : half));
+    CU_ASSERT(is_range(found, expected));
+
+    if (context) {
+        clhist_cl_column remote = {buffer_on_device(context, values, (2 * count + 1) * size),
+                                   (uint64_t)offset, type, samples.stride};
+        clhist_cl_column flags = {buffer_on_device(context, mask, count), 0, CLHIST_U8};
+        found = (clhist_range){0};
+        ASSERT_OK(clhist_cl_range_update(context, &found, &remote, mask ? &flags : NULL, count));
+        CU_ASSERT(is_range(found, expected));
+        cl.ReleaseMemObject(remote.buffer);
+        cl.ReleaseMemObject(flags.buffer);
+    }
+    free(mask);
+    free(values);
+}
+
+static void ranges_of_every_type(void) {
+    for (clhist_type type = CLHIST_F32; type <= CLHIST_U64; type++)
+        for (int variant = 0; variant < 4; variant++) {
+            bool is_awkward = variant / 2;
+            check_range(NULL, type, is_awkward, variant % 2);
+            /* Each variant is a compilation, so the types share them out. */
+            for (disguise look = AS_SHIPPED; look < DISGUISES; look++)
+                if (is_thorough() || (look == type % DISGUISES && is_awkward == (type % 3 == 0)))
+                    check_range(test_context(look), type, is_awkward, variant % 2);
+        }
+}
+
+static void check_fit(clhist_axis axis, const double *samples, size_t count, double lo, double hi) {
+    clhist_context *contexts[] = {NULL, test_context(AS_IT_IS), test_context(AS_WEAK_GPU)};
+    for (size_t c = 0; c < COUNT_OF(contexts); c++) {
+        clhist_range range = {0};
+        clhist_axis fitted = axis;
+        ASSERT_OK(clhist_range_update(contexts[c], &range, &(clhist_column){samples, CLHIST_F64},
+                                      NULL, count));
+        ASSERT_OK(clhist_axis_fit(&fitted, &range));
+        CU_ASSERT(are_same_numbers((double[]){fitted.lo, fitted.hi}, NUMBERS(lo, hi)));
+    }
+}
+
+static void automatic_limits(void) {
+    const clhist_axis regular = REGULAR(4, NAN, NAN);
+    const clhist_axis ratios = {CLHIST_AXIS_LOG, 4, NAN, NAN};
+    check_fit(regular, NUMBERS(7, 7, 7), 6.5, 7.5);
+    check_fit(regular, NULL, 0, 0, 1);
+    check_fit(regular, NUMBERS(NAN, INFINITY, -INFINITY), 0, 1);
+    check_fit(regular, NUMBERS(1, INFINITY, 3), 1, 3);
+    check_fit(regular, NUMBERS(-DBL_MAX, 0, DBL_MAX), -DBL_MAX, DBL_MAX);
+    check_fit(regular, NUMBERS(5e-324, -5e-324), -5e-324, 5e-324);
+    check_fit(REGULAR(4, 2, NAN), NUMBERS(1, 3), 2, 3);
+    check_fit(REGULAR(4, NAN, 2), NUMBERS(1, 3), 1, 2);
+    check_fit(ratios, NUMBERS(-5, 0, 8, 0.25), 0.25, 8);
+    check_fit(ratios, NUMBERS(-5, -0.0, 0), 1, 10);
+    check_fit(ratios, NUMBERS(-1, 6), 3, 12);
+    check_fit(INTEGERS(NAN, NAN), NUMBERS(-2.5, 3.5), -2, 4);
+    check_fit(INTEGERS(NAN, NAN), NUMBERS(3, 3), 3, 3);
+}
+
+/* ---- Reductions ---- */
+
+typedef struct tally {
+    uint64_t count, missing;
+    long double min, max, first, shifted, sizes, squares, spread;
+} tally;
+
+/* The element at a position in C order, and the summary that it belongs to. */
+static long double element_at(const clhist_array *array, uint32_t axes, uint64_t position,
+                              uint64_t *output) {
+    const char *address = array->data;
+    uint64_t outputs = 1;
+    *output = 0;
+    for (uint32_t a = array->rank; a-- > 0; position /= array->shape[a]) {
+        address += (int64_t)(position % array->shape[a]) * array->strides[a];
+        if (!(axes >> a & 1)) {
+            *output += position % array->shape[a] * outputs;
+            outputs *= array->shape[a];
+        }
+    }
+    return sample_at(address, array->type);
+}
+
+static void add_to_tally(tally *sums, long double value) {
+    sums->missing += isnan(value) != 0;
+    if (isnan(value))
+        return;
+    if (sums->count++ == 0) {
+        sums->min = sums->max = value;
+        sums->first = (double)value;
+    }
+    sums->min = fminl(sums->min, value);
+    sums->max = fmaxl(sums->max, value);
+    sums->shifted += (double)value - sums->first;
+    sums->sizes += fabsl(value);
+    sums->squares += value * value;
+}
+
+static tally *tally_array(const clhist_array *array, uint32_t axes, uint64_t *outputs) {
+    uint64_t elements = *outputs = 1;
+    for (uint32_t a = 0; a < array->rank; a++) {
+        elements *= array->shape[a];
+        *outputs *= axes >> a & 1 ? 1 : array->shape[a];
+    }
+    tally *tallies = allocate(*outputs, sizeof *tallies);
+    for (uint64_t i = 0; i < 2 * elements; i++) {
+        uint64_t output;
+        long double value = element_at(array, axes, i % elements, &output);
+        tally *sums = &tallies[output];
+        if (i < elements)
+            add_to_tally(sums, value);
+        else if (!isnan(value))
+            sums->spread += powl((double)value - sums->first - sums->shifted / sums->count, 2);
+    }
+    return tallies;
+}
+
+static double unless_near(double found, long double expected, long double error) {
+    return fabsl(found - expected) <= error ? (double)expected : found;
+}
+
+static bool matches(const clhist_summary *found, const tally *sums) {
+    if (found->count != sums->count || found->missing != sums->missing)
+        return false;
+    if (sums->count == 0)
+        return are_same_numbers((double[]){found->min, found->max, found->mean, found->std,
+                                           found->sum, found->norm1, found->norm2, found->norm_max},
+                                NUMBERS(NAN, NAN, NAN, NAN, 0, 0, 0, 0));
+    long double count = sums->count;
+    long double sum = sums->shifted + sums->first * count;
+    long double error = (count + 2) * DBL_EPSILON * sums->sizes;
+    long double deviation = sqrtl(sums->spread / count);
+    long double norm2 = sqrtl(sums->squares);
+    bool has_integers =
+        found->type == CLHIST_F64 || (sample_at(&found->integer_min, found->type) == sums->min &&
+                                      sample_at(&found->integer_max, found->type) == sums->max);
+    const double numbers[] = {found->min,
+                              found->max,
+                              found->norm_max,
+                              unless_near(found->sum, sum, error),
+                              unless_near(found->mean, sum / count, error / count),
+                              unless_near(found->std, deviation, 1e-11 * deviation),
+                              unless_near(found->norm1, sums->sizes, error),
+                              unless_near(found->norm2, norm2, 1e-11 * norm2)};
+    return has_integers &&
+           are_same_numbers(numbers, NUMBERS(sums->min, sums->max, fmaxl(-sums->min, sums->max),
+                                             sum, sum / count, deviation, sums->sizes, norm2));
+}
+
+typedef struct stored_array {
+    clhist_array view;
+    char *memory;
+    size_t bytes;
+} stored_array;
+
+static void check_reduction(clhist_context *context, const stored_array *stored, uint32_t axes) {
+    const clhist_array *array = &stored->view;
+    uint64_t outputs;
+    tally *expected = tally_array(array, axes, &outputs);
+    clhist_summary *found = allocate(outputs, sizeof *found);
+    for (int from_device = 0; from_device <= (context != NULL); from_device++) {
+        memset(found, 0x55, outputs * sizeof *found);
+        clhist_status status;
+        if (from_device) {
+            clhist_cl_array remote = {buffer_on_device(context, stored->memory, stored->bytes),
+                                      (uint64_t)((const char *)array->data - stored->memory),
+                                      array->type,
+                                      array->rank,
+                                      array->shape,
+                                      array->strides};
+            status = clhist_cl_reduce(context, &remote, axes, found, outputs);
+            cl.ReleaseMemObject(remote.buffer);
+        } else {
+            status = clhist_reduce(context, array, axes, found, outputs);
+        }
+        CU_ASSERT(has_status(status, has_fp64(context) ? CLHIST_OK : CLHIST_ERROR_UNSUPPORTED));
+        uint64_t right = 0;
+        while (status == CLHIST_OK && right < outputs && matches(&found[right], &expected[right]))
+            right++;
+        CU_ASSERT(status != CLHIST_OK || right == outputs);
+    }
+    free(found);
+    free(expected);
+}
+
+static void check_everywhere(const stored_array *stored, uint32_t axes) {
+    check_reduction(NULL, stored, axes);
+    check_reduction(test_context(AS_IT_IS), stored, axes);
+    check_reduction(test_context(AS_GPU), stored, axes);
+}
+
+static void along_any_axes_in_any_order(void) {
+    const int64_t length = (int64_t)test_rows(12000) / 35;
+    const uint64_t shape[] = {5, 7, (uint64_t)length};
+    const struct {
+        int64_t start, strides[3];
+    } orders[] = {
+        {0, {56 * length, 8 * length, 8}},                 /* C */
+        {0, {8, 40, 280}},                                 /* Fortran */
+        {552 * length, {-112 * length, -16 * length, 16}}, /* reversed, with gaps */
+        {0, {8 * length, 0, 8}},                           /* repeated */
+    };
+    uint64_t random = test_seed();
+    char *values = random_values(&random, CLHIST_F64, 72 * length, false);
+    for (size_t o = 0; o < COUNT_OF(orders); o++)
+        for (uint32_t axes = 0; axes < 8; axes++)
+            check_everywhere(
+                &(stored_array){{values + orders[o].start, CLHIST_F64, 3, shape, orders[o].strides},
+                                values,
+                                72 * 8 * length},
+                axes);
+    free(values);
+}
+
+/* With gaps no two axes join, so there are more loops than a kernel nests. */
+static void along_many_axes(void) {
+    uint64_t shape[9];
+    int64_t strides[9];
+    for (int a = 0; a < 9; a++) {
+        shape[a] = 2;
+        strides[a] = a ? 3 * strides[a - 1] : 8;
+    }
+    uint64_t random = test_seed();
+    stored_array stored = {.memory = random_values(&random, CLHIST_F64, 9842, false), 9842 * 8};
+    stored.view = (clhist_array){stored.memory, CLHIST_F64, 9, shape, strides};
+    const uint32_t choices[] = {CLHIST_ALL_AXES, 1, 0x155, 0x1ef};
+    for (size_t c = 0; c < COUNT_OF(choices); c++)
+        check_everywhere(&stored, choices[c]);
+    free(stored.memory);
+}
+
+static void check_line(clhist_context *context, char *values, clhist_type type, uint64_t count) {
+    int64_t size = (int64_t)clhist_type_size(type);
+    check_reduction(context,
+                    &(stored_array){{values, type, 1, &count, &size}, values, (count + 1) * size},
+                    CLHIST_ALL_AXES);
+}
+
+static void reductions_of_every_type(void) {
+    uint64_t random = test_seed();
+    for (clhist_type type = CLHIST_F32; type <= CLHIST_U64; type++) {
+        uint64_t count = test_rows(30011);
+        char *values = random_values(&random, type, count, type > CLHIST_F64);
+        check_line(NULL, values, type, count);
+        for (disguise look = AS_IT_IS; look < DISGUISES; look++)
+            if (is_thorough() || look == AS_IT_IS + type % 2 || look == AS_WEAK_GPU)
+                check_line(test_context(look), values, type, count);
+        free(values);
+    }
+}
+
+static void a_large_mean_does_not_hide_small_noise(void) {
+    uint64_t count = test_rows(200003);
+    uint64_t random = test_seed();
+    double *values = allocate(count + 1, sizeof *values);
+    for (uint64_t i = 0; i < count; i++)
+        values[i] = 1e9 + 1e-3 * random_unit(&random);
+    check_line(NULL, (char *)values, CLHIST_F64, count);
+    for (disguise look = AS_SHIPPED; look <= AS_GPU; look++)
+        check_line(test_context(look), (char *)values, CLHIST_F64, count);
+    free(values);
+}
+
+static clhist_summary summary_of(clhist_context *context, clhist_type type, const void *values,
+                                 uint64_t count) {
+    clhist_summary summary;
+    ASSERT_OK(clhist_reduce(context, &(clhist_array){values, type, 1, &count}, CLHIST_ALL_AXES,
+                            &summary, 1));
+    return summary;
+}
+
+/* The count, missing, min, max, sum, mean, deviation and max-norm. */
+static bool is_summary(clhist_summary found, const double *expected, size_t count) {
+    return are_same_numbers((double[]){found.count, found.missing, found.min, found.max, found.sum,
+                                       found.mean, found.std, found.norm_max},
+                            expected, count);
+}
+
+static void special_values(void) {
+    clhist_context *device = test_context(AS_IT_IS);
+    clhist_context *contexts[] = {NULL, has_fp64(device) ? device : NULL};
+    for (size_t c = 0; c < COUNT_OF(contexts); c++) {
+        CU_ASSERT(is_summary(summary_of(contexts[c], CLHIST_F64, NULL, 0),
+                             NUMBERS(0, 0, NAN, NAN, 0, NAN, NAN, 0)));
+        CU_ASSERT(is_summary(summary_of(contexts[c], CLHIST_F64, NUMBERS(NAN, NAN)),
+                             NUMBERS(0, 2, NAN, NAN, 0, NAN, NAN, 0)));
+        CU_ASSERT(is_summary(summary_of(contexts[c], CLHIST_F64, NUMBERS(NAN, -7, 1)),
+                             NUMBERS(2, 1, -7, 1, -6, -3, 4, 7)));
+        CU_ASSERT(is_summary(summary_of(contexts[c], CLHIST_F64, NUMBERS(INFINITY, 1)),
+                             NUMBERS(2, 0, 1, INFINITY, INFINITY, INFINITY, NAN, INFINITY)));
+        CU_ASSERT(is_summary(summary_of(contexts[c], CLHIST_F64, NUMBERS(INFINITY, -INFINITY)),
+                             NUMBERS(2, 0, -INFINITY, INFINITY, NAN, NAN, NAN, INFINITY)));
+        CU_ASSERT(is_summary(summary_of(contexts[c], CLHIST_F64, NUMBERS(DBL_MAX, DBL_MAX)),
+                             NUMBERS(2, 0, DBL_MAX, DBL_MAX, INFINITY, DBL_MAX, 0, DBL_MAX)));
+    }
+}
+
+static void summaries_of_batches_merge(void) {
+    clhist_summary total = {0};
+    clhist_summary parts[] = {summary_of(NULL, CLHIST_I8, LIST(int8_t, 2, 4)),
+                              summary_of(NULL, CLHIST_F32, LIST(float, NAN)),
+                              summary_of(NULL, CLHIST_U64, LIST(uint64_t, 4, 4)),
+                              summary_of(NULL, CLHIST_F64, NUMBERS(5, 5, 7, 9))};
+    for (size_t p = 0; p < COUNT_OF(parts); p++)
+        clhist_summary_merge(&total, &parts[p]);
+    total.std = unless_near(total.std, 2, 1e-15);
+    CU_ASSERT(is_summary(total, NUMBERS(8, 1, 2, 9, 40, 5, 2, 9)));
+}
+
+static void bad_arrays_are_refused(void) {
+    const double values[6] = {0};
+    const uint64_t shape[] = {2, 3};
+    clhist_summary found[3];
+    clhist_context *context = test_context(AS_IT_IS);
+    clhist_array array = {values, CLHIST_F64, 2, shape};
+    ASSERT_FAILS(clhist_reduce(context, &array, 4, found, 3), CLHIST_ERROR_ARGUMENT, "no axis 2");
+    ASSERT_FAILS(clhist_reduce(context, &array, 1, found, 2), CLHIST_ERROR_ARGUMENT, "there are 3");
+    array.shape = (const uint64_t[]){UINT64_MAX, 3};
+    ASSERT_FAILS(clhist_reduce(context, &array, 1, found, 3), CLHIST_ERROR_TOO_LARGE, "memory");
+    clhist_cl_array remote = {buffer_on_device(context, values, sizeof values), 8, CLHIST_F64, 2,
+                              shape};
+    ASSERT_FAILS(clhist_cl_reduce(context, &remote, 1, found, 3), CLHIST_ERROR_ARGUMENT,
+                 "bytes 8 to 56");
+    cl.ReleaseMemObject(remote.buffer);
+}
+
+SUITE("summaries", TEST(ranges_of_every_type), TEST(automatic_limits),
+      TEST(along_any_axes_in_any_order), TEST(along_many_axes), TEST(reductions_of_every_type),
+      TEST(a_large_mean_does_not_hide_small_noise), TEST(special_values),
+      TEST(summaries_of_batches_merge), TEST(bad_arrays_are_refused))
