@@ -119,9 +119,10 @@ clhist_status clhist_context_create(const clhist_context_options *options,
 clhist_status clhist_cl_context_create(cl_command_queue queue,
                                        const clhist_context_options *options,
                                        clhist_context **context) {
-    REQUIRE_POINTER(queue);
     TRY(context_allocate(options, context));
-    clhist_status status = device_open(NULL, queue, &(*context)->options, (*context)->devices);
+    clhist_status status = queue
+                               ? device_open(NULL, queue, &(*context)->options, (*context)->devices)
+                               : FAIL(CLHIST_ERROR_ARGUMENT, "`queue` is NULL");
     (*context)->device_count = status == CLHIST_OK;
     return finish_creating(context, status);
 }

@@ -21,26 +21,12 @@ static uint64_t rows_taken(const clhist_histogram *histogram) {
     return taken;
 }
 
-/* Distinct values of another type are counted apart, and then converted as a merge would. */
-static clhist_status fill_store(clhist_histogram *histogram, const rows *batch) {
-    store *host = &histogram->host;
-    if (!host->count || !host->key_type || host->key_type == type_widened(batch->columns[0].type))
-        return serial_fill(host, &histogram->shape, batch);
-    store apart;
-    store_init(&apart, &histogram->shape);
-    clhist_status status = serial_fill(&apart, &histogram->shape, batch);
-    if (status == CLHIST_OK)
-        status = store_add(host, &histogram->shape, &apart, NULL);
-    store_free(&apart);
-    return status;
-}
-
 static clhist_status fill_serially(clhist_histogram *histogram, const rows *batch) {
     TRY(store_allocate(&histogram->host, &histogram->shape));
     histogram->serial_rows += batch->count;
     histogram->latest = NULL;
     double start = seconds_now();
-    TRY(fill_store(histogram, batch));
+    TRY(serial_fill(&histogram->host, &histogram->shape, batch));
     double seconds = seconds_now() - start;
     histogram->serial_seconds += seconds;
     if (batch->count >= TRIAL_ROWS)
@@ -115,7 +101,28 @@ static clhist_status route(clhist_histogram *histogram, const rows *batch) {
     return share_fill(histogram, batch);
 }
 
+/* Distinct values of another type are counted apart and then merged, so that a batch which no
+ * common type can hold is refused whole. */
+static clhist_status fill_apart(clhist_histogram *histogram, const rows *batch) {
+    clhist_histogram *apart;
+    TRY(histogram_create_like(histogram, NULL, 0, true, &apart));
+    apart->method = histogram->method;
+    clhist_status status = route(apart, batch);
+    if (status == CLHIST_OK)
+        status = clhist_histogram_merge(histogram, apart);
+    clhist_histogram_destroy(apart);
+    return status;
+}
+
 static clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines *lines) {
+    if (schema_is_distinct(&histogram->shape) && lines->first.count) {
+        clhist_type wide = type_widened(lines->first.columns[0].type);
+        clhist_type held =
+            histogram->host.count ? histogram->host.key_type : histogram->filled_type;
+        if (held && held != wide)
+            return fill_apart(histogram, &lines->first);
+        histogram->filled_type = wide;
+    }
     uint64_t taken = rows_taken(histogram);
     clhist_status status = CLHIST_OK;
     for (uint64_t i = 0; i < lines->count && status == CLHIST_OK; i++) {
@@ -151,6 +158,7 @@ clhist_status clhist_histogram_fill(clhist_histogram *histogram, const clhist_ba
 
 clhist_status clhist_cl_histogram_fill(clhist_histogram *histogram, const clhist_cl_batch *batch,
                                        cl_uint wait_count, const cl_event *waits, cl_event *done) {
+    clear_event(done);
     TRY(histogram_check(histogram));
     matrix_lines lines = {.count = 1};
     TRY(rows_of_buffer_batch(&histogram->shape, batch, &lines.first));
@@ -177,6 +185,7 @@ clhist_status clhist_histogram_fill_along(clhist_histogram *histogram, const clh
                                           const clhist_array *weights, uint32_t along) {
     TRY(histogram_check(histogram));
     REQUIRE_POINTER(samples);
+    REQUIRE(!weights || weights->type, "`weights` has no type");
     matrix arrays[] = {matrix_of_host(samples), matrix_of_host(weights)};
     matrix_lines lines;
     TRY(lines_of_matrix(&histogram->shape, &arrays[0], &arrays[1], along, false, &lines));
@@ -188,8 +197,10 @@ clhist_status clhist_cl_histogram_fill_along(clhist_histogram *histogram,
                                              const clhist_cl_array *weights, uint32_t along,
                                              cl_uint wait_count, const cl_event *waits,
                                              cl_event *done) {
+    clear_event(done);
     TRY(histogram_check(histogram));
     REQUIRE_POINTER(samples);
+    REQUIRE(!weights || weights->type, "`weights` has no type");
     matrix arrays[] = {matrix_of_buffer(samples), matrix_of_buffer(weights)};
     matrix_lines lines;
     TRY(lines_of_matrix(&histogram->shape, &arrays[0], &arrays[1], along, true, &lines));

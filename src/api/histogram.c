@@ -77,7 +77,7 @@ clhist_status histogram_check(const clhist_histogram *histogram) {
     REQUIRE_POINTER(histogram);
     if (histogram->failed)
         return FAIL(CLHIST_ERROR_STATE,
-                    "an earlier fill failed part way, so the histogram must be reset");
+                    "an earlier fill or read failed part way, so the histogram must be reset");
     return CLHIST_OK;
 }
 
@@ -126,6 +126,7 @@ clhist_status clhist_histogram_reset(clhist_histogram *histogram) {
     store_free(&histogram->host);
     store_init(&histogram->host, &histogram->shape);
     histogram->failed = false;
+    histogram->filled_type = 0;
     histogram->serial_rows = 0;
     histogram->serial_seconds = 0;
     return CLHIST_OK;

@@ -12,7 +12,8 @@ struct clhist_histogram {
     store host;
     shard *shards[MAX_DEVICES];
     bool failed;
-    uint64_t serial_rows; /* since the last reset */
+    clhist_type filled_type; /* of the distinct values in the shards, widened; else 0 */
+    uint64_t serial_rows;    /* since the last reset */
     double serial_seconds;
     double seconds_per_row; /* of serial C, once measured */
     const shard *latest;    /* that took the latest fill; NULL for serial C */
@@ -21,6 +22,12 @@ struct clhist_histogram {
 
 /* Refuses NULL, and a histogram whose fill failed part way. */
 clhist_status histogram_check(const clhist_histogram *histogram);
+
+/* So that a call which fails gives no event. `done` may be NULL. */
+static inline void clear_event(cl_event *done) {
+    if (done)
+        *done = NULL;
+}
 
 /* Moves everything to the host store, allocated and settled. */
 clhist_status histogram_gather(clhist_histogram *histogram);

@@ -93,6 +93,7 @@ static clhist_status write_through_host(clhist_histogram *histogram, device *onl
 
 clhist_status clhist_cl_histogram_read(clhist_histogram *histogram, cl_mem buffer, uint64_t offset,
                                        cl_uint wait_count, const cl_event *waits, cl_event *done) {
+    clear_event(done);
     uint64_t cells;
     TRY(clhist_histogram_cells(histogram, &cells));
     REQUIRE_POINTER(buffer);

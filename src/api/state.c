@@ -97,14 +97,6 @@ static clhist_status copy_keys(const schema *shape, const clhist_state *state, s
     return CLHIST_OK;
 }
 
-static clhist_status check_totals(const clhist_totals *given, const clhist_totals *held) {
-    const uint64_t parts[] = {given->in_range, given->outside, given->missing, given->rejected};
-    uint64_t sum = totals_rows(held);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        REQUIRE(!__builtin_add_overflow(sum, parts[i], &sum), "the row totals pass 2^64");
-    return CLHIST_OK;
-}
-
 clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_state *state) {
     TRY(histogram_check(histogram));
     clhist_state given;
@@ -121,7 +113,6 @@ clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_
     REQUIRE(given.accumulator_count == cells.plane_count,
             "the state has %u accumulators, but the histogram keeps %u", given.accumulator_count,
             cells.plane_count);
-    TRY(check_totals(&given.totals, &histogram->host.totals));
     for (uint32_t p = 0; p < cells.plane_count; p++) {
         TRY(borrow_plane(&given, &cells.planes[p]));
         REQUIRE(!given.cells || cells.planes[p].data != histogram->host.planes[p].data,

@@ -185,7 +185,16 @@ static clhist_status make_room(store *into, const schema *shape, const store *fr
     return share_key_type(into, from);
 }
 
+static clhist_status check_totals(const clhist_totals *held, const clhist_totals *added) {
+    const uint64_t parts[] = {added->in_range, added->outside, added->missing, added->rejected};
+    uint64_t sum = totals_rows(held);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        REQUIRE(!__builtin_add_overflow(sum, parts[i], &sum), "the row totals pass 2^64");
+    return CLHIST_OK;
+}
+
 clhist_status store_add(store *into, const schema *shape, const store *from, const key_map *map) {
+    TRY(check_totals(&into->totals, &from->totals));
     if (from->count)
         TRY(make_room(into, shape, from));
     for (uint64_t i = 0; i < from->count; i++) {

@@ -68,9 +68,7 @@ static clhist_status make_keys(shard *self, const rows *piece, sorting *job) {
     TRY(device_clear(self->device, self->work[PROGRESS].memory, sizeof(sort_progress)));
     call fill = shard_begin_call(self, piece);
     pass_runs(&fill, job);
-    TRY(run_on_runs(&fill, job));
-    shard_took_rows(self, piece->count);
-    return CLHIST_OK;
+    return run_on_runs(&fill, job);
 }
 
 static clhist_status scan_starts(const sorting *job, uint64_t row_count) {
@@ -120,6 +118,7 @@ static clhist_status launch_dense_sort(shard *self, const rows *piece) {
     sorting job;
     TRY(shard_open_state(self, cells));
     TRY(make_keys(self, piece, &job));
+    shard_took_rows(self, piece->count);
     TRY(sort_by_bits(&job, (UINT64_C(1) << bit_length(cells - 1)) - 1));
     if (!schema_counts_only(self->task.shape))
         return reduce_runs(&job, piece);
@@ -130,22 +129,42 @@ static clhist_status launch_dense_sort(shard *self, const rows *piece) {
                     self->plan.group);
 }
 
-/* The totals and then the cells go to the host, since their number is known only in between. */
-static clhist_status launch_sparse_sort(shard *self, const rows *piece) {
-    sorting job;
+static clhist_status sort_and_count_cells(shard *self, const rows *piece, sorting *job,
+                                          uint32_t *cells) {
     TRY(shard_open_state(self, 0));
-    TRY(make_keys(self, piece, &job));
-    TRY(shard_collect(self));
+    TRY(make_keys(self, piece, job));
     sort_progress progress;
     TRY(device_read(self->device, self->work[PROGRESS].memory, 0, sizeof progress, &progress));
-    TRY(sort_by_bits(&job, (uint64_t)(progress.ones[1] & progress.zeros[1]) << 32 |
-                               (progress.ones[0] & progress.zeros[0])));
-    call count = begin_runs(&job, FIND_CELLS);
+    TRY(sort_by_bits(job, (uint64_t)(progress.ones[1] & progress.zeros[1]) << 32 |
+                              (progress.ones[0] & progress.zeros[0])));
+    call count = begin_runs(job, FIND_CELLS);
     pass_buffer(&count, self->work[STARTS].memory);
-    TRY(run_on_runs(&count, &job));
-    TRY(scan_starts(&job, 1));
-    uint32_t cells;
-    TRY(device_read(self->device, self->work[STARTS].memory, job.runs * 4, sizeof cells, &cells));
+    TRY(run_on_runs(&count, job));
+    TRY(scan_starts(job, 1));
+    return device_read(self->device, self->work[STARTS].memory, job->runs * 4, sizeof *cells,
+                       cells);
+}
+
+/* The totals and then the cells go to the host, since their number is known only in between. The
+ * rows count as taken once their cells have room, so that until then fewer can be tried. */
+static clhist_status launch_sparse_sort(shard *self, const rows *piece) {
+    sorting job;
+    uint32_t cells = 0;
+    scratch larger = {0};
+    clhist_status status = sort_and_count_cells(self, piece, &job, &cells);
+    if (status == CLHIST_OK && state_bytes(self, cells) > self->state.bytes)
+        status = scratch_reserve(self->device, &larger, state_bytes(self, cells));
+    if (status != CLHIST_OK) {
+        self->is_cleared = false;
+        return status;
+    }
+    shard_took_rows(self, piece->count);
+    status = shard_collect(self);
+    if (larger.memory) {
+        scratch_free(&self->state);
+        self->state = larger;
+    }
+    TRY(status);
     TRY(shard_open_state(self, cells));
     TRY(reduce_runs(&job, piece));
     return shard_collect(self);

@@ -11,7 +11,8 @@
 enum {
     LARGEST_GROUP = 256,
     MOST_OUTPUTS = 1 << 18,
-    VALUES_PER_PIVOT = 4096
+    VALUES_PER_PIVOT = 4096,
+    LEAST_ROOM = 1 << 16
 };
 
 /* A block of the array, and where its outputs lie among all of them. */
@@ -20,6 +21,8 @@ typedef struct block {
     reduction job;
     moments *totals;
     loop_nest places; /* the kept loops, with strides in outputs */
+    uint64_t room;    /* the most bytes of host memory that go to the device at once */
+    bool is_merged;
 } block;
 
 typedef struct launch_shape {
@@ -93,10 +96,11 @@ static clhist_status run_kernel(const block *part, cl_kernel kernel, const colum
     return device_read(self, self->summaries.memory, 0, tasks * sizeof *results, results);
 }
 
-static clhist_status merge_results(const block *part, moments *results, uint64_t parts) {
+static clhist_status merge_results(block *part, moments *results, uint64_t parts) {
     const reduction *job = &part->job;
     clhist_type wide = type_widened(job->origin.type);
     uint64_t seen = 0;
+    part->is_merged = true;
     for (uint64_t i = 0; i < parts * job->kept.count; i++) {
         moments *found = &results[i];
         seen += found->count + found->missing;
@@ -110,7 +114,7 @@ static clhist_status merge_results(const block *part, moments *results, uint64_t
                 part->owner->traits.info.name);
 }
 
-static clhist_status reduce_on_device(const block *part, const column *origin) {
+static clhist_status reduce_on_device(block *part, const column *origin) {
     device *self = part->owner;
     const tuning *tuned = &self->traits.tuned;
     launch_shape shape = shape_launch(self, &part->job);
@@ -136,7 +140,7 @@ static clhist_status reduce_on_device(const block *part, const column *origin) {
 
 /* `piece` holds the bytes of the block's extent. */
 static clhist_status reduce_bytes(void *state, const rows *piece) {
-    const block *part = state;
+    block *part = state;
     extent bytes = reduction_extent(&part->job);
     if (piece->count != (uint64_t)(bytes.end - bytes.begin))
         return FAIL(CLHIST_ERROR_MEMORY, "%s has no room for a block of the array",
@@ -205,7 +209,7 @@ static bool must_cut(const block *part, bool *is_kept, uint32_t *d) {
     if (*is_kept || job->reduced.depth > KERNEL_LOOPS)
         return true;
     extent bytes = reduction_extent(job);
-    if (job->on_device || (uint64_t)(bytes.end - bytes.begin) <= stream_capacity(part->owner))
+    if (job->on_device || (uint64_t)(bytes.end - bytes.begin) <= part->room)
         return false;
     uint64_t kept_stride, reduced_stride;
     uint32_t kept = widest_loop(&job->kept, &kept_stride);
@@ -218,8 +222,14 @@ static bool must_cut(const block *part, bool *is_kept, uint32_t *d) {
 static clhist_status reduce_block(block *whole) {
     bool is_kept;
     uint32_t d;
-    if (!must_cut(whole, &is_kept, &d))
-        return reduce_whole_block(whole);
+    while (!must_cut(whole, &is_kept, &d)) {
+        clhist_status status = reduce_whole_block(whole);
+        extent bytes = reduction_extent(&whole->job);
+        whole->room = (uint64_t)(bytes.end - bytes.begin) / 2;
+        if (status != CLHIST_ERROR_MEMORY || whole->is_merged || whole->job.on_device ||
+            whole->room < LEAST_ROOM)
+            return status;
+    }
     uint64_t length = (is_kept ? &whole->job.kept : &whole->job.reduced)->lengths[d];
     uint64_t half = power_of_two_below(length - 1);
     block part = cut_block(whole, is_kept, d, 0, half);
@@ -237,7 +247,7 @@ clhist_status device_reduce(device *self, const reduction *job, clhist_summary *
     moments *totals = calloc(job->kept.count, sizeof *totals);
     if (!totals)
         return OUT_OF_MEMORY("the summaries");
-    block whole = {self, *job, totals, job->kept};
+    block whole = {self, *job, totals, job->kept, stream_capacity(self)};
     int64_t outputs = 1;
     for (uint32_t d = job->kept.depth; d-- > 0; outputs *= (int64_t)job->kept.lengths[d])
         whole.places.strides[d] = outputs;

@@ -61,7 +61,7 @@ static clhist_status wrap_span(device *self, host_span *span, const rows *piece,
     return CLHIST_OK;
 }
 
-static clhist_status use_in_place(device *self, const rows *piece, consumer *user) {
+static clhist_status use_in_place(device *self, const rows *piece, consumer *user, bool *was_used) {
     host_span spans[MAX_COLUMNS];
     uint32_t count = join_spans(piece, spans);
     rows wrapped = *piece;
@@ -69,6 +69,7 @@ static clhist_status use_in_place(device *self, const rows *piece, consumer *use
     clhist_status status = CLHIST_OK;
     for (uint32_t s = 0; s < count && status == CLHIST_OK; s++)
         status = wrap_span(self, &spans[s], piece, &wrapped);
+    *was_used = status == CLHIST_OK;
     if (status == CLHIST_OK)
         status = user->use(user->state, &wrapped);
     if (status == CLHIST_OK)
@@ -99,11 +100,18 @@ clhist_status stream_rows(device *self, const rows *batch, consumer *user) {
         row_bytes +=
             column_has_memory(&batch->columns[c]) ? magnitude(batch->columns[c].stride) : 0;
     uint64_t most = MAX(stream_capacity(self) / MAX(row_bytes, 1), 1);
-    if (most < batch->count && most >= ROW_ALIGNMENT)
-        most -= most % ROW_ALIGNMENT;
-    for (uint64_t first = 0; first < batch->count; first += most) {
+    for (uint64_t first = 0; first < batch->count;) {
+        if (most < batch->count && most >= ROW_ALIGNMENT)
+            most -= most % ROW_ALIGNMENT;
         rows piece = rows_slice(batch, first, MIN(most, batch->count - first));
-        TRY(use_in_place(self, &piece, user));
+        bool was_used;
+        clhist_status status = use_in_place(self, &piece, user, &was_used);
+        if (status == CLHIST_ERROR_MEMORY && !was_used && piece.count >= 2 * ROW_ALIGNMENT) {
+            most = piece.count / 2;
+            continue;
+        }
+        TRY(status);
+        first += piece.count;
     }
     return CLHIST_OK;
 }

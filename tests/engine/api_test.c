@@ -30,18 +30,20 @@ static void densities_and_running_sums(void) {
     CU_ASSERT(reads_counts(counts, 0, LIST(uint64_t, 1, 2, 0, 1, 0, 0, 3, 1)));
     CU_ASSERT(reads_variances(counts, 0, NUMBERS(1, 2, 0, 1, 0, 0, 3, 1)));
     CU_ASSERT(reads_counts(counts, CLHIST_READ_CUMULATIVE, LIST(uint64_t, 1, 3, 3, 4, 1, 3, 6, 8)));
-    CU_ASSERT(reads_values(counts, CLHIST_READ_DENSITY,
-                           NUMBERS(0.25, 0.5, 0, 0.25, 0, 0, 0.375, 0.125)));
+    CU_ASSERT(
+        reads_values(counts, CLHIST_READ_DENSITY, NUMBERS(0.25, 0.5, 0, 0.25, 0, 0, 0.375, 0.125)));
     CU_ASSERT(reads_values(counts, CLHIST_READ_DENSITY | CLHIST_READ_CUMULATIVE,
                            NUMBERS(0.25, 0.75, 0.75, 1, 0.25, 0.75, 1.125, 1.5)));
     clhist_histogram *sums = GRID(.weighted = true, .variance = true);
     CU_ASSERT(reads_variances(sums, 0, NUMBERS(1, 13, 0, 16, 0, 0, 110, 16)));
     CU_ASSERT(reads_values(sums, CLHIST_READ_CUMULATIVE, NUMBERS(1, 6, 6, 10, 1, 6, 24, 32)));
-    CU_ASSERT(reads_variances(sums, CLHIST_READ_DENSITY,
-                              NUMBERS(1 / 256., 13 / 256., 0, 16 / 256., 0, 0, 110 / 1024., 16 / 1024.)));
+    CU_ASSERT(
+        reads_variances(sums, CLHIST_READ_DENSITY,
+                        NUMBERS(1 / 256., 13 / 256., 0, 16 / 256., 0, 0, 110 / 1024., 16 / 1024.)));
     clhist_histogram *flow = GRID(.flow = true, .sparse = true);
     CU_ASSERT(reads_keys(flow, LIST(uint64_t, 1, 7, 8, 10, 15, 16, 17)));
-    CU_ASSERT(reads_values(flow, CLHIST_READ_DENSITY, NUMBERS(0, 0.25, 0.5, 0.25, 0.375, 0.125, 0)));
+    CU_ASSERT(
+        reads_values(flow, CLHIST_READ_DENSITY, NUMBERS(0, 0.25, 0.5, 0.25, 0.375, 0.125, 0)));
     CU_ASSERT(has_totals(flow, TOTALS(8, 2)));
     clhist_histogram_destroy(counts);
     clhist_histogram_destroy(sums);
@@ -119,8 +121,8 @@ static void projecting_and_rebinning(void) {
 
 /* The formula for the coarse axis often misses the fine edges by a rounding. */
 static void rebinning_keeps_a_subset_of_the_edges(void) {
-    const clhist_axis axes[] = {REGULAR(30, 0, 1), REGULAR(30, -3.7, 4.1), INTEGERS(1, 30),
-                                {CLHIST_AXIS_LOG, 30, 0.1, 7}};
+    const clhist_axis axes[] = {
+        REGULAR(30, 0, 1), REGULAR(30, -3.7, 4.1), INTEGERS(1, 30), {CLHIST_AXIS_LOG, 30, 0.1, 7}};
     for (size_t a = 0; a < COUNT_OF(axes); a++) {
         clhist_histogram *fine = CREATE(NULL, 1, &axes[a]);
         clhist_histogram *coarse;
@@ -143,7 +145,8 @@ static void exact_sums_stay_exact_when_combined(void) {
     for (int p = 0; p < 2; p++) {
         parts[p] = CREATE(NULL, 2, axes, .weighted = true, .exact = true, .sparse = p);
         ASSERT_OK(clhist_histogram_fill(
-            parts[p], BATCH(3, coordinates, p ? DOUBLES(1e-300, -1, 0) : DOUBLES(1e300, 1, -1e300))));
+            parts[p],
+            BATCH(3, coordinates, p ? DOUBLES(1e-300, -1, 0) : DOUBLES(1e300, 1, -1e300))));
     }
     CU_ASSERT(reads_values(parts[0], CLHIST_READ_CUMULATIVE, NUMBERS(1e300, 1e300, 1)));
     CU_ASSERT(projects_to(parts[0], LIST(uint32_t, 0), NUMBERS(1)));
@@ -282,7 +285,8 @@ static void every_row_has_one_fate(void) {
 }
 
 static void after_a_failed_fill_only_a_reset_helps(void) {
-    clhist_histogram *histogram = CREATE(NULL, 1, &REGULAR(2, 0, 2), .weighted = true, .exact = true);
+    clhist_histogram *histogram =
+        CREATE(NULL, 1, &REGULAR(2, 0, 2), .weighted = true, .exact = true);
     const clhist_batch *batch = BATCH(2, &DOUBLES(0, 1), DOUBLES(1, 1e300));
     /* The cells, their widening for the first weight, and then for the second. */
     spy.failing_call[FAULT_IN_ALLOCATION] = spy.calls[FAULT_IN_ALLOCATION] + 3;
@@ -353,7 +357,8 @@ static void sizes_past_the_limits_are_refused_before_any_large_allocation(void) 
         {{0, 1, &REGULAR(CLHIST_MAX_BINS + 1, 0, 1), .sparse = true}, large, "one axis may have"},
         {{0, 1, &REGULAR(UINT64_MAX, 0, 1), .flow = true}, large, "one axis may have"},
         {{0, 1, &INTEGERS(-1e15, 1e15)}, large, "one axis may have"},
-        {{0, 1, &(clhist_axis){CLHIST_AXIS_EDGES, 1000000000, 0, 0, (double[]){0, 1}}}, large,
+        {{0, 1, &(clhist_axis){CLHIST_AXIS_EDGES, 1000000000, 0, 0, (double[]){0, 1}}},
+         large,
          "one axis may have"},
         {{0, 2, (clhist_axis[]){most, most}}, large, "dense"},
         {{0, 3, (clhist_axis[]){most, most, most}, .sparse = true}, large, "2^63"},

@@ -49,10 +49,12 @@ static void a_fill_on_the_callers_queue_waits_for_its_events(void) {
     alarm(100);
     ASSERT_OK(clhist_cl_histogram_fill(histogram, CL_BATCH(input.rows, &samples), 1, &gate, &done));
     CU_ASSERT(!is_complete(done));
-    cl.EnqueueWriteBuffer(other, samples.buffer, CL_TRUE, 0, bytes, input.samples.data, 0, NULL, NULL);
+    cl.EnqueueWriteBuffer(other, samples.buffer, CL_TRUE, 0, bytes, input.samples.data, 0, NULL,
+                          NULL);
     OPENCL(clSetUserEventStatus)(gate, CL_COMPLETE);
-    CU_ASSERT_EQUAL(cl.EnqueueWriteBuffer(other, samples.buffer, CL_TRUE, 0, bytes, unset, 1, &done, NULL),
-                    CL_SUCCESS);
+    CU_ASSERT_EQUAL(
+        cl.EnqueueWriteBuffer(other, samples.buffer, CL_TRUE, 0, bytes, unset, 1, &done, NULL),
+        CL_SUCCESS);
     CU_ASSERT(holds_ramp(histogram, &input, input.rows, 1));
     alarm(0);
 
@@ -75,12 +77,14 @@ static bool writes_to_buffer(clhist_context *context, clhist_histogram *histogra
     cl_mem buffer = buffer_on_device(context, words, (cells + 2) * 8);
     cl_event done;
     ASSERT_OK(clhist_cl_histogram_read(histogram, buffer, 8, 0, NULL, &done));
-    cl.EnqueueReadBuffer(queue_of(context), buffer, CL_TRUE, 0, (cells + 2) * 8, words, 1, &done, NULL);
+    cl.EnqueueReadBuffer(queue_of(context), buffer, CL_TRUE, 0, (cells + 2) * 8, words, 1, &done,
+                         NULL);
     ASSERT_FAILS(clhist_cl_histogram_read(histogram, buffer, 24, 0, NULL, NULL),
                  CLHIST_ERROR_ARGUMENT, "the output needs bytes 24");
     cl.ReleaseEvent(done);
     cl.ReleaseMemObject(buffer);
-    return words[0] == guard && words[cells + 1] == guard && !memcmp(words + 1, expected, cells * 8);
+    return words[0] == guard && words[cells + 1] == guard &&
+           !memcmp(words + 1, expected, cells * 8);
 }
 
 static void cells_are_read_into_a_buffer(void) {
@@ -132,7 +136,8 @@ static void bad_buffers_and_queues_are_refused(void) {
     };
     for (size_t r = 0; r < COUNT_OF(refusals); r++) {
         cl_event done = (cl_event)buffer;
-        ASSERT_FAILS(clhist_cl_histogram_fill(refusals[r].histogram, CL_BATCH(8, &refusals[r].samples),
+        ASSERT_FAILS(clhist_cl_histogram_fill(refusals[r].histogram,
+                                              CL_BATCH(8, &refusals[r].samples),
                                               refusals[r].wait_count, NULL, &done),
                      CLHIST_ERROR_ARGUMENT, refusals[r].words);
         CU_ASSERT_PTR_NULL(done);
@@ -192,7 +197,8 @@ static void check_along(clhist_context *context, const view *seen, uint32_t alon
     } else {
         clhist_array samples = {numbers + seen->start, CLHIST_F64, 2, seen->shape, strides};
         clhist_array weights = {numbers + ELEMENTS, CLHIST_F64, 2, seen->shape};
-        ASSERT_OK(clhist_histogram_fill_along(histogram, &samples, weighted ? &weights : NULL, along));
+        ASSERT_OK(
+            clhist_histogram_fill_along(histogram, &samples, weighted ? &weights : NULL, along));
     }
     CU_ASSERT(has_grid(histogram, expected, lines * ALONG_BINS));
     clhist_histogram_destroy(histogram);
@@ -201,12 +207,12 @@ static void check_along(clhist_context *context, const view *seen, uint32_t alon
 
 static void one_histogram_for_each_row_or_column(void) {
     const view views[] = {
-        {{7, 131}, 0, {131, 1}},  /* C */
-        {{7, 131}, 0, {1, 7}},    /* Fortran */
-        {{7, 131}, 3, {140, 1}},  /* part of a wider array */
-        {{1, 1}, 0, {1, 1}},      /* one element */
-        {{7, 131}, 0, {0, 1}},    /* one row, repeated */
-        {{300, 2}, 1, {5, 2}},    /* short rows with gaps */
+        {{7, 131}, 0, {131, 1}},      /* C */
+        {{7, 131}, 0, {1, 7}},        /* Fortran */
+        {{7, 131}, 3, {140, 1}},      /* part of a wider array */
+        {{1, 1}, 0, {1, 1}},          /* one element */
+        {{7, 131}, 0, {0, 1}},        /* one row, repeated */
+        {{300, 2}, 1, {5, 2}},        /* short rows with gaps */
         {{7, 131}, 1999, {-270, -2}}, /* reversed */
     };
     for (size_t v = 0; v < COUNT_OF(views); v++)
@@ -266,8 +272,8 @@ static void a_refill_allocates_and_compiles_nothing(void) {
     ramp input = ramp_create(test_rows(3000), 40);
     for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
         clhist_context *context = test_context(look);
-        clhist_cl_column samples = {buffer_on_device(context, input.samples.data, input.rows * 8), 0,
-                                    CLHIST_F64};
+        clhist_cl_column samples = {buffer_on_device(context, input.samples.data, input.rows * 8),
+                                    0, CLHIST_F64};
         clhist_histogram *histogram = CREATE(context, 1, &input.axis);
         uint64_t made = 0;
         /* The first rounds set up the ring of upload buffers. */
@@ -275,13 +281,15 @@ static void a_refill_allocates_and_compiles_nothing(void) {
             if (round == 4)
                 made = spy.calls[FAULT_IN_ALLOCATION] + spy.buffers + spy.builds + spy.kernels;
             ASSERT_OK(clhist_histogram_reset(histogram));
-            ASSERT_OK(clhist_cl_histogram_fill(histogram, CL_BATCH(input.rows, &samples), 0, NULL, NULL));
+            ASSERT_OK(
+                clhist_cl_histogram_fill(histogram, CL_BATCH(input.rows, &samples), 0, NULL, NULL));
             /* Host memory that is read in place needs a cl_mem around it each time. */
             if (look == AS_GPU)
                 ASSERT_OK(ramp_fill(&input, histogram, 0, input.rows));
         }
         CU_ASSERT(spy.calls[FAULT_IN_ALLOCATION] > 0);
-        CU_ASSERT_EQUAL(spy.calls[FAULT_IN_ALLOCATION] + spy.buffers + spy.builds + spy.kernels, made);
+        CU_ASSERT_EQUAL(spy.calls[FAULT_IN_ALLOCATION] + spy.buffers + spy.builds + spy.kernels,
+                        made);
         CU_ASSERT(holds_ramp(histogram, &input, input.rows, look == AS_GPU ? 2 : 1));
 
         uint64_t builds = spy.builds;

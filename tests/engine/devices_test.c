@@ -190,13 +190,13 @@ static void a_forked_child_gets_errors_and_does_not_hang(void) {
         clhist_context *opened;
         clhist_summary summary;
         clhist_array array = {input.samples.data, CLHIST_F64, 1, &input.rows};
-        bool is_right =
-            blames_fork(ramp_fill(&input, histogram, 0, input.rows)) &&
-            blames_fork(clhist_histogram_wait(histogram)) &&
-            blames_fork(clhist_histogram_totals(histogram, &TOTALS(0))) &&
-            blames_fork(clhist_range_update(context, &(clhist_range){0}, &input.samples, NULL, 9)) &&
-            blames_fork(clhist_reduce(context, &array, CLHIST_ALL_AXES, &summary, 1)) &&
-            blames_fork(open_named("cpu", &opened)) && auto_counts("fork");
+        bool is_right = blames_fork(ramp_fill(&input, histogram, 0, input.rows)) &&
+                        blames_fork(clhist_histogram_wait(histogram)) &&
+                        blames_fork(clhist_histogram_totals(histogram, &TOTALS(0))) &&
+                        blames_fork(clhist_range_update(context, &(clhist_range){0}, &input.samples,
+                                                        NULL, 9)) &&
+                        blames_fork(clhist_reduce(context, &array, CLHIST_ALL_AXES, &summary, 1)) &&
+                        blames_fork(open_named("cpu", &opened)) && auto_counts("fork");
         clhist_histogram_destroy(histogram);
         clhist_context_destroy(context);
         fflush(stdout);

@@ -60,7 +60,7 @@ static void try_every_method(disguise look) {
     }
 }
 
-static void as_shipped(void) {
+static void as_it_is(void) {
     try_every_method(AS_SHIPPED);
 }
 
@@ -72,4 +72,4 @@ static void as_a_weak_gpu(void) {
     try_every_method(AS_WEAK_GPU);
 }
 
-SUITE("strategies", TEST(as_shipped), TEST(as_a_gpu), TEST(as_a_weak_gpu))
+SUITE("strategies", TEST(as_it_is), TEST(as_a_gpu), TEST(as_a_weak_gpu))
