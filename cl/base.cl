@@ -84,6 +84,16 @@ typedef VECTOR(double) doubles;
 #define PREFETCH(address)
 #endif
 
+/* A plain prefetch leaves a line shared with other cores, and an atomic then waits to own it.
+ * Clang emits this instruction only for the newer of the processors that accept it. */
+#if BUILTINS && defined(__x86_64__)
+#define PREFETCH_TO_WRITE(address) __asm__("prefetchw (%0)" : : "r"((size_t)(address)))
+#elif BUILTINS
+#define PREFETCH_TO_WRITE(address) __builtin_prefetch((const void *)(size_t)(address), 1)
+#else
+#define PREFETCH_TO_WRITE(address)
+#endif
+
 #define LOWER(a, b) ((a) < (b) ? (a) : (b))
 #define HIGHER(a, b) ((a) > (b) ? (a) : (b))
 

@@ -32,7 +32,6 @@ INLINE uint claim_slot(const cells *table, uint slot_count, ulong key, uint slot
     }
 }
 
-/* A CPU asks for all of a tile's slots first, so that their cache misses overlap. */
 #if CORES
 #define UNROLLED_ON_GPU ROLLED
 #else
@@ -41,11 +40,24 @@ INLINE uint claim_slot(const cells *table, uint slot_count, ulong key, uint slot
 #define FOR_TILE_CHUNKS(u) UNROLLED_ON_GPU for (int u = 0; u < UNROLL; u++)
 #define FOR_TILE_ROWS(i) UNROLLED_ON_GPU for (int i = 0; i < UNROLL * WIDTH; i++)
 
+#define KEY_OF(i) LANE(ulong, found[(i) / WIDTH].cells, (i) % WIDTH)
+
+/* A CPU asks for a row's slot, and for where a short probe ends, this many rows early. It would
+ * drop most of the requests if they came all at once. */
+#define ROWS_AHEAD 24
+
+INLINE void ask_for_slots(const cells *table, const uint *slots, int first, int end) {
+    for (int i = first; CORES && i < LOWER(end, UNROLL * WIDTH); i++) {
+        PREFETCH_TO_WRITE(cell_words(table, slots[i]));
+        PREFETCH_TO_WRITE(cell_words(table, slots[i] + 2));
+    }
+}
+
 INLINE void hash_tile(fill *job, const local_cells *lines, local uint *tags, uint slot_count,
                       uint tile, uint *claimed) {
     chunk chunks[UNROLL];
     located found[UNROLL];
-    uint homes[UNROLL * WIDTH];
+    uint slots[UNROLL * WIDTH];
     if (!COMPACT && tile + TILE_ROWS <= job->rows.row_count) {
         FOR_TILE_CHUNKS (u) {
             fetch_chunk(&job->rows, row_in_tile(tile, u), true, &chunks[u]);
@@ -55,18 +67,15 @@ INLINE void hash_tile(fill *job, const local_cells *lines, local uint *tags, uin
         FOR_TILE_CHUNKS (u)
             found[u] = locate_leftovers(job, row_in_tile(tile, u), &chunks[u]);
     }
+    FOR_TILE_ROWS (i)
+        slots[i] = home_slot(KEY_OF(i), slot_count);
+    ask_for_slots(&job->target, slots, 0, ROWS_AHEAD);
     FOR_TILE_ROWS (i) {
-        homes[i] = home_slot(LANE(ulong, found[i / WIDTH].cells, i % WIDTH), slot_count);
-        if (CORES)
-            PREFETCH(cell_words(&job->target, homes[i]));
-    }
-    FOR_TILE_ROWS (i) {
-        if (!LANE(int, found[i / WIDTH].has_cell, i % WIDTH))
-            continue;
-        ulong key = LANE(ulong, found[i / WIDTH].cells, i % WIDTH);
-        add_through_cache(lines, tags, &job->target,
-                          claim_slot(&job->target, slot_count, key, homes[i], claimed),
-                          payload_in_lane(&chunks[i / WIDTH], i % WIDTH));
+        ask_for_slots(&job->target, slots, i + ROWS_AHEAD, i + ROWS_AHEAD + 1);
+        if (LANE(int, found[i / WIDTH].has_cell, i % WIDTH))
+            add_through_cache(lines, tags, &job->target,
+                              claim_slot(&job->target, slot_count, KEY_OF(i), slots[i], claimed),
+                              payload_in_lane(&chunks[i / WIDTH], i % WIDTH));
     }
 }
 

@@ -4,12 +4,12 @@
  * across fills, and are folded into the cells when those are read.
  *
  * A table of counts has counters of COUNTER_BITS, so that more of it stays in the caches; one that
- * wraps pays out to the global cell. A small table has COPIES of each cell, so that repeated
- * values do not wait for each other. After the cells come WIDTH more, for rows that have none. */
+ * wraps pays out to the global cell. After the cells come WIDTH more, for rows that have none. A
+ * small table has COPIES of all that, so that repeated values do not wait for each other. */
 
 #define BLOCK 256
 #define BLOCK_CHUNKS (BLOCK / WIDTH)
-#define STRIDE (EXACT_SUMS ? 2 : COUNTS_ONLY ? 16 : 8)
+#define STRIDE (COUNTS_ONLY ? 16 : 8)
 
 #if !COUNTS_ONLY
 typedef ulong counter;
@@ -28,55 +28,80 @@ INLINE size_t place_of(const cells *target, uint slot, const int p) {
 }
 
 #if COUNTS_ONLY
-INLINE void add_to_table(fill *job, global counter *table, uint slot, size_t row) {
-    if (__builtin_expect(++table[slot] == 0, 0) && COUNTER_BITS < 32 &&
-        slot / COPIES < job->cell_count)
-        flush_count(job, slot / COPIES, 1l << COUNTER_BITS);
+/* Narrow counters have no copies, so the slot is the cell. */
+INLINE void add_to_table(fill *job, global counter *table, size_t slot, size_t row) {
+    if (__builtin_expect(++table[slot] == 0, 0) && COUNTER_BITS < 32 && slot < job->cell_count)
+        flush_count(job, slot, 1l << COUNTER_BITS);
 }
 #else
-INLINE void add_term_privately(global ulong *words, int first_limb, int limbs, term addend) {
-    uint index = (addend.exponent >> 5) - first_limb;
-    const int digits = DIGITS_FOR(addend.bits + 31);
-    /* Only zero, and the weights of rows that have no cell, can fall outside the window. */
-    if (__builtin_expect(addend.special || (ulong)index + digits > (ulong)limbs, 0)) {
-        words[0] |= special_flags(&addend);
-        return;
-    }
-    long sign = -(long)addend.is_negative;
-    UNROLLED for (int i = 0; i <= TERM_DIGITS; i++) {
-        if (i < digits)
-            words[1 + (size_t)index + i] += (shifted_digit(&addend, i, addend.exponent) ^ sign) - sign;
-    }
-}
-
-INLINE void add_to_private_plane(const cells *target, global ulong *words, const int p,
-                                 const int quantity, payload row) {
+INLINE void add_to_private_plane(global ulong *words, const int quantity, payload row) {
     if (quantity == COUNT)
         ++*words;
     else if (!IS_SUM(quantity))
         *words = HIGHER(*words, extreme_key(quantity, row));
-#if EXACT_SUMS
-    else
-        add_term_privately(words, target->layout.first_limbs[p], target->layout.limbs[p],
-                           exact_term(quantity, row));
-#elif HAS_SUMS
+#if HAS_SUMS && !EXACT_SUMS
     else
         *words = as_ulong(as_double(*words) + real_term(quantity, row));
 #endif
 }
 
+/* Leaves exact sums to add_exactly(). */
 INLINE void add_to_table(fill *job, global counter *table, uint slot, size_t row) {
     payload found = payload_of_row(&job->rows, row);
 #define ADD_PRIVATELY(p, quantity, bits, word)                                                     \
-    add_to_private_plane(&job->target, table + place_of(&job->target, slot, p), p, quantity, found);
+    add_to_private_plane(table + place_of(&job->target, slot, p), quantity, found);
     FOR_PLANES(ADD_PRIVATELY)
 }
 #endif
 
+#if EXACT_SUMS
+/* Cuts the terms into signed digits in a loop that compilers vectorise, and then adds those. */
+INLINE void add_terms(const fill *job, global ulong *table, const uint *slots, size_t row,
+                      uint count, const int p, const int quantity, const int bits) {
+    const int digit_count = DIGITS_FOR(bits + 31);
+    int first_limb = job->target.layout.first_limbs[p];
+    int last_index = job->target.layout.limbs[p] - digit_count;
+    size_t places[BLOCK];
+    long digits[TERM_DIGITS + 1][BLOCK];
+    uint specials = 0;
+    for (size_t i = 0; i < count; i++) {
+        term addend = exact_term(quantity, payload_of_row(&job->rows, row + i));
+        int index = (addend.exponent >> 5) - first_limb;
+        /* Only zero, and the weights of rows that have no cell, can fall outside the window. */
+        bool fits = (addend.special == 0) & (index >= 0) & (index <= last_index);
+        long sign = -(long)addend.is_negative;
+        specials |= addend.special;
+        places[i] = place_of(&job->target, slots[i], p) + (fits ? 1 + index : 0);
+        UNROLLED for (int d = 0; d < digit_count; d++) {
+            uint digit = fits ? shifted_digit(&addend, d, addend.exponent) : 0;
+            digits[d][i] = (digit ^ sign) - sign;
+        }
+    }
+    _Pragma("unroll 4") for (size_t i = 0; i < count; i++) {
+        if (CORES && i % 4 == 0)
+            prefetch_rows(&job->rows, row + 2 * BLOCK + i, 4);
+        UNROLLED for (int d = 0; d < digit_count; d++) table[places[i] + d] += digits[d][i];
+    }
+    ROLLED for (size_t i = 0; i < (specials ? count : 0); i++) {
+        term addend = exact_term(quantity, payload_of_row(&job->rows, row + i));
+        table[place_of(&job->target, slots[i], p)] |= special_flags(&addend);
+    }
+}
+#endif
+
+INLINE void add_exactly(const fill *job, global counter *table, const uint *slots, size_t row,
+                        uint count) {
+#if EXACT_SUMS
+#define ADD_TERMS(p, quantity, bits, word)                                                         \
+    if (IS_SUM(quantity))                                                                          \
+        add_terms(job, table, slots, row, count, p, quantity, bits);
+    FOR_PLANES(ADD_TERMS)
+#endif
+}
+
 INLINE uints table_slots(const fill *job, uints found) {
-    if (COPIES > 1)
-        return LOWER(found, (uints)job->cell_count) * COPIES + lane_numbers() % COPIES;
-    return LOWER(found, job->cell_count + lane_numbers());
+    uints lanes = lane_numbers();
+    return LOWER(found, job->cell_count + lanes) + lanes % COPIES * (job->cell_count + WIDTH);
 }
 
 /* Says whether all the rows have one cell, where one copy of it would make them wait in line. */
@@ -89,20 +114,33 @@ INLINE bool is_one_cell(const uints *slots) {
     return !ANY(differs);
 }
 
+#if BY_VALUE && COLUMN_COUNT == 1
+#define VALUES (1u << 8 * TYPE_BYTES(FIRST_TYPE))
+
+INLINE size_t value_in_row(const fill *job, size_t row) {
+    return load_row(job->rows.columns[0], FIRST_TYPE, FIRST_LAYOUT, row) % VALUES;
+}
+
+/* Each value is its own slot, so there is nothing for vector code to find. It declines a block
+ * that might be one value, unless there are copies. */
+INLINE bool count_values(fill *job, global counter *table, size_t row) {
+    if (COPIES == 1 && value_in_row(job, row) == value_in_row(job, row + BLOCK - 1))
+        return false;
+    ROLLED for (size_t i = row; i < row + BLOCK; i += 2 * STRIDE) {
+        if (CORES)
+            prefetch_rows(&job->rows, i + 4 * BLOCK, 2 * STRIDE);
+        UNROLLED for (size_t j = 0; j < 2 * STRIDE; j++)
+            add_to_table(job, table + j % COPIES * (VALUES + WIDTH), value_in_row(job, i + j), 0);
+    }
+    job->seen.rows += BLOCK;
+    return true;
+}
+#endif
+
 INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row) {
 #if BY_VALUE && COLUMN_COUNT == 1
-    if (COPIES > 1) {
-        for (uint i = row; i < row + BLOCK; i += 16) {
-            UNROLLED for (uint j = 0; j < 16; j++) {
-                column from = job->rows.columns[0];
-                from.offset += j * (FIRST_LAYOUT == DENSE ? TYPE_BYTES(FIRST_TYPE) : from.stride);
-                size_t value = load_row(from, FIRST_TYPE, FIRST_LAYOUT, i) & 255;
-                table[value * COPIES + j % COPIES]++;
-            }
-        }
-        job->seen.rows += BLOCK;
+    if (count_values(job, table, row))
         return;
-    }
 #endif
     uints slots[BLOCK_CHUNKS];
     ROLLED for (int c = 0; c < BLOCK_CHUNKS; c++) {
@@ -120,19 +158,22 @@ INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row
         return;
     }
     ROLLED for (size_t i = 0; i < BLOCK; i += STRIDE) {
-        if (CORES)
+        if (CORES && !EXACT_SUMS)
             prefetch_rows(&job->rows, row + 2 * BLOCK + i, STRIDE);
         UNROLLED for (size_t j = 0; j < STRIDE; j++)
             add_to_table(job, table, ELEMENT(uint, slots, i + j), row + i + j);
     }
+    add_exactly(job, table, (const uint *)slots, row, BLOCK);
 }
 
 INLINE void fill_remainder(fill *job, global counter *table, uint row, uint end) {
     for (; row < end; row += WIDTH) {
         chunk rows;
         uints slots = table_slots(job, locate_leftovers(job, row, &rows).cells);
-        ROLLED for (uint lane = 0; lane < min((uint)WIDTH, end - row); lane++)
+        uint count = min((uint)WIDTH, end - row);
+        ROLLED for (uint lane = 0; lane < count; lane++)
             add_to_table(job, table, LANE(uint, slots, lane), row + lane);
+        add_exactly(job, table, (const uint *)&slots, row, count);
     }
 }
 
@@ -195,11 +236,13 @@ fold_tables(global state_header *header, cell_layout layout, uint cell_count,
     job.seen.outside_by_value = 0;
     uint first = get_group_id(0) * span;
     uint end = min(first + span, cell_count);
-    for (uint t = 0; t < tables_in_use; t++) {
-        global const counter *table = (global const counter *)(all_tables + t * table_length);
-        for (uint slot = first * COPIES; slot < end * COPIES; slot++) {
+    for (uint t = 0; t < tables_in_use * COPIES; t++) {
+        global const counter *table =
+            (global const counter *)(all_tables + t / COPIES * table_length);
+        uint copy = t % COPIES * (cell_count + WIDTH);
+        for (uint cell = first; cell < end; cell++) {
 #define FOLD_PLANE(p, quantity, bits, word)                                                        \
-    fold_plane(&job, slot / COPIES, p, quantity, table + place_of(&job.target, slot, p));
+    fold_plane(&job, cell, p, quantity, table + place_of(&job.target, copy + cell, p));
             FOR_PLANES(FOLD_PLANE)
         }
     }

@@ -3,6 +3,7 @@
 #define CLHIST_API_HISTOGRAM_H
 
 #include "api/context.h"
+#include "api/lineup.h"
 #include "runtime/shard.h"
 
 struct clhist_histogram {
@@ -17,6 +18,7 @@ struct clhist_histogram {
     double serial_seconds;
     double seconds_per_row; /* of serial C, once measured */
     const shard *latest;    /* that took the latest fill; NULL for serial C */
+    lineup_trials trials;
     void *exported_keys;
 };
 

@@ -101,6 +101,7 @@ clhist_status axis_make_edges(clhist_axis *axis) {
     if (axis->kind == CLHIST_AXIS_DISTINCT)
         return CLHIST_OK;
     double *edges = malloc((axis->bins + 1) * sizeof *edges);
+    prefer_large_pages(edges, (axis->bins + 1) * sizeof *edges);
     if (edges)
         write_edges(axis, edges);
     axis->edges = edges;

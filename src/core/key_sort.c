@@ -1,25 +1,57 @@
-/* A radix sort: several times faster than qsort() on millions of keys, and stable. */
+/* A stable radix sort. It takes the leading bits first, so that only the first pass over millions
+ * of keys leaves the cache. */
 #include "core/key_sort.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "core/util.h"
 
 enum {
-    DIGIT_BITS = 11,
-    DIGITS = 1 << DIGIT_BITS
+    DIGIT_BITS = 8,
+    DIGITS = 1 << DIGIT_BITS,
+    MOST_TO_INSERT = 24
 };
 
-static void sort_by_digit(const keyed_index *from, keyed_index *to, uint64_t count, int shift) {
-    uint64_t starts[DIGITS] = {0};
-    for (uint64_t i = 0; i < count; i++)
-        starts[from[i].key >> shift & (DIGITS - 1)]++;
-    uint64_t total = 0;
-    for (int digit = 0; digit < DIGITS; digit++) {
-        total += starts[digit];
-        starts[digit] = total - starts[digit];
+static void sort_by_insertion(keyed_index *run, uint64_t count) {
+    for (uint64_t i = 1; i < count; i++) {
+        keyed_index moving = run[i];
+        uint64_t place = i;
+        for (; place > 0 && run[place - 1].key > moving.key; place--)
+            run[place] = run[place - 1];
+        run[place] = moving;
     }
+}
+
+/* Each level settles a digit, so this recurses at most eight deep. */
+static void sort_run(keyed_index *run, keyed_index *spare, uint64_t count) {
+    uint64_t lowest = run[0].key;
+    uint64_t highest = run[0].key;
+    bool ascends = true;
+    for (uint64_t i = 1; i < count; i++) {
+        ascends &= run[i].key >= highest;
+        lowest = MIN(lowest, run[i].key);
+        highest = MAX(highest, run[i].key);
+    }
+    if (ascends)
+        return;
+    int shift = MAX(bit_length(highest - lowest) - DIGIT_BITS, 0);
+    uint64_t places[DIGITS + 1] = {0};
     for (uint64_t i = 0; i < count; i++)
-        to[starts[from[i].key >> shift & (DIGITS - 1)]++] = from[i];
+        places[((run[i].key - lowest) >> shift) + 1]++;
+    for (int digit = 1; digit < DIGITS; digit++)
+        places[digit] += places[digit - 1];
+    for (uint64_t i = 0; i < count; i++)
+        spare[places[(run[i].key - lowest) >> shift]++] = run[i];
+    memcpy(run, spare, count * sizeof *run);
+    uint64_t start = 0;
+    for (int digit = 0; digit < DIGITS; start = places[digit++]) {
+        if (places[digit] - start > MOST_TO_INSERT)
+            sort_run(run + start, spare, places[digit] - start);
+        else
+            sort_by_insertion(run + start, places[digit] - start);
+    }
 }
 
 keyed_index *sort_keys(const uint64_t *keys, uint64_t count) {
@@ -30,21 +62,11 @@ keyed_index *sort_keys(const uint64_t *keys, uint64_t count) {
         free(spare);
         return NULL;
     }
-    uint64_t varying = 0;
-    bool ascends = true;
-    for (uint64_t i = 0; i < count; i++) {
+    prefer_large_pages(sorted, count * sizeof *sorted);
+    prefer_large_pages(spare, count * sizeof *spare);
+    for (uint64_t i = 0; i < count; i++)
         sorted[i] = (keyed_index){keys[i], i};
-        varying |= keys[i] ^ keys[0];
-        ascends &= i == 0 || keys[i - 1] <= keys[i];
-    }
-    while (varying && !ascends) {
-        int shift = __builtin_ctzll(varying);
-        sort_by_digit(sorted, spare, count, shift);
-        keyed_index *emptied = sorted;
-        sorted = spare;
-        spare = emptied;
-        varying &= ~((uint64_t)(DIGITS - 1) << shift);
-    }
+    sort_run(sorted, spare, count);
     free(spare);
     return sorted;
 }

@@ -48,12 +48,6 @@ scalar scalar_load(const void *address, clhist_type type) {
     }
 }
 
-double scalar_to_double(scalar value, clhist_type wide) {
-    return wide == CLHIST_F64   ? value.f64
-           : wide == CLHIST_I64 ? (double)value.i64
-                                : (double)value.u64;
-}
-
 bracket scalar_bracket(scalar value, clhist_type wide) {
     double nearest = scalar_to_double(value, wide);
     bracket result = {nearest, nearest};
@@ -89,30 +83,6 @@ bool scalar_convert(scalar value, clhist_type from, clhist_type to, scalar *resu
     else
         return false;
     return true;
-}
-
-uint64_t key_of_scalar(scalar value, clhist_type wide) {
-    if (wide == CLHIST_U64)
-        return value.u64;
-    return wide == CLHIST_F64 && value.i64 < 0 ? ~value.u64 : value.u64 ^ SIGN_BIT_64;
-}
-
-uint32_t key_of_float(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits & SIGN_BIT_32 ? ~bits : bits ^ SIGN_BIT_32;
-}
-
-scalar scalar_of_key(uint64_t key, clhist_type type) {
-    if (type == CLHIST_F32) {
-        uint32_t bits = (uint32_t)(key & SIGN_BIT_32 ? key ^ SIGN_BIT_32 : ~key);
-        return scalar_load(&bits, CLHIST_F32);
-    }
-    if (type == CLHIST_F64)
-        return (scalar){.u64 = key & SIGN_BIT_64 ? key ^ SIGN_BIT_64 : ~key};
-    if (!type_is_signed_integer(type))
-        return (scalar){.u64 = key};
-    return (scalar){.u64 = key - (type == CLHIST_I64 ? SIGN_BIT_64 : SIGN_BIT_32)};
 }
 
 uint64_t key_lowest(clhist_type type) {

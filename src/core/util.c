@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -25,6 +26,15 @@ uint32_t host_cores(void) {
         return (uint32_t)CPU_COUNT(&allowed);
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (uint32_t)online : 1;
+}
+
+void prefer_large_pages(void *block, uint64_t bytes) {
+    if (!block || bytes < LARGE_BLOCK_BYTES)
+        return;
+    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t lead = round_up((uintptr_t)block, page) - (uintptr_t)block;
+    /* This is only advice, so a refusal does not matter. */
+    madvise((char *)block + lead, (bytes - lead) / page * page, MADV_HUGEPAGE);
 }
 
 void append_text(char *text, size_t size, const char *format, ...) {

@@ -38,6 +38,11 @@ double seconds_now(void);
 uint64_t host_memory_bytes(void);
 uint32_t host_cores(void);
 
+/* For a block that will be used throughout. Large pages save most of the cost of touching it for
+ * the first time, and of reaching into it at random. A small block or NULL is left alone. */
+#define LARGE_BLOCK_BYTES MIB(4)
+void prefer_large_pages(void *block, uint64_t bytes);
+
 /* Appends to the string in `text`, and cuts it short if it does not fit. */
 __attribute__((format(printf, 3, 4))) void append_text(char *text, size_t size, const char *format,
                                                        ...);

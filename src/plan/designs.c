@@ -225,8 +225,8 @@ const char *design_private(const problem *task, plan *design) {
     uint64_t cells = design->cell_count;
     uint64_t cell_bytes = (design->exact_sums ? 64 : 8) * task->shape->plane_count;
     if (schema_counts_only(task->shape)) {
-        /* The widest counters that stay in the first- or second-level cache. */
-        design->counter_bits = cells <= KIB(8) ? 32 : cells <= KIB(128) ? 16 : 8;
+        /* The widest counters that stay in the second-level cache. */
+        design->counter_bits = cells <= KIB(64) ? 32 : cells <= KIB(128) ? 16 : 8;
         if (tuned->counter_bits)
             design->counter_bits = tuned->counter_bits;
         cell_bytes = design->counter_bits / 8;
@@ -299,7 +299,7 @@ const char *design_hash(const problem *task, plan *design) {
     design->family = FAMILY_HASH;
     /* The table keeps a slot free for every row in flight, so a GPU has few of those. */
     design->width = tuned->cores ? tuned->width : 2;
-    design->unroll = tuned->cores ? 4 : 1;
+    design->unroll = tuned->cores ? 512 / tuned->width : 1;
     uint64_t tile = design->group * design->width * design->unroll;
     design->tiles_per_ticket = divide_up(tuned->cores ? 4096 : ROW_ALIGNMENT, tile);
     add_cache(task, design);

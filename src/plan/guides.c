@@ -230,6 +230,7 @@ clhist_status guides_create(const schema *shape, const clhist_type *types, const
     made->tables = calloc(made->table_words + 1, sizeof *made->tables);
     if (!made->tables)
         return OUT_OF_MEMORY("the edges' keys");
+    prefer_large_pages(made->tables, made->table_words * sizeof *made->tables);
     uint64_t local_bytes = MAX(tuned->local_bytes, tuned->large_local_bytes);
     uint64_t room = MIN(tuned->table_cells, local_bytes / 10) / shape->rank;
     for (uint32_t a = 0; a < shape->rank; a++) {
@@ -240,8 +241,6 @@ clhist_status guides_create(const schema *shape, const clhist_type *types, const
         axis->limits =
             thresholds_write(&shape->axes[a], types[a], made->tables + axis->guide.last_keys);
         if (!choose_guess(axis, &shape->axes[a], tuned)) {
-            if (bit_length(bins + 1) > 30)
-                return FAIL(CLHIST_ERROR_UNSUPPORTED, "a device takes under 2^30 uneven bins");
             choose_table(axis, bins, room);
             axis->guide.entries = made->summary.entry_count;
             made->summary.entry_count += (UINT32_C(1) << axis->table_bits) + 1;

@@ -58,24 +58,3 @@ thresholds thresholds_write(const clhist_axis *axis, clhist_type type, void *las
     }
     return limits;
 }
-
-double double_of_key(uint64_t key, clhist_type type) {
-    return scalar_to_double(scalar_of_key(key, type), type_widened(type));
-}
-
-static float truncate_to_float(scalar value) {
-    int64_t truncated = (int64_t)((value.u64 & ~SIGN_BIT_64) >> 29) - (INT64_C(896) << 23);
-    uint32_t bits = (uint32_t)CLAMP(truncated, 0, 0x7f800000) | ((value.u64 >> 32) & SIGN_BIT_32);
-    float result;
-    memcpy(&result, &bits, sizeof result);
-    return result;
-}
-
-float float_of_key(uint64_t key, clhist_type type, bool has_fp64) {
-    scalar value = scalar_of_key(key, type);
-    if (type == CLHIST_F64 && !has_fp64)
-        return truncate_to_float(value);
-    return type_is_float(type)  ? (float)value.f64
-           : type == CLHIST_U64 ? (float)value.u64
-                                : (float)value.i64;
-}

@@ -3,6 +3,7 @@
 #define CLHIST_PLAN_THRESHOLDS_H
 
 #include "core/types.h"
+#include "core/util.h"
 
 /* Values of the type fall in slots `first` to `last`. Each of those has a greatest key. */
 typedef struct thresholds {
@@ -19,7 +20,26 @@ static inline uint64_t threshold_key(const thresholds *limits, uint32_t slot) {
 }
 
 /* As doubles_of() and floats_of() in cl/load.cl. */
-double double_of_key(uint64_t key, clhist_type type);
-float float_of_key(uint64_t key, clhist_type type, bool has_fp64);
+
+static inline double double_of_key(uint64_t key, clhist_type type) {
+    return scalar_to_double(scalar_of_key(key, type), type_widened(type));
+}
+
+static inline float truncate_to_float(scalar value) {
+    int64_t truncated = (int64_t)((value.u64 & ~SIGN_BIT_64) >> 29) - (INT64_C(896) << 23);
+    uint32_t bits = (uint32_t)CLAMP(truncated, 0, 0x7f800000) | ((value.u64 >> 32) & SIGN_BIT_32);
+    float result;
+    memcpy(&result, &bits, sizeof result);
+    return result;
+}
+
+static inline float float_of_key(uint64_t key, clhist_type type, bool has_fp64) {
+    scalar value = scalar_of_key(key, type);
+    if (type == CLHIST_F64 && !has_fp64)
+        return truncate_to_float(value);
+    return type_is_float(type)  ? (float)value.f64
+           : type == CLHIST_U64 ? (float)value.u64
+                                : (float)value.i64;
+}
 
 #endif

@@ -113,6 +113,8 @@ static clhist_status read_state(shard *self, store *into) {
         if (into->planes[p].exact)
             into->planes[p].span = self->windows[p];
     TRY(store_allocate(into, shape));
+    for (uint32_t p = 0; p < into->plane_count; p++)
+        prefer_large_pages(into->planes[p].data, into->count * plane_cell_bytes(&into->planes[p]));
     if (state_is_plain(self))
         return device_read(self->device, self->state.memory, sizeof(state_header),
                            shape->cells * sizeof(uint64_t), into->planes[0].data);

@@ -86,6 +86,18 @@ void device_close(device *self) {
     free(self);
 }
 
+/* Where kernels work in the host's memory, mapping a buffer tells where it lies. */
+static clhist_status give_large_pages(device *self, cl_mem buffer, uint64_t bytes) {
+    if (!self->traits.tuned.zero_copy || bytes < LARGE_BLOCK_BYTES)
+        return CLHIST_OK;
+    cl_int code;
+    void *block = cl.EnqueueMapBuffer(self->queue, buffer, CL_FALSE, CL_MAP_WRITE_INVALIDATE_REGION,
+                                      0, bytes, 0, NULL, NULL, &code);
+    TRY(opencl_status(code, "clEnqueueMapBuffer"));
+    prefer_large_pages(block, bytes);
+    return CL_CALL(EnqueueUnmapMemObject, self->queue, buffer, block, 0, NULL, NULL);
+}
+
 clhist_status scratch_reserve(device *self, scratch *buffer, uint64_t bytes) {
     bytes = round_up(MAX(bytes, 1), CLEAR_BYTES);
     if (bytes <= buffer->bytes)
@@ -101,7 +113,7 @@ clhist_status scratch_reserve(device *self, scratch *buffer, uint64_t bytes) {
     buffer->memory = cl.CreateBuffer(self->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
     TRY(opencl_status(code, "clCreateBuffer"));
     buffer->bytes = bytes;
-    return CLHIST_OK;
+    return give_large_pages(self, buffer->memory, bytes);
 }
 
 void scratch_free(scratch *buffer) {
