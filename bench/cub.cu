@@ -2,7 +2,12 @@
 
 #include <cub/device/device_histogram.cuh>
 
-enum Kind { BYTES, EVEN_F32, EVEN_F64, EDGES_F32 };
+enum Kind {
+    BYTES,
+    EVEN_F32,
+    EVEN_F64,
+    EDGES_F32
+};
 
 struct Problem {
     Kind kind;

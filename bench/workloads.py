@@ -16,7 +16,7 @@ GPU = Source("gpu", resident=True, count=1 << 28, rows=1 << 28)
 GPU_3D = replace(GPU, rows=1 << 26)
 
 # Enough for each core to outlast the launch, and for the whole not to fit in a cache.
-CPU_ROWS = min(max(len(os.sched_getaffinity(0)), 2) << 23, 1 << 27)
+CPU_ROWS = min(max(len(os.sched_getaffinity(0)), 6) << 23, 1 << 27)
 CPU = Source("cpu", resident=False, count=CPU_ROWS, rows=CPU_ROWS)
 CPU_3D = replace(CPU, rows=CPU_ROWS // 3)
 

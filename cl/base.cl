@@ -18,7 +18,8 @@
 #define IS_FLOAT(type) ((type) == F32 || (type) == F64)
 #define IS_WIDE(type) ((type) == F64 || (type) >= I64)
 #define IS_SIGNED_INTEGER(type) ((type) >= I8 && (type) % 2 == 1)
-#define TYPE_BYTES(type) (IS_WIDE(type) ? 8 : (type) == F32 || (type) >= I32 ? 4 : (type) >= I16 ? 2 : 1)
+#define TYPE_BYTES(type)                                                                           \
+    (IS_WIDE(type) ? 8 : (type) == F32 || (type) >= I32 ? 4 : (type) >= I16 ? 2 : 1)
 
 #define SIGN_32 0x80000000u
 #define SIGN_64 0x8000000000000000ul
@@ -56,10 +57,14 @@ typedef VECTOR(double) doubles;
 #else
 #define LANE ELEMENT
 #endif
-#define FOR_LANES(lane) UNROLLED for (int lane = 0; lane < WIDTH; lane++)
+#define FOR_LANES(lane)                                                                            \
+    UNROLLED                                                                                       \
+    for (int lane = 0; lane < WIDTH; lane++)
 /* For a long body. */
 #if COMPACT
-#define FOR_ROWS(lane) ROLLED for (int lane = 0; lane < WIDTH; lane++)
+#define FOR_ROWS(lane)                                                                             \
+    ROLLED                                                                                         \
+    for (int lane = 0; lane < WIDTH; lane++)
 #else
 #define FOR_ROWS FOR_LANES
 #endif

@@ -39,7 +39,8 @@ INLINE void add_to_double(global uint *words, double amount) {
     ulong expected;
     do {
         expected = seen;
-        seen = atom_cmpxchg((global ulong *)words, expected, as_ulong(as_double(expected) + amount));
+        seen =
+            atom_cmpxchg((global ulong *)words, expected, as_ulong(as_double(expected) + amount));
     } while (seen != expected);
 #endif
 }
@@ -82,7 +83,8 @@ INLINE void add_term(exact_sum sum, term addend) {
     }
     int limb = addend.exponent >> 5;
     long carry = 0;
-    UNROLLED for (int i = 0; i <= TERM_DIGITS; i++) {
+    UNROLLED
+    for (int i = 0; i <= TERM_DIGITS; i++) {
         if (i >= DIGITS_FOR(addend.bits + 31))
             continue;
         long digit = shifted_digit(&addend, i, addend.exponent);

@@ -35,7 +35,9 @@ INLINE ints is_past_end(const batch *rows, uint row) {
 
 /* A group takes rows a tile at a time. Each work-item issues all its loads before it uses any. */
 #define TILE_ROWS (GROUP * WIDTH * UNROLL)
-#define FOR_CHUNKS(u) UNROLLED for (int u = 0; u < UNROLL; u++)
+#define FOR_CHUNKS(u)                                                                              \
+    UNROLLED                                                                                       \
+    for (int u = 0; u < UNROLL; u++)
 
 /* Gives `tile` the first row of each tile of `size` rows, of `count`, that falls to a part. */
 #if CORES
@@ -51,9 +53,11 @@ INLINE ints is_past_end(const batch *rows, uint row) {
 /* The whole tiles, and then the first row of each chunk that is left. Compact code takes all rows
  * as leftovers. */
 #define WHOLE_TILES (COMPACT ? 0 : row_count / TILE_ROWS)
-#define FOR_TILES(tile, part, parts) if (!COMPACT) FOR_SHARE (tile, TILE_ROWS, WHOLE_TILES, part, parts)
+#define FOR_TILES(tile, part, parts)                                                               \
+    if (!COMPACT)                                                                                  \
+        FOR_SHARE (tile, TILE_ROWS, WHOLE_TILES, part, parts)
 #define FOR_LEFTOVERS(row, part, parts)                                                            \
-    for (uint row = WHOLE_TILES * TILE_ROWS + ((uint)(part)*GROUP + ITEM) * WIDTH;       \
+    for (uint row = WHOLE_TILES * TILE_ROWS + ((uint)(part)*GROUP + ITEM) * WIDTH;                 \
          row < row_count; row += (uint)(parts)*GROUP * WIDTH)
 
 INLINE uint row_in_tile(uint tile, int u) {
@@ -69,8 +73,10 @@ INLINE void prefetch_rows(const batch *rows, uint row, const int count) {
 #define PREFETCH_COLUMN(c, type, layout)                                                           \
     if (layout == DENSE || (layout == INTERLEAVED && c == 0)) {                                    \
         const int bytes = TYPE_BYTES(type) * (layout == DENSE ? 1 : RANK);                         \
-        UNROLLED for (int line = 0; line < count * bytes; line += 64)                              \
-            PREFETCH(rows->columns[c].base + rows->columns[c].offset + (size_t)row * bytes + line); \
+        UNROLLED                                                                                   \
+        for (int line = 0; line < count * bytes; line += 64)                                       \
+            PREFETCH(rows->columns[c].base + rows->columns[c].offset + (size_t)row * bytes +       \
+                     line);                                                                        \
     }
     FOR_COLUMNS(PREFETCH_COLUMN)
 }

@@ -12,7 +12,13 @@
 #endif
 
 /* Rows are dropped if they are not in range, for any reason. */
-enum { ROWS_SEEN, ROWS_DROPPED, ROWS_MISSING, ROWS_REJECTED, ROW_TOTALS };
+enum {
+    ROWS_SEEN,
+    ROWS_DROPPED,
+    ROWS_MISSING,
+    ROWS_REJECTED,
+    ROW_TOTALS
+};
 
 /* The state of a histogram on a device is this header, then the cells. All zeros is empty.
  * Rusticl loses the stride of a pointer that is cast to a struct's first member, so that member
@@ -38,7 +44,8 @@ typedef struct cell_layout {
  * of floats or doubles. For a table on the key's bits, they are keys, and `shift` is the scale. */
 typedef struct axis_guide {
     uint64_t origin, scale, low, high;
-    uint64_t trust; /* a position nearer than this to a whole number has that for its slot */
+    uint64_t trust;     /* a position nearer than this to a whole number has that for its slot */
+    uint64_t top;       /* the last edge, as a double */
     uint64_t last_keys; /* the word in the tables at which each slot's greatest key is listed */
     uint32_t entries;   /* the word at which the look-up table starts */
     uint32_t fraction_bits, shift;

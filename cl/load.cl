@@ -34,7 +34,9 @@ typedef struct {
 INLINE ulong load_value(global const uchar *address, const int type, const int layout) {
     ulong bits = 0;
     if (layout == UNALIGNED) {
-        UNROLLED for (int i = 0; i < TYPE_BYTES(type); i++) bits |= (ulong)address[i] << 8 * i;
+        UNROLLED
+        for (int i = 0; i < TYPE_BYTES(type); i++)
+            bits |= (ulong)address[i] << 8 * i;
     } else {
         bits = TYPE_BYTES(type) == 8   ? *(global const ulong *)address
                : TYPE_BYTES(type) == 4 ? *(global const uint *)address
@@ -119,7 +121,8 @@ INLINE samples load_samples(column source, const int type, const int layout, uin
 INLINE void load_interleaved(column first, const int type, const int rank, uint row,
                              samples *columns) {
     global const uchar *address = first.base + first.offset + (size_t)row * rank * TYPE_BYTES(type);
-    UNROLLED for (int part = 0; part < rank; part++) {
+    UNROLLED
+    for (int part = 0; part < rank; part++) {
         samples loaded = load_packed(address + part * WIDTH * TYPE_BYTES(type), type);
         FOR_LANES (lane) {
             int place = part * WIDTH + lane;

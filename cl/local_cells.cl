@@ -74,7 +74,8 @@ INLINE void add_to_fixed(local uint *limb, int window, const int limbs, const ce
     }
     uint flip = -addend.is_negative;
     uint carry = addend.is_negative;
-    UNROLLED for (int i = 0; i < limbs - 1; i++) {
+    UNROLLED
+    for (int i = 0; i < limbs - 1; i++) {
         ulong amount = (ulong)(shifted_digit(&addend, i, shift) ^ flip) + carry;
         carry = (uint)((amount + local_add(limb + i * LOCAL_SLOTS, (uint)amount)) >> 32);
     }
@@ -121,18 +122,22 @@ INLINE void flush_fixed(const local_cells *table, uint index, const int word, co
                         const cells *target, uint cell, const int p) {
     uint digits[TERM_DIGITS + 1];
     long top = 0;
-    UNROLLED for (int i = 0; i < limbs; i++) {
+    UNROLLED
+    for (int i = 0; i < limbs; i++) {
         top = (top >> 32) + sum_copies(table, index, word + i, i == limbs - 1);
         digits[i] = (uint)top;
     }
 #if EXACT_SUMS
-    UNROLLED for (int i = 0; i < limbs; i++)
+    UNROLLED
+    for (int i = 0; i < limbs; i++)
         add_scaled(target, cell, p, digits[i], table->windows[p] + 32 * i);
     add_scaled(target, cell, p, top >> 32, table->windows[p] + 32 * limbs);
 #elif HAS_SUMS
     /* This rounds at most twice, and not at all for a single term. */
     double sum = (double)top;
-    UNROLLED for (int i = limbs - 2; i >= 0; i--) sum = sum * 0x1p32 + (double)digits[i];
+    UNROLLED
+    for (int i = limbs - 2; i >= 0; i--)
+        sum = sum * 0x1p32 + (double)digits[i];
     if (sum != 0)
         add_to_double(plane_words(target, cell, p), ldexp(sum, table->windows[p]));
 #endif

@@ -4,10 +4,13 @@
  * sides of every edge. So it knows just how far a position can be trusted. Where it cannot, keys
  * decide. */
 
-#define GUESS32 1    /* nearly even edges: the position, in float32, is close to the slot */
-#define GUESS64 2    /* the same in float64 */
-#define TABLE 3      /* any edges: the position indexes a table */
-#define BITS_TABLE 4 /* the same with the key's leading bits as the position, for log-like edges */
+#define GUESS32 1 /* nearly even edges: the position, in float32, is close to the slot */
+#define GUESS64 2 /* the same in float64 */
+#define MIDWAY 3  /* even edges that were rounded to float32, as NumPy gives for such samples */
+#define TABLE 4   /* any edges: the position indexes a table */
+#define BITS_TABLE                                                                                 \
+    5 /* the same with the key's leading bits as the position, for log-like edges                  \
+       */
 
 #if LOCAL_ENTRIES
 typedef local const uint *entry_pointer;
@@ -20,7 +23,8 @@ typedef struct {
     entry_pointer entries;
 } lookup;
 
-INLINE bool is_past_slot(lookup help, const axis_guide *axis, const int type, ulong key, uint slot) {
+INLINE bool is_past_slot(lookup help, const axis_guide *axis, const int type, ulong key,
+                         uint slot) {
     global const uint *last_keys = help.tables + axis->last_keys;
     return IS_WIDE(type) ? key > ((global const ulong *)last_keys)[slot]
                          : (uint)key > last_keys[slot];
@@ -80,16 +84,25 @@ INLINE uints guess32(lookup help, const axis_guide *axis, const int type, sample
 }
 
 #if HAS_FP64
+/* A float32 reaches a rounded edge just when the point midway to the next float32 reaches the
+ * true one. The top edge alone belongs to the bin below it. */
+INLINE doubles position64(const axis_guide *axis, const int locator, doubles numbers) {
+    if (locator != MIDWAY)
+        return (numbers - as_double(axis->origin)) * as_double(axis->scale);
+    doubles midway = numbers + AS(double, AS(ulong, numbers) & INFINITY_64) * 0x1p-24;
+    doubles position = (midway - as_double(axis->origin)) * as_double(axis->scale);
+    return numbers == as_double(axis->top) ? (doubles)(double)axis->bins : position;
+}
+
 INLINE doubles hold64(const axis_guide *axis, doubles position) {
     position = HIGHER(position, (doubles)as_double(axis->low));
     return LOWER(position, (doubles)as_double(axis->high));
 }
 
-INLINE uints guess64(lookup help, const axis_guide *axis, const int type, samples values,
-                     bool *may_have_nan) {
+INLINE uints guess64(lookup help, const axis_guide *axis, const int type, const int locator,
+                     samples values, bool *may_have_nan) {
     double trust = as_double(axis->trust);
-    doubles position =
-        (doubles_of(values, type) - as_double(axis->origin)) * as_double(axis->scale);
+    doubles position = position64(axis, locator, doubles_of(values, type));
     if (FLOW) {
         *may_have_nan |= ANY(is_nan(values, type));
         position = hold64(axis, position);
@@ -131,7 +144,8 @@ INLINE uint search_slots(lookup help, const axis_guide *axis, const int type, ul
 INLINE uints look_up(lookup help, const axis_guide *axis, const int type, const int locator,
                      samples values) {
     uints positions = locator == TABLE
-                          ? AS(uint, hold32(axis, position32(axis, type, values)) + ROUNDER_32) - as_uint(ROUNDER_32)
+                          ? AS(uint, hold32(axis, position32(axis, type, values)) + ROUNDER_32) -
+                                as_uint(ROUNDER_32)
                           : key_position(axis, type, keys_of(values, type));
     entry_pointer table = help.entries + axis->entries;
     uint bits = axis->fraction_bits;
@@ -139,8 +153,8 @@ INLINE uints look_up(lookup help, const axis_guide *axis, const int type, const 
     uints entries;
     FOR_LANES (lane)
         LANE(uint, entries, lane) = table[LANE(uint, places, lane)];
-    ints fractions = AS(int, positions & ((1u << bits) - 1));
-    ints edges = AS(int, entries & ((2u << bits) - 1));
+    ints fractions = AS(int, positions &((1u << bits) - 1));
+    ints edges = AS(int, entries &((2u << bits) - 1));
     uints slots = (entries >> (bits + 1)) - AS(uint, fractions > edges);
     ints doubtful = (fractions == edges) | (AS(int, entries) < 0);
     if (__builtin_expect(ANY(doubtful), 0)) {
@@ -163,8 +177,8 @@ INLINE uints find_slots(lookup help, const axis_guide *axis, const int type, con
     if (locator == GUESS32)
         return guess32(help, axis, type, values, may_have_nan);
 #if HAS_FP64
-    if (locator == GUESS64)
-        return guess64(help, axis, type, values, may_have_nan);
+    if (locator == GUESS64 || locator == MIDWAY)
+        return guess64(help, axis, type, locator, values, may_have_nan);
 #endif
     *may_have_nan |= ANY(is_nan(values, type));
     return look_up(help, axis, type, locator, values);

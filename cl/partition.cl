@@ -11,7 +11,8 @@
 
 #define BUCKETS_PER_ITEM (MAX_BUCKETS / GROUP + 1)
 #define FOR_MY_BUCKETS(b, bucket)                                                                  \
-    UNROLLED for (uint b = 0, bucket = ITEM; b < BUCKETS_PER_ITEM; b++, bucket += GROUP)
+    UNROLLED                                                                                       \
+    for (uint b = 0, bucket = ITEM; b < BUCKETS_PER_ITEM; b++, bucket += GROUP)
 
 #if PACKET == 8
 typedef uint4 packet;
@@ -34,7 +35,9 @@ INLINE uint counter_of(uint cell) {
 }
 
 /* Neighbouring buckets start at different copies, and so in different banks. */
-#define FOR_COPIES(copy) UNROLLED for (uint copy = 0; copy < COPIES; copy++)
+#define FOR_COPIES(copy)                                                                           \
+    UNROLLED                                                                                       \
+    for (uint copy = 0; copy < COPIES; copy++)
 #define COPY_OF(bucket, copy) ((bucket)*COPIES + ((bucket)*COPIES / 32 + (copy)) % COPIES)
 
 /* Gives a bucket its room in the tile, and turns its counts into positions. The bucket after the
@@ -67,18 +70,22 @@ INLINE uint2 place_segment(uint bucket, bool is_stored, local uint *counters, lo
 INLINE void locate_split(fill *job, uint split, uints *found) {
     chunk chunks[UNROLL];
     if (COMPACT || split + SPLIT_ROWS > job->rows.row_count) {
-        UNROLLED for (int c = 0; c < SPLIT_CHUNKS; c++)
+        UNROLLED
+        for (int c = 0; c < SPLIT_CHUNKS; c++)
             found[c] = locate_leftovers(job, row_in_tile(split, c), chunks).cells;
         return;
     }
-    UNROLLED for (int t = 0; t < TILES_PER_SPLIT; t++) {
+    UNROLLED
+    for (int t = 0; t < TILES_PER_SPLIT; t++) {
         fetch_tile(&job->rows, split + t * TILE_ROWS, chunks);
         FOR_CHUNKS (u)
             found[t * UNROLL + u] = locate_rows(job, &chunks[u]).cells;
     }
 }
 
-#define FOR_FOUND(i) UNROLLED for (int i = 0; i < SPLIT_CHUNKS * WIDTH; i++)
+#define FOR_FOUND(i)                                                                               \
+    UNROLLED                                                                                       \
+    for (int i = 0; i < SPLIT_CHUNKS * WIDTH; i++)
 #define FOUND(i) LANE(uint, found[(i) / WIDTH], (i) % WIDTH)
 
 typedef struct {
@@ -170,7 +177,8 @@ SPLIT_KERNEL fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
 
 /* In packets. A bucket that has any rows must also be flushed. */
 INLINE uint bucket_cost(global const bucket_totals *bucket) {
-    return bucket->segments ? bucket->packets + 2 * bucket->segments + 2 * BUCKET_CELLS / PACKET : 0;
+    return bucket->segments ? bucket->packets + 2 * bucket->segments + 2 * BUCKET_CELLS / PACKET
+                            : 0;
 }
 
 #define PACKETS_IN_FLIGHT 4
@@ -190,12 +198,16 @@ INLINE void count_segments(local uint *counts, global const packet *packets,
         next = s < share.y ? list[s] : (uint2)0;
         for (uint at = ITEM & (team - 1); at < segment.y; at += team * PACKETS_IN_FLIGHT) {
             packet loaded[PACKETS_IN_FLIGHT];
-            UNROLLED for (int i = 0; i < PACKETS_IN_FLIGHT; i++)
-                loaded[i] = at + i * team < segment.y ? packets[segment.x + at + i * team] : (packet)0;
-            UNROLLED for (int i = 0; i < PACKETS_IN_FLIGHT; i++) {
+            UNROLLED
+            for (int i = 0; i < PACKETS_IN_FLIGHT; i++)
+                loaded[i] =
+                    at + i * team < segment.y ? packets[segment.x + at + i * team] : (packet)0;
+            UNROLLED
+            for (int i = 0; i < PACKETS_IN_FLIGHT; i++) {
                 if (at + i * team >= segment.y)
                     continue;
-                UNROLLED for (int word = 0; word < PACKET / 2; word++) {
+                UNROLLED
+                for (int word = 0; word < PACKET / 2; word++) {
                     atomic_inc(counts + (WORD_OF(loaded[i], word) & 0xffff));
                     atomic_inc(counts + (WORD_OF(loaded[i], word) >> 16));
                 }

@@ -72,17 +72,22 @@ INLINE void add_terms(const fill *job, global ulong *table, const uint *slots, s
         long sign = -(long)addend.is_negative;
         specials |= addend.special;
         places[i] = place_of(&job->target, slots[i], p) + (fits ? 1 + index : 0);
-        UNROLLED for (int d = 0; d < digit_count; d++) {
+        UNROLLED
+        for (int d = 0; d < digit_count; d++) {
             uint digit = fits ? shifted_digit(&addend, d, addend.exponent) : 0;
             digits[d][i] = (digit ^ sign) - sign;
         }
     }
-    _Pragma("unroll 4") for (size_t i = 0; i < count; i++) {
+#pragma unroll 4
+    for (size_t i = 0; i < count; i++) {
         if (CORES && i % 4 == 0)
             prefetch_rows(&job->rows, row + 2 * BLOCK + i, 4);
-        UNROLLED for (int d = 0; d < digit_count; d++) table[places[i] + d] += digits[d][i];
+        UNROLLED
+        for (int d = 0; d < digit_count; d++)
+            table[places[i] + d] += digits[d][i];
     }
-    ROLLED for (size_t i = 0; i < (specials ? count : 0); i++) {
+    ROLLED
+    for (size_t i = 0; i < (specials ? count : 0); i++) {
         term addend = exact_term(quantity, payload_of_row(&job->rows, row + i));
         table[place_of(&job->target, slots[i], p)] |= special_flags(&addend);
     }
@@ -126,10 +131,12 @@ INLINE size_t value_in_row(const fill *job, size_t row) {
 INLINE bool count_values(fill *job, global counter *table, size_t row) {
     if (COPIES == 1 && value_in_row(job, row) == value_in_row(job, row + BLOCK - 1))
         return false;
-    ROLLED for (size_t i = row; i < row + BLOCK; i += 2 * STRIDE) {
+    ROLLED
+    for (size_t i = row; i < row + BLOCK; i += 2 * STRIDE) {
         if (CORES)
             prefetch_rows(&job->rows, i + 4 * BLOCK, 2 * STRIDE);
-        UNROLLED for (size_t j = 0; j < 2 * STRIDE; j++)
+        UNROLLED
+        for (size_t j = 0; j < 2 * STRIDE; j++)
             add_to_table(job, table + j % COPIES * (VALUES + WIDTH), value_in_row(job, i + j), 0);
     }
     job->seen.rows += BLOCK;
@@ -143,7 +150,8 @@ INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row
         return;
 #endif
     uints slots[BLOCK_CHUNKS];
-    ROLLED for (int c = 0; c < BLOCK_CHUNKS; c++) {
+    ROLLED
+    for (int c = 0; c < BLOCK_CHUNKS; c++) {
         chunk rows;
         fetch_chunk(&job->rows, row + c * WIDTH, true, &rows);
         slots[c] = table_slots(job, locate_rows(job, &rows).cells);
@@ -157,10 +165,12 @@ INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row
         hot->count += BLOCK;
         return;
     }
-    ROLLED for (size_t i = 0; i < BLOCK; i += STRIDE) {
+    ROLLED
+    for (size_t i = 0; i < BLOCK; i += STRIDE) {
         if (CORES && !EXACT_SUMS)
             prefetch_rows(&job->rows, row + 2 * BLOCK + i, STRIDE);
-        UNROLLED for (size_t j = 0; j < STRIDE; j++)
+        UNROLLED
+        for (size_t j = 0; j < STRIDE; j++)
             add_to_table(job, table, ELEMENT(uint, slots, i + j), row + i + j);
     }
     add_exactly(job, table, (const uint *)slots, row, BLOCK);
@@ -171,7 +181,8 @@ INLINE void fill_remainder(fill *job, global counter *table, uint row, uint end)
         chunk rows;
         uints slots = table_slots(job, locate_leftovers(job, row, &rows).cells);
         uint count = min((uint)WIDTH, end - row);
-        ROLLED for (uint lane = 0; lane < count; lane++)
+        ROLLED
+        for (uint lane = 0; lane < count; lane++)
             add_to_table(job, table, LANE(uint, slots, lane), row + lane);
         add_exactly(job, table, (const uint *)&slots, row, count);
     }

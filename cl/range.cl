@@ -32,7 +32,8 @@ INLINE void take_chunk(VECTOR(KEY) * least, lane_count *count, const chunk *rows
     count_lanes(count, ~excluded);
     VECTOR(KEY) keys = keys_of(rows->columns[0], FIRST_TYPE).MEMBER;
     VECTOR(KEY) distances[EXTREMES] = DISTANCES(keys);
-    UNROLLED for (int e = 0; e < EXTREMES; e++) {
+    UNROLLED
+    for (int e = 0; e < EXTREMES; e++) {
         distances[e] |= AS(KEY, CONVERT(MASK, excluded));
         least[e] = LOWER(least[e], distances[e]);
     }
@@ -59,7 +60,8 @@ KERNEL(GROUP) find_range(BATCH_PARAMETERS, global key_range *results) {
         take_chunk(least, &count, chunks, is_past_end(&rows, row));
         rows_seen += min((uint)WIDTH, row_count - row);
     }
-    UNROLLED for (int e = 0; e < EXTREMES; e++) {
+    UNROLLED
+    for (int e = 0; e < EXTREMES; e++) {
         KEY mine = ~(KEY)0;
         FOR_LANES (lane)
             mine = min(mine, LANE(KEY, least[e], lane));

@@ -31,7 +31,7 @@ typedef struct {
 #else
 #define COMBINE(type, into, operation, values)                                                     \
     FOR_LANES (lane)                                                                               \
-        LANE(type, into, 0) = operation(LANE(type, into, 0), LANE(type, values, lane))
+    LANE(type, into, 0) = operation(LANE(type, into, 0), LANE(type, values, lane))
 #endif
 #define PLUS(a, b) ((a) + (b))
 
@@ -93,7 +93,8 @@ INLINE void take_values(partial *part, samples values, ints is_past_end) {
 INLINE moments moments_of_partial(partial *part) {
     moments found = {part->count, part->missing, ULONG_MAX, 0, 0, 0, part->pivot, 0, 0};
     double distances = 0;
-    UNROLLED for (int lane = 0; lane < SUMS; lane++) {
+    UNROLLED
+    for (int lane = 0; lane < SUMS; lane++) {
         found.min_key = min(found.min_key, (ulong)LANE(KEY, part->lowest, lane));
         found.max_key = max(found.max_key, (ulong)LANE(KEY, part->highest, lane));
         found.sum += LANE(double, part->sum, lane);
@@ -112,10 +113,13 @@ INLINE moments reduce_piece(column line, uint length) {
     uint first = 0;
     for (; first + STEP <= length; first += STEP) {
         samples loaded[UNROLL];
-        UNROLLED for (int u = 0; u < UNROLL; u++)
-            loaded[u] = load_samples(line, FIRST_TYPE, FIRST_LAYOUT, first + u * TEAM * WIDTH + mine,
-                                     0, true);
-        UNROLLED for (int u = 0; u < UNROLL; u++) take_values(&part, loaded[u], 0);
+        UNROLLED
+        for (int u = 0; u < UNROLL; u++)
+            loaded[u] = load_samples(line, FIRST_TYPE, FIRST_LAYOUT,
+                                     first + u * TEAM * WIDTH + mine, 0, true);
+        UNROLLED
+        for (int u = 0; u < UNROLL; u++)
+            take_values(&part, loaded[u], 0);
     }
     for (first += mine; first < length; first += TEAM * WIDTH)
         take_values(&part, load_samples(line, FIRST_TYPE, FIRST_LAYOUT, first, length - 1, false),
@@ -125,7 +129,8 @@ INLINE moments reduce_piece(column line, uint length) {
 
 INLINE long offset_in(const kernel_loops *loops, ulong index) {
     long offset = 0;
-    UNROLLED for (int d = 0; d < KERNEL_LOOPS; d++) {
+    UNROLLED
+    for (int d = 0; d < KERNEL_LOOPS; d++) {
         if (d + 1 == loops->depth) {
             offset += (long)index * loops->strides[d];
         } else if (d < loops->depth) {

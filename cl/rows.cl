@@ -39,22 +39,23 @@ typedef struct {
  * after the next reset a launch. */
 #if LOCAL_ENTRIES
 #define BEGIN_FILL                                                                                 \
-    local uint totals[ROW_TOTALS];                                                                          \
+    local uint totals[ROW_TOTALS];                                                                 \
     local uint entries[LOCAL_ENTRIES];                                                             \
     FOR_GROUP (entry, entry_count)                                                                 \
         entries[entry] = tables[entry];                                                            \
     DECLARE_JOB(entries)
 #else
 #define BEGIN_FILL                                                                                 \
-    local uint totals[ROW_TOTALS];                                                                          \
+    local uint totals[ROW_TOTALS];                                                                 \
     DECLARE_JOB(tables)
 #endif
 #define DECLARE_JOB(entries)                                                                       \
-    fill job = {BATCH_ARGUMENTS, {header, layout}, {tables, entries}, cell_count, {0, 0, 0, 0, 0}}; \
-    FOR_GRID (word, spare_length) \
-        spare_state[word] = 0; \
+    fill job = {                                                                                   \
+        BATCH_ARGUMENTS, {header, layout}, {tables, entries}, cell_count, {0, 0, 0, 0, 0}};        \
+    FOR_GRID (word, spare_length)                                                                  \
+        spare_state[word] = 0;                                                                     \
     FOR_AXES(COPY_GUIDE)                                                                           \
-    FOR_GROUP (total, ROW_TOTALS)                                                                           \
+    FOR_GROUP (total, ROW_TOTALS)                                                                  \
         totals[total] = 0;                                                                         \
     SYNC()
 #define COPY_GUIDE(a, type, locator) job.axes[a] = guides[a];
@@ -64,8 +65,9 @@ typedef struct {
 INLINE void commit_tally(const fill *job, local uint *totals) {
     const tally *seen = &job->seen;
     uint mine[ROW_TOTALS] = {seen->rows, lanes_counted(seen->dropped) + seen->outside_by_value,
-                    lanes_counted(seen->missing), lanes_counted(seen->rejected)};
-    UNROLLED for (int i = 0; i < ROW_TOTALS; i++) {
+                             lanes_counted(seen->missing), lanes_counted(seen->rejected)};
+    UNROLLED
+    for (int i = 0; i < ROW_TOTALS; i++) {
         if (mine[i])
             atomic_add(totals + i, mine[i]);
     }

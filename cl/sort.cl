@@ -49,7 +49,8 @@ KERNEL(GROUP) fill_cells(FILL_PARAMETERS, RUN_PARAMETERS) {
         }
     }
     lengths[RUN] = end - begin;
-    UNROLLED for (int word = 0; word < 2 * SPARSE; word++) {
+    UNROLLED
+    for (int word = 0; word < 2 * SPARSE; word++) {
         atomic_or(progress->ones + word, (uint)(ones >> 32 * word));
         atomic_or(progress->zeros + word, (uint)(zeros >> 32 * word));
     }

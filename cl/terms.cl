@@ -88,7 +88,8 @@ INLINE ulong squared_bits(ulong bits) {
     /* A subnormal's square rounds to zero, whatever is taken for its leading bit. */
     ulong mantissa = bits << 11 | SIGN_64;
     ulong square = mul_hi(mantissa, mantissa) | (mantissa * mantissa != 0);
-    return bits >= INFINITY_64 ? bits : round_to_double(square, 2 * ((int)(bits >> 52) - 1086) + 64);
+    return bits >= INFINITY_64 ? bits
+                               : round_to_double(square, 2 * ((int)(bits >> 52) - 1086) + 64);
 #endif
 }
 
@@ -133,7 +134,9 @@ INLINE term term_of(ulong bits, const int type) {
         found.digits[0] = size - ((field - 1) << 23);
         found.exponent = (int)field - 150;
         found.is_negative = (uint)bits >> 31;
-        found.special = size < INFINITY_32 ? 0 : size == INFINITY_32 ? IS_INFINITE : IS_NOT_A_NUMBER;
+        found.special = size < INFINITY_32    ? 0
+                        : size == INFINITY_32 ? IS_INFINITE
+                                              : IS_NOT_A_NUMBER;
         return found;
     }
     bits = double_bits(bits, type);
@@ -149,7 +152,9 @@ INLINE term term_of(ulong bits, const int type) {
 
 INLINE bool is_zero(const term *number) {
     uint any_bit = 0;
-    UNROLLED for (int i = 0; i < TERM_DIGITS; i++) any_bit |= number->digits[i];
+    UNROLLED
+    for (int i = 0; i < TERM_DIGITS; i++)
+        any_bit |= number->digits[i];
     return any_bit == 0;
 }
 
@@ -160,9 +165,11 @@ INLINE term multiply(term number, term factor) {
     product.exponent = number.exponent + factor.exponent;
     product.is_negative = number.is_negative ^ factor.is_negative;
     product.special = number.special | factor.special;
-    UNROLLED for (int i = 0; i < 2; i++) {
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
         ulong carry = 0;
-        UNROLLED for (int j = 0; i + j < TERM_DIGITS; j++) {
+        UNROLLED
+        for (int j = 0; i + j < TERM_DIGITS; j++) {
             carry += (ulong)factor.digits[i] * number.digits[j] + product.digits[i + j];
             product.digits[i + j] = i + j < DIGITS_FOR(product.bits) ? (uint)carry : 0;
             carry >>= 32;

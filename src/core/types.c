@@ -98,5 +98,5 @@ uint64_t key_lowest(clhist_type type) {
 uint64_t key_highest(clhist_type type) {
     if (type_is_float(type) || type_is_signed_integer(type))
         return (type_is_wide(type) ? UINT64_MAX : UINT32_MAX) - key_lowest(type);
-    return UINT64_MAX >> (64 - 8 * clhist_type_size(type));
+    return type_is_wide(type) ? UINT64_MAX : (UINT64_C(1) << 8 * clhist_type_size(type)) - 1;
 }

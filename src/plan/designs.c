@@ -165,7 +165,7 @@ static bool size_tiles(const problem *task, plan *design, uint64_t room) {
     for (; vectors > 0; vectors /= 2) {
         uint64_t tile = design->group * vectors * design->width;
         uint64_t segment = tile / design->max_buckets;
-        design->unroll = power_of_two_below(MIN(design->unroll, vectors));
+        design->unroll = MAX(power_of_two_below(MIN(design->unroll, vectors)), 1);
         design->tiles_per_split = vectors / design->unroll;
         design->packet = segment >= 32 ? 8 : segment >= 8 ? 4 : 2;
         design->split_capacity = round_up(
@@ -189,7 +189,7 @@ const char *design_partition(const problem *task, plan *design) {
     const tuning *tuned = tuned_for(task);
     uint64_t bucket_room = task->local_bytes * 3 / 4;
     design->family = FAMILY_PARTITION;
-    design->bucket_bits = (uint64_t)MIN(bit_length(bucket_room / 4) - 1, 15);
+    design->bucket_bits = (uint64_t)CLAMP(bit_length(bucket_room / 4) - 1, 1, 15);
     if (tuned->bucket_bits)
         design->bucket_bits = MIN(design->bucket_bits, tuned->bucket_bits);
     uint64_t buckets = divide_up(design->cell_count, UINT64_C(1) << design->bucket_bits);
@@ -240,7 +240,7 @@ const char *design_private(const problem *task, plan *design) {
     if (design->copies > 1 && schema_counts_only(task->shape))
         design->counter_bits = 32;
     uint64_t table_bytes = cells * design->copies * cell_bytes;
-    uint64_t tables = MIN(private_table_room(task->traits) / table_bytes,
+    uint64_t tables = MIN(private_table_room(task->traits) / MAX(table_bytes, 1),
                           task->traits->info.compute_units * tuned->groups_per_unit);
     if (tables == 0 || (tuned->loop_budget && table_bytes / 8 > tuned->loop_budget / 8))
         return "has no room for a table of this many cells";

@@ -39,9 +39,13 @@ static inline double double_of(uint64_t bits) {
     return (scalar){.u64 = bits}.f64;
 }
 
+static inline bool works_in_float64(locator kind) {
+    return kind == LOCATOR_GUESS64 || kind == LOCATOR_MIDWAY;
+}
+
 /* Within these scales, flushing subnormals to zero cannot move a position that matters. */
 static void set_line(guided_axis *axis, double origin, double scale, double low, double high) {
-    bool is_wide = axis->locator == LOCATOR_GUESS64;
+    bool is_wide = works_in_float64(axis->locator);
     if (!is_wide && !(scale > 0x1p-100 && scale < 0x1p60 && fabs(origin) < FLT_MAX))
         scale = origin = 0;
     if (!isfinite(scale) || !isfinite(origin))
@@ -53,13 +57,16 @@ static void set_line(guided_axis *axis, double origin, double scale, double low,
 }
 
 /* Exactly what the kernels compute. It never falls as the key rises. */
-static inline double position_of(const guided_axis *axis, uint64_t key) {
+static inline __attribute__((always_inline)) double position_of(const guided_axis *axis,
+                                                                uint64_t key) {
     const axis_guide *guide = &axis->guide;
     if (axis->locator == LOCATOR_BITS_TABLE)
         return (double)((CLAMP(key, guide->low, guide->high) - guide->low) >> guide->shift);
-    if (axis->locator == LOCATOR_GUESS64) {
-        double position = (double_of_key(key, axis->limits.type) - double_of(guide->origin)) *
-                          double_of(guide->scale);
+    if (works_in_float64(axis->locator)) {
+        double number = double_of_key(key, axis->limits.type);
+        if (axis->locator == LOCATOR_MIDWAY)
+            number += double_of(bits_of(number, true) & bits_of(INFINITY, true)) * 0x1p-24;
+        double position = (number - double_of(guide->origin)) * double_of(guide->scale);
         return CLAMP(position, double_of(guide->low), double_of(guide->high));
     }
     float shifted = float_of_key(key, axis->limits.type, axis->has_fp64) - float_of(guide->origin);
@@ -69,29 +76,50 @@ static inline double position_of(const guided_axis *axis, uint64_t key) {
 
 /* ---- Guessing ---- */
 
+/* Edge i is about start + i * step. */
+typedef struct line {
+    double start, step;
+} line;
+
+/* The line through the means of `count` edges at each end, which evens out their rounding. */
+static line fit_line(const clhist_axis *axis, uint64_t count) {
+    double low = 0;
+    double high = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        low += axis->edges[i];
+        high += axis->edges[axis->bins - i];
+    }
+    double step = (high - low) / (double)count / (double)(axis->bins + 1 - count);
+    return (line){low / (double)count - step * (double)(count - 1) / 2, step};
+}
+
 /* Succeeds if no position strays further than `tolerance` into a neighbouring slot. */
 static bool try_guess(guided_axis *axis, const clhist_axis *edges, locator kind, double tolerance) {
     const thresholds *limits = &axis->limits;
     if (kind == LOCATOR_GUESS32 ? edges->bins >= 1 << (POSITION_BITS - 1) : !axis->has_fp64)
         return false;
     axis->locator = kind;
-    double step = (edges->edges[edges->bins] - edges->edges[0]) / (double)edges->bins;
+    line even = fit_line(edges, kind == LOCATOR_MIDWAY ? edges->bins / 8 + 1 : 1);
+    double origin = even.start - even.step / 2;
     /* The kernels rely on the ends of the type, too, staying near their slots. */
-    set_line(axis, edges->edges[0] - step / 2, 1 / step, 0, (double)edges->bins + 1);
+    set_line(axis, origin, 1 / even.step, 0, (double)edges->bins + 1);
     double margin = MAX((limits->first - 0.5) - position_of(axis, key_lowest(limits->type)),
                         position_of(axis, key_highest(limits->type)) - (limits->last + 0.5));
     if (axis->guide.scale == 0)
         return false;
     for (uint32_t slot = limits->first; slot < limits->last && margin <= tolerance; slot++) {
         uint64_t key = threshold_key(limits, slot);
-        double over = position_of(axis, key) - (slot + 0.5);
+        /* The kernel knows the top edge's slot without a position. */
+        bool is_top = kind == LOCATOR_MIDWAY && slot == edges->bins &&
+                      double_of_key(key, limits->type) == edges->edges[slot];
+        double over = position_of(axis, key - is_top) - (slot + 0.5);
         double under = (slot + 0.5) - position_of(axis, key + 1);
         margin = MAX(margin, MAX(over, under));
     }
-    set_line(axis, edges->edges[0] - step / 2, 1 / step, limits->first, limits->last);
-    bool is_wide = kind == LOCATOR_GUESS64;
+    set_line(axis, origin, 1 / even.step, limits->first, limits->last);
+    axis->guide.top = bits_of(edges->edges[edges->bins], true);
     /* One step down allows for the rounding of the trust itself. */
-    axis->guide.trust = bits_of(0.5 - margin, is_wide) - 1;
+    axis->guide.trust = bits_of(0.5 - margin, works_in_float64(kind)) - 1;
     return margin <= tolerance;
 }
 
@@ -99,7 +127,10 @@ static bool choose_guess(guided_axis *axis, const clhist_axis *edges, const tuni
     /* Where a table would be too large for the caches, even a poor guess is better. */
     double poor = edges->bins > tuned->table_cells ? 0.4 : 0x1p-7;
     double good = MIN(ldexp(0.5, -(int)tuned->guess_bits), poor);
+    bool may_be_rounded = axis->limits.type == CLHIST_F32 && edges->kind == CLHIST_AXIS_EDGES;
     return try_guess(axis, edges, LOCATOR_GUESS32, good) ||
+           (may_be_rounded && (try_guess(axis, edges, LOCATOR_GUESS64, good) ||
+                               try_guess(axis, edges, LOCATOR_MIDWAY, good))) ||
            try_guess(axis, edges, LOCATOR_GUESS64, poor) ||
            try_guess(axis, edges, LOCATOR_GUESS32, poor);
 }
@@ -232,7 +263,7 @@ clhist_status guides_create(const schema *shape, const clhist_type *types, const
         return OUT_OF_MEMORY("the edges' keys");
     prefer_large_pages(made->tables, made->table_words * sizeof *made->tables);
     uint64_t local_bytes = MAX(tuned->local_bytes, tuned->large_local_bytes);
-    uint64_t room = MIN(tuned->table_cells, local_bytes / 10) / shape->rank;
+    uint64_t room = MIN(tuned->table_cells, local_bytes / 10) / MAX(shape->rank, 1);
     for (uint32_t a = 0; a < shape->rank; a++) {
         guided_axis *axis = &axes[a];
         uint64_t bins = shape->axes[a].bins;

@@ -9,6 +9,7 @@
 typedef enum locator {
     LOCATOR_GUESS32,
     LOCATOR_GUESS64,
+    LOCATOR_MIDWAY,
     LOCATOR_TABLE,
     LOCATOR_BITS_TABLE
 } locator;

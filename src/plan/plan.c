@@ -126,7 +126,8 @@ static void describe_cells(const plan *chosen, char *text, size_t size) {
 }
 
 void plan_describe(const problem *task, const plan *chosen, char *text, size_t size) {
-    static const char *const locators[] = {"a float32 guess", "a float64 guess", "a table",
+    static const char *const locators[] = {"a float32 guess", "a float64 guess",
+                                           "a guess for rounded edges", "a table",
                                            "a table on the bits"};
     text[0] = '\0';
     append_text(text, size,

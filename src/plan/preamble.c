@@ -11,7 +11,7 @@ static const char *const TYPES[] = {"",    "F32", "F64", "I8",  "U8", "I16",
                                     "U16", "I32", "U32", "I64", "U64"};
 static const char *const LAYOUTS[] = {"DENSE",       "STRIDED",  "UNALIGNED",
                                       "INTERLEAVED", "QUOTIENT", "REMAINDER"};
-static const char *const LOCATORS[] = {"GUESS32", "GUESS64", "TABLE", "BITS_TABLE"};
+static const char *const LOCATORS[] = {"GUESS32", "GUESS64", "MIDWAY", "TABLE", "BITS_TABLE"};
 static const char *const QUANTITIES[] = {"COUNT",   "SUM_W",   "SUM_WW", "SUM_WV",
                                          "SUM_WVV", "MINIMUM", "MAXIMUM"};
 static const char *const FAMILY_FILES[FAMILY_COUNT] = {
