@@ -112,7 +112,8 @@ static clhist_status launch_private(shard *self, const rows *piece) {
     uint64_t groups = MAX(shard_groups_for(self, piece->count),
                           MIN(self->tables_in_use, divide_up(piece->count, KIB(16))));
     groups = MIN(groups, tables);
-    uint64_t ticket_rows = round_up(CLAMP(piece->count / groups / 16, KIB(4), KIB(256)), KIB(4));
+    uint64_t ticket_rows =
+        round_up(CLAMP(piece->count / MAX(16 * groups, 1), KIB(4), KIB(256)), KIB(4));
 
     call fill = shard_begin_call(self, piece);
     pass_buffer(&fill, self->work[0].memory);

@@ -44,7 +44,7 @@ static launch_shape shape_launch(const device *self, const reduction *job) {
     const tuning *tuned = &self->traits.tuned;
     const loop_nest *reduced = &job->reduced;
     uint64_t fitting = power_of_two_below(tuned->local_bytes / sizeof(moments));
-    launch_shape shape = {.group = MIN(MIN(tuned->group, LARGEST_GROUP), fitting),
+    launch_shape shape = {.group = CLAMP(fitting, 1, MIN(tuned->group, LARGEST_GROUP)),
                           .length = reduced->lengths[reduced->depth - 1],
                           .stride = reduced->strides[reduced->depth - 1]};
     /* Neighbouring work-items should read neighbouring values: along a line, or across lines. */
@@ -169,8 +169,10 @@ static void drop_outer_loop(loop_nest *loops) {
 }
 
 static void shorten_loop(loop_nest *loops, uint32_t d, uint64_t length) {
-    loops->count = loops->count / loops->lengths[d] * length;
     loops->lengths[d] = length;
+    loops->count = 1;
+    for (uint32_t each = 0; each < loops->depth; each++)
+        loops->count *= loops->lengths[each];
     while (loops->depth > 1 && loops->lengths[0] == 1)
         drop_outer_loop(loops);
 }

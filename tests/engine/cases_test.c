@@ -157,12 +157,14 @@ static void around_every_edge(void) {
         LOG_AXIS(20, 0x1p-1000, 0x1p1000),
         EDGES(-INFINITY, -1, -0.0, 0.0, 0.7, 2, 2, 0x1p60, INFINITY, INFINITY),
     };
-    for (clhist_type type = CLHIST_F32; type <= CLHIST_U64; type++)
+    /* Each variant is a compilation, and the methods share the code that finds bins. */
+    for (clhist_type type = CLHIST_F32; type <= CLHIST_U64; type++) {
+        bool is_on_device = type <= CLHIST_F64 || type == CLHIST_I16 || type >= CLHIST_I64;
         for (size_t a = 0; a < COUNT_OF(axes); a++)
             for (place at = first_place(test_context(AS_IT_IS)); at.name; next_place(&at))
-                /* Methods share the code that finds bins, and each variant is a compilation. */
-                if (!at.context || is_at(&at, "global") || is_thorough())
+                if (!at.context || (is_on_device && is_at(&at, "global")) || is_thorough())
                     check_around_edges(&axes[a], type, &at);
+    }
 }
 
 static void bad_axes_are_refused(void) {

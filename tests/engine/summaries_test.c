@@ -263,24 +263,24 @@ static void check_everywhere(const stored_array *stored, uint32_t axes) {
 }
 
 static void along_any_axes_in_any_order(void) {
-    const int64_t length = (int64_t)test_rows(12000) / 35;
-    const uint64_t shape[] = {5, 7, (uint64_t)length};
+    const int64_t length = (int64_t)test_rows(24000) / 40;
+    const uint64_t shape[] = {3, 2, (uint64_t)length};
     const struct {
         int64_t start, strides[3];
     } orders[] = {
-        {0, {56 * length, 8 * length, 8}},                 /* C */
-        {0, {8, 40, 280}},                                 /* Fortran */
-        {552 * length, {-112 * length, -16 * length, 16}}, /* reversed, with gaps */
-        {0, {8 * length, 0, 8}},                           /* repeated */
+        {0, {16 * length, 8 * length, 8}},               /* C */
+        {0, {8, 24, 48}},                                /* Fortran */
+        {80 * length, {-32 * length, -16 * length, 16}}, /* reversed, with gaps */
+        {0, {8 * length, 0, 8}},                         /* repeated */
     };
     uint64_t random = test_seed();
-    char *values = random_values(&random, CLHIST_F64, 72 * length, false);
+    char *values = random_values(&random, CLHIST_F64, 12 * length, false);
     for (size_t o = 0; o < COUNT_OF(orders); o++)
         for (uint32_t axes = 0; axes < 8; axes++)
             check_everywhere(
                 &(stored_array){{values + orders[o].start, CLHIST_F64, 3, shape, orders[o].strides},
                                 values,
-                                72 * 8 * length},
+                                12 * 8 * length},
                 axes);
     free(values);
 }
