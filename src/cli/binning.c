@@ -179,13 +179,19 @@ static bool fail_size(const clhist_histogram_options *wanted, failure *error) {
     return fail_usage(error, "%.*s\n%s", cause, error->message, remedy);
 }
 
+bool binning_check_size(const cli_options *options, const clhist_histogram_options *wanted,
+                        failure *error) {
+    bool generated = options->command == COMMAND_GENERATE;
+    return memory_check_histogram(wanted, generated ? options->rows : 0,
+                                  generated || options->check, error) ||
+           fail_size(wanted, error);
+}
+
 bool binning_create(const cli_options *options, clhist_context *context,
                     const clhist_histogram_options *wanted, const char *const *names,
                     clhist_histogram **histogram, failure *error) {
-    bool generated = options->command == COMMAND_GENERATE;
-    if (!memory_check_histogram(wanted, generated ? options->rows : 0, generated || options->check,
-                                error))
-        return fail_size(wanted, error);
+    if (!binning_check_size(options, wanted, error))
+        return false;
     clhist_status status = clhist_histogram_create(context, wanted, histogram);
     if (library_ok(status, error))
         return true;

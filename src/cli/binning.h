@@ -28,6 +28,10 @@ bool binning_fit(binning *grid, const clhist_range *ranges, failure *error);
 /* The histogram that the options ask for. It points into the binning. */
 clhist_histogram_options binning_options(const binning *grid, const cli_options *options);
 
+/* Refuses a histogram that would not fit in memory. Its limits may still be automatic. */
+bool binning_check_size(const cli_options *options, const clhist_histogram_options *wanted,
+                        failure *error);
+
 /* As clhist_histogram_create(), but it refuses what would not fit in memory, and a failure names
  * the axis or the option that would help. */
 bool binning_create(const cli_options *options, clhist_context *context,

@@ -114,7 +114,10 @@ static bool read_binning(job *work, failure *error) {
     axis_names named = {options->dims ? (uint32_t)options->dims : 1, problem_axis_names()};
     memcpy(work->made.names, named.names, named.rank * sizeof *named.names);
     work->made.weight_name = options->weights ? "weight" : NULL;
-    return binning_read(&work->grid, options, named, error);
+    if (!binning_read(&work->grid, options, named, error))
+        return false;
+    clhist_histogram_options wanted = binning_options(&work->grid, options);
+    return binning_check_size(options, &wanted, error); /* before any samples are made for it */
 }
 
 /* Tries the options on an empty histogram, for the sake of the messages. */

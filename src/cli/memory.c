@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 /* The number after `label` in a file of the kernel's, or infinity if there is none. */
 static double read_figure(const char *path, const char *label) {
@@ -23,11 +24,22 @@ static double read_figure(const char *path, const char *label) {
     return figure;
 }
 
+/* What `ulimit` still allows, given the label of the kibibytes in use. */
+static double room_under_limit(int resource, const char *label) {
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return INFINITY;
+    double used = 1024 * read_figure("/proc/self/status", label);
+    return (double)limit.rlim_cur - (isfinite(used) ? used : 0);
+}
+
 static double free_bytes(void) {
     double machine = 1024 * read_figure("/proc/meminfo", "MemAvailable:");
     double allowed = read_figure("/sys/fs/cgroup/memory.max", "");
     double used = read_figure("/sys/fs/cgroup/memory.stat", "anon ");
-    return fmin(machine, isfinite(used) ? allowed - used : allowed);
+    double process =
+        fmin(room_under_limit(RLIMIT_AS, "VmSize:"), room_under_limit(RLIMIT_DATA, "VmData:"));
+    return fmin(fmin(machine, process), isfinite(used) ? allowed - used : allowed);
 }
 
 bool memory_check(double bytes, const char *what, failure *error) {
@@ -56,7 +68,8 @@ bool memory_check_histogram(const clhist_histogram_options *wanted, uint64_t row
     double cells = 1, edges = 0;
     for (const clhist_axis *axis = wanted->axes; axis < wanted->axes + wanted->rank; axis++) {
         bool integer = axis->kind == CLHIST_AXIS_INTEGER;
-        double bins = integer ? axis->hi - axis->lo + 1 : (double)axis->bins;
+        /* fmax() counts one bin where a limit is not known yet. */
+        double bins = integer ? fmax(axis->hi - axis->lo + 1, 1) : (double)axis->bins;
         cells *= axis->kind == CLHIST_AXIS_DISTINCT ? INFINITY : bins + 2 * wanted->flow;
         edges += bins + 1;
     }

@@ -67,6 +67,6 @@ bool cli_run(int argc, char **argv, const team *members, failure *error) {
     options_free(&options);
     /* Flushed after a failure too, so that the message comes last. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && ok)
-        return fail_errno(error, "cannot write to standard output");
+        return fail_errno(error, "cannot write standard output");
     return ok;
 }

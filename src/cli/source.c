@@ -1,5 +1,8 @@
 #include "cli/source.h"
 
+#include "io/output/result.h"
+#include "io/output/text.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -53,6 +56,14 @@ bool source_check_outputs(const cli_options *options, failure *error) {
 
 void source_print_skipped(const input *in) {
     const char *first;
+    char path[RESULT_TEXT_SIZE];
+    size_t empty = input_empty_files(in, &first);
+    if (empty > 0)
+        text_printable(path, sizeof path, strcmp(first, "-") == 0 ? "standard input" : first);
+    if (empty == 1)
+        fprintf(stderr, "clhist: warning: %s is empty\n", path);
+    else if (empty > 1)
+        fprintf(stderr, "clhist: warning: %zu files are empty; the first is %s\n", empty, path);
     uint64_t count = input_bad_rows(in, &first);
     if (count > 0)
         fprintf(stderr, "clhist: warning: skipped %" PRIu64 " bad %s %s\n", count,

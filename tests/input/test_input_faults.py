@@ -128,6 +128,26 @@ def test_input_past_a_limit_is_refused_in_little_memory(build, tmp_path, case):
     assert cause in done.stderr.decode()
 
 
+@pytest.mark.parametrize("arguments", ["data -c x -b 1e8", "-d 2e8", "--dims 32 -d 1e6"])
+def test_the_size_of_a_job_is_judged_by_the_memory_cap(build, tmp_path, arguments):
+    limits = memory_cap(build, 10**9)
+    if not limits:
+        pytest.skip("AddressSanitizer cannot run under a cap")
+    (tmp_path / "data").write_text("x\n1\n")
+    done = run_limited(build, tmp_path, arguments.split(), limits)
+    assert done.returncode == 2
+    assert b"too large" in done.stderr
+
+
+def test_a_piped_table_is_not_copied_to_see_whether_it_is_a_result(build):
+    done = subprocess.run(
+        ["sh", "-c", 'ulimit -f 1000; yes Pt | "$0" show -', build / "clhist"],
+        capture_output=True,
+        check=False,
+    )
+    assert b"not an .npz file" in done.stderr
+
+
 def test_long_lines_within_the_limit_need_little_memory(build, tmp_path):
     line = gzip.compress(b"1," + b"a" * 12_000_000 + b"\n")
     (tmp_path / "data").write_bytes(gzip.compress(b"x,y\n" + b"1,a\n" * 99_999) + line * 30)

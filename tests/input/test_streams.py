@@ -22,6 +22,17 @@ def test_files_of_any_format_are_matched_by_name(clhist, tmp_path):
         assert found == [(1, 2), (3, 4), (5, 6), (7, 8)]
 
 
+@pytest.mark.parametrize("command", [(), ("-r", "0:9"), ("stats",)])
+def test_empty_files_are_named(clhist, tmp_path, command):
+    """A failed export leaves one, and the totals alone would not show it."""
+    for name, text in {"a": "x\n1\n", "header": "x\n", "none": "", "blank\x1b": "\n"}.items():
+        (tmp_path / name).write_text(text)
+    assert "warning" not in clhist(*command, "a", "header").err
+    assert "warning: none is empty" in clhist(*command, "a", "none").err
+    warned = clhist(*command, "blank\x1b", "a", "none", "-q").err
+    assert warned == "clhist: warning: 2 files are empty; the first is blank\\x1b\n"
+
+
 def test_files_that_do_not_match_are_refused(clhist, tmp_path):
     for name, text in {"a": "x,y\n1,2\n", "b": "x,z\n1,2\n", "c": "3,4\n", "d": "5,6,7\n"}.items():
         (tmp_path / name).write_text(text)

@@ -130,7 +130,7 @@ static bool visit(job *work, const entry *next, failure *error) {
         return false;
     if (!work->options->quiet)
         report_latest(&work->visited);
-    return fflush(stdout) == 0 || fail_errno(error, "cannot write to standard output");
+    return fflush(stdout) == 0 || fail_errno(error, "cannot write standard output");
 }
 
 static bool visit_serial(job *work, failure *error) {

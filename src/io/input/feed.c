@@ -94,12 +94,20 @@ static bool settle_columns(feed *self, size_t *first, failure *error) {
     return self->positions || fail_memory(error);
 }
 
+/* Of the shares that hold parts of a file, only the first tells of it. */
+static void note_empty_file(feed *self, const feed_file *file) {
+    if (file->share.start == 0 && self->empty_files++ == 0)
+        self->first_empty_path = file->path;
+}
+
 /* Drops those of the share that come before the file `first`, which are empty. Returns whether
  * that file is the next. */
 static bool drop_empty_files(feed *self, size_t first) {
     size_t dropped = 0;
     for (size_t i = 0; i < first; i++)
         dropped += share_of(self->options, i).whole > 0;
+    for (size_t i = 0; i < dropped; i++)
+        note_empty_file(self, &self->files[i]);
     self->count -= dropped;
     memmove(self->files, self->files + dropped, self->count * sizeof *self->files);
     return self->count > 0 && share_of(self->options, first).whole > 0;
@@ -160,6 +168,8 @@ static bool finish_file(feed *self, feed_file *file, failure *error) {
             self->first_bad_row = open->first_bad_row;
         self->bad_rows += open->bad_rows;
     }
+    if (!self->is_rewound && open->column_count == 0)
+        note_empty_file(self, file);
     file->rows = self->file_rows;
     file->is_spooled |= file->rows == 0;
     self->bytes_done += file->bytes;

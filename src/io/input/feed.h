@@ -34,6 +34,8 @@ typedef struct feed {
     spool kept;
     uint64_t bad_rows;
     failure first_bad_row;
+    size_t empty_files;
+    const char *first_empty_path;
 } feed;
 
 /* The options must outlive it. Close it even after a failure. */

@@ -190,3 +190,8 @@ uint64_t input_bad_rows(const input *in, const char **first) {
     *first = in->blocks.first_bad_row.message;
     return in->blocks.bad_rows;
 }
+
+size_t input_empty_files(const input *in, const char **first) {
+    *first = in->blocks.first_empty_path;
+    return in->blocks.empty_files;
+}

@@ -86,6 +86,9 @@ bool input_rewind(input *in, failure *error);
 /* After a pass: how many rows --skip-bad-rows rejected, and what was wrong with the first. */
 uint64_t input_bad_rows(const input *in, const char **first);
 
+/* After a pass: how many files had no table in them at all, and the path of the first. */
+size_t input_empty_files(const input *in, const char **first);
+
 /* A file's one array, whole, with its shape and strides. Valid until it is closed. Call
  * input_array_check() after reading it: it fails if the file changed meanwhile. */
 typedef struct input_array input_array;

@@ -293,6 +293,10 @@ static bool read_archive(npz_reader *reader) {
     return ok && draft_import(draft);
 }
 
+static bool fail_not_npz(result_draft *draft) {
+    return fail_draft(draft, "it is cut short, damaged, or not an .npz file");
+}
+
 /* An archive is read from its end, so a pipe is first copied to a file. */
 static bool open_seekable(FILE *stream, result_draft *draft, int *descriptor) {
     if (lseek(fileno(stream), 0, SEEK_CUR) >= 0) {
@@ -300,11 +304,15 @@ static bool open_seekable(FILE *stream, result_draft *draft, int *descriptor) {
         return *descriptor >= 0 || fail_errno(draft->error, "cannot read %s", draft->path);
     }
     bool ok = scratch_create(descriptor, draft->error);
-    while (ok && !feof(stream)) {
+    for (bool is_first = true; ok && !feof(stream); is_first = false) {
         char block[65536];
         size_t size = fread(block, 1, sizeof block, stream);
-        ok = ferror(stream) ? fail_errno(draft->error, "cannot read %s", draft->path)
-                            : scratch_write(*descriptor, block, size, draft->error);
+        if (ferror(stream))
+            return fail_errno(draft->error, "cannot read %s", draft->path);
+        /* A long table that starts with a P must not be copied whole to find that out. */
+        if (is_first && (size < 4 || memcmp(block, "PK\x03\x04", 4) != 0))
+            return fail_not_npz(draft);
+        ok = scratch_write(*descriptor, block, size, draft->error);
     }
     return ok;
 }
@@ -322,7 +330,7 @@ static bool open_archive(int descriptor, npz_reader *reader) {
     if (code == ZIP_ER_MEMORY)
         return fail_input(reader->draft->error, "out of memory while reading %s",
                           reader->draft->path);
-    return fail_draft(reader->draft, "it is cut short, damaged, or not an .npz file");
+    return fail_not_npz(reader->draft);
 }
 
 bool npz_read(FILE *stream, result_draft *draft) {
