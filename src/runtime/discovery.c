@@ -11,14 +11,21 @@
 #include "core/error.h"
 #include "core/util.h"
 
+/* Drivers start up in the first calls that list them, and not all do so safely on two threads. */
+static pthread_mutex_t listing_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static clhist_status list_platforms(cl_platform_id platforms[MAX_DEVICES], cl_uint *count) {
+    cl_uint all = 0;
+    cl_int code = cl.GetPlatformIDs(MAX_DEVICES, platforms, &all);
+    *count = code == CL_SUCCESS ? MIN(all, MAX_DEVICES) : 0;
+    return code == CL_PLATFORM_NOT_FOUND_KHR ? CLHIST_OK : opencl_status(code, "clGetPlatformIDs");
+}
+
 static clhist_status list_devices(device_list *found) {
     cl_platform_id platforms[MAX_DEVICES];
-    cl_uint platform_count = 0;
-    cl_int code = cl.GetPlatformIDs(MAX_DEVICES, platforms, &platform_count);
-    if (code == CL_PLATFORM_NOT_FOUND_KHR)
-        return CLHIST_OK;
-    TRY(opencl_status(code, "clGetPlatformIDs"));
-    for (cl_uint p = 0; p < MIN(platform_count, MAX_DEVICES) && found->count < MAX_DEVICES; p++) {
+    cl_uint platform_count;
+    TRY(list_platforms(platforms, &platform_count));
+    for (cl_uint p = 0; p < platform_count && found->count < MAX_DEVICES; p++) {
         cl_uint room = MAX_DEVICES - found->count;
         cl_uint count = 0;
         /* A platform with no device is normal, and one broken driver must not hide the others. */
@@ -30,15 +37,13 @@ static clhist_status list_devices(device_list *found) {
 }
 
 clhist_status discover_devices(device_list *found) {
-    /* Drivers start up in the first of these calls, and not all do so safely on two threads. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     found->count = 0;
     clhist_status status = opencl_load();
     if (status != CLHIST_OK)
         return status == CLHIST_ERROR_NO_DEVICE ? CLHIST_OK : status;
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&listing_lock);
     status = list_devices(found);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&listing_lock);
     return status;
 }
 
@@ -105,6 +110,23 @@ static bool nvidia_driver_is_installed(void) {
     return driver;
 }
 
+static bool pocl_lists_nothing(void) {
+    cl_platform_id platforms[MAX_DEVICES];
+    cl_uint platform_count;
+    bool is_empty = false;
+    pthread_mutex_lock(&listing_lock);
+    list_platforms(platforms, &platform_count);
+    for (cl_uint p = 0; p < platform_count; p++) {
+        char name[256] = "";
+        cl_uint count = 0;
+        cl.GetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof name, name, NULL);
+        cl.GetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 0, NULL, &count);
+        is_empty |= count == 0 && strstr(name, "Portable Computing Language");
+    }
+    pthread_mutex_unlock(&listing_lock);
+    return is_empty;
+}
+
 bool gpu_driver_will_load(void) {
     return !opencl_is_loaded() && access("/dev/nvidiactl", F_OK) == 0;
 }
@@ -119,6 +141,9 @@ void advise_on_missing_device(clhist_device_kind kind) {
     else if (kind == CLHIST_DEVICE_GPU)
         set_message("no OpenCL platform lists a GPU; install its vendor's OpenCL driver, or use "
                     "the cpu device");
+    else if (pocl_lists_nothing())
+        set_message("PoCL lists no device, as when it cannot create its cache folder; set "
+                    "POCL_CACHE_DIR to a writable one");
     else
         set_message("no OpenCL platform lists a %s; install pocl-opencl-icd, or use the serial "
                     "device",

@@ -20,18 +20,27 @@ static void note_fork(void) {
     was_forked = true;
 }
 
-static void load_once(void) {
-    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
-    if (!loader)
-        loader = dlopen("libOpenCL.so", RTLD_NOW);
-    if (!loader) {
-        state = NO_LOADER;
-        return;
-    }
+static bool find_calls(void *library) {
     bool is_whole = true;
-#define FIND_CALL(name) is_whole &= (*(void **)&cl.name = dlsym(loader, "cl" #name)) != NULL;
+#define FIND_CALL(name) is_whole &= (*(void **)&cl.name = dlsym(library, "cl" #name)) != NULL;
     FOR_OPENCL_CALLS(FIND_CALL)
 #undef FIND_CALL
+    return is_whole;
+}
+
+static void load_once(void) {
+    /* An OpenCL that the program links or preloads comes first: its queues belong to that one. */
+    bool is_whole = find_calls(RTLD_DEFAULT);
+    if (!is_whole) {
+        void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+        if (!loader)
+            loader = dlopen("libOpenCL.so", RTLD_NOW);
+        if (!loader) {
+            state = NO_LOADER;
+            return;
+        }
+        is_whole = find_calls(loader);
+    }
     pthread_atfork(NULL, NULL, note_fork);
     state = is_whole ? LOADED : OLD_LOADER;
 }

@@ -111,6 +111,13 @@ static void with_no_kernels_auto_runs_serial_c_and_says_so(void) {
         CU_ASSERT(auto_counts("cannot read the kernel file"));
 }
 
+static void a_cache_folder_that_cannot_be_made_is_named(void) {
+    if (!is_running_with("POCL_CACHE_DIR", "/dev/null/cache"))
+        return;
+    unsetenv("RUSTICL_ENABLE");
+    CU_ASSERT(strstr(clhist_device_advice(CLHIST_DEVICE_CPU), "POCL_CACHE_DIR"));
+}
+
 static void auto_loads_opencl_only_for_large_work(void) {
     if (!is_running_with("CLHIST_DEVICE", ""))
         return;
@@ -213,6 +220,7 @@ static void a_forked_child_gets_errors_and_does_not_hang(void) {
 SUITE("devices", TEST(with_no_loader_auto_runs_serial_c_and_says_so),
       TEST(with_no_platform_auto_runs_serial_c_and_says_so),
       TEST(with_no_kernels_auto_runs_serial_c_and_says_so),
+      TEST(a_cache_folder_that_cannot_be_made_is_named),
       TEST(auto_loads_opencl_only_for_large_work), TEST(all_shares_a_fill_between_two_devices),
       TEST(devices_and_methods_that_are_absent_are_errors),
       TEST(a_forked_child_gets_errors_and_does_not_hang))

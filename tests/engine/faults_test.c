@@ -193,7 +193,7 @@ static void each_call_of_a_method_with_many_kernels_fails(void) {
 static void each_call_of_a_summary_fails(void) {
     for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
         fail_in_every_way((job){"range", run_range}, look, 41);
-        if (test_device().has_fp64)
+        if (has_fp64(test_context(look)))
             fail_in_every_way((job){"reduction", run_reduction}, look, 41);
     }
 }
@@ -231,7 +231,7 @@ static void lost_rows_give_an_error(void) {
         lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .method = "private"}, 2));
     CU_ASSERT(
         lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .weighted = true}, 1));
-    if (test_device().has_atomics64)
+    if (has_atomics64(test_context(AS_IT_IS)))
         CU_ASSERT(
             lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .sparse = true}, 1));
     ramp_free(&input);
