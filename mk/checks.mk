@@ -1,16 +1,21 @@
 # The suites again, on other OpenCL implementations and under sanitizers. These need the packages of
 # `make setup-checks`.
 
-.PHONY: test-oclgrind test-rusticl test-sanitizers
+# The engine's other suites test the host's logic.
+OCLGRIND_SUITES := $(addprefix oclgrind-,strategies cases sums summaries counters)
 
-STRATEGIES_TEST := $(BUILD)/tests/engine/strategies_test
+.PHONY: test-oclgrind $(OCLGRIND_SUITES) test-rusticl test-sanitizers
 
-test-oclgrind: $(STRATEGIES_TEST)
-	CLHIST_TEST_TRIALS=1 sh tests/support/on-oclgrind.sh $(STRATEGIES_TEST) as_it_is
+test-oclgrind: $(OCLGRIND_SUITES)
 
-test-rusticl: $(STRATEGIES_TEST)
-	RUSTICL_ENABLE=llvmpipe CLHIST_TEST_DEVICE=llvmpipe CLHIST_TEST_TRIALS=1 \
-	    $(STRATEGIES_TEST) as_it_is
+$(OCLGRIND_SUITES): oclgrind-%: $(BUILD)/tests/engine/%_test
+	sh tests/support/on-oclgrind.sh $<
+
+# Rusticl takes seconds to build each program, so it gets few of them.
+test-rusticl: export RUSTICL_ENABLE := llvmpipe
+test-rusticl: export CLHIST_TEST_DEVICE := llvmpipe
+test-rusticl: $(BUILD)/tests/engine/strategies_test
+	CLHIST_TEST_TRIALS=1 $< as_it_is
 
 SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
