@@ -115,7 +115,7 @@ static void a_cache_folder_that_cannot_be_made_is_named(void) {
     if (!is_running_with("POCL_CACHE_DIR", "/dev/null/cache"))
         return;
     unsetenv("RUSTICL_ENABLE");
-    CU_ASSERT(strstr(clhist_device_advice(CLHIST_DEVICE_CPU), "POCL_CACHE_DIR"));
+    CU_ASSERT_PTR_NOT_NULL(strstr(clhist_device_advice(CLHIST_DEVICE_CPU), "POCL_CACHE_DIR"));
 }
 
 static void auto_loads_opencl_only_for_large_work(void) {
