@@ -81,10 +81,9 @@ typedef VECTOR(double) doubles;
 #define ANY(mask) any(mask)
 #endif
 
+/* For CPUs. On a GPU, prefetching gains nothing or evicts what is still needed. */
 #if BUILTINS
 #define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
-#elif PTX
-#define PREFETCH(address) __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(address))
 #else
 #define PREFETCH(address)
 #endif

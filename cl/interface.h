@@ -66,7 +66,9 @@ typedef struct axis_guide {
 #define FIXED_RANGE 29
 #define FIXED_LIMBS(term_bits) (((term_bits) + FIXED_RANGE + 11 + 31) / 32)
 
-/* A bucket's totals have a cache sector to themselves, so that atomics on two do not queue. */
+/* Atomics on nearby addresses queue for one part of the cache. So a bucket's totals have a sector
+ * to themselves, and where the buckets are few they are spread further. */
+#define BUCKET_SPACING(max_buckets) ((max_buckets) < 2048 ? 2048 / (max_buckets) : 1)
 typedef struct bucket_totals {
     uint32_t segments, packets;
     uint32_t padding[6];

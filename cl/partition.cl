@@ -30,6 +30,8 @@ typedef uint packet;
 #define PARTITION_PARAMETERS                                                                       \
     global packet *packets, global uint2 *lists, global bucket_totals *buckets, uint list_length
 
+#define TOTALS_OF(bucket) buckets[(bucket)*BUCKET_SPACING(MAX_BUCKETS)]
+
 INLINE uint counter_of(uint cell) {
     return (cell >> BUCKET_BITS) * COPIES + ITEM % COPIES;
 }
@@ -97,7 +99,7 @@ typedef struct {
 /* Begins just after a barrier, with the counters at zero. A tile without cells has no buckets, but
  * still passes the barriers: PoCL miscompiles them under a condition. */
 INLINE void store_split(tile_room room, uints *found, bool has_cells, uint first_packet,
-                        PARTITION_PARAMETERS) {
+                        uint *my_packets, PARTITION_PARAMETERS) {
     local ushort *places = (local ushort *)room.staged;
     uint live_buckets = has_cells ? room.bucket_count + 1 : 0;
     if (ITEM == 0)
@@ -116,10 +118,9 @@ INLINE void store_split(tile_room room, uints *found, bool has_cells, uint first
         if (bucket < live_buckets)
             segments[b] =
                 place_segment(bucket, bucket < room.bucket_count, room.counters, room.used, places);
-        if (segments[b].y) {
-            atomic_add(&buckets[bucket].packets, segments[b].y);
-            entries[b] = atomic_inc(&buckets[bucket].segments);
-        }
+        my_packets[b] += segments[b].y;
+        if (segments[b].y)
+            entries[b] = atomic_inc(&TOTALS_OF(bucket).segments);
     }
     SYNC();
     if (has_cells) {
@@ -138,6 +139,23 @@ INLINE void store_split(tile_room room, uints *found, bool has_cells, uint first
                 (uint2)(first_packet + segments[b].x, segments[b].y);
 }
 
+/* False if the work-item's rows have no cell, or all have its hot one, which then takes them. */
+INLINE bool needs_sorting(const fill *job, uints *found, hot_cell *hot) {
+    uint lowest = UINT_MAX;
+    uint highest = 0;
+    FOR_FOUND (i) {
+        lowest = min(lowest, FOUND(i));
+        highest = max(highest, FOUND(i));
+    }
+    hot->cell = hot->count ? hot->cell : lowest;
+    if (__builtin_expect(lowest != highest || lowest != hot->cell || lowest >= job->cell_count, 1))
+        return lowest < job->cell_count;
+    hot->count += SPLIT_CHUNKS * WIDTH;
+    FOR_FOUND (i)
+        FOUND(i) = NO_CELL;
+    return false;
+}
+
 /* A required group size would override the limit on registers. */
 #if REGISTERS
 #define SPLIT_KERNEL kernel void
@@ -148,30 +166,31 @@ INLINE void store_split(tile_room room, uints *found, bool has_cells, uint first
 SPLIT_KERNEL fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
     local uint4 staged[SPLIT_CAPACITY / 8];
     local uint counters[(MAX_BUCKETS + 1) * COPIES];
-    local uint used, latest_with_cells;
+    local uint used, latest_with_cells, pool[2];
     tile_room room = {staged, counters, &used, ((cell_count - 1) >> BUCKET_BITS) + 1};
     FOR_GROUP (i, (room.bucket_count + 1) * COPIES)
         counters[i] = 0;
     if (ITEM == 0)
         latest_with_cells = UINT_MAX;
     BEGIN_FILL;
+    hot_cell hot = {NO_CELL, 0};
+    uint my_packets[BUCKETS_PER_ITEM];
+    FOR_MY_BUCKETS (b, bucket)
+        my_packets[b] = 0;
     FOR_SHARE (split, SPLIT_ROWS, list_length, get_group_id(0), get_num_groups(0)) {
         uints found[SPLIT_CHUNKS];
-        /* No load is in flight while a tile is sorted, so ask for the next one now. */
-        uint next = split + (uint)get_num_groups(0) * SPLIT_ROWS;
-        if (!CORES && next + SPLIT_ROWS <= row_count)
-            prefetch_rows(&job.rows, next + ITEM * SPLIT_CHUNKS * WIDTH, SPLIT_CHUNKS * WIDTH);
         locate_split(&job, split, found);
-        uint lowest = UINT_MAX;
-        FOR_FOUND (i)
-            lowest = min(lowest, FOUND(i));
-        if (lowest < cell_count)
+        if (needs_sorting(&job, found, &hot))
             latest_with_cells = split;
         SYNC();
         store_split(room, found, latest_with_cells == split,
-                    split / SPLIT_ROWS * (SPLIT_CAPACITY / PACKET), packets, lists, buckets,
-                    list_length);
+                    split / SPLIT_ROWS * (SPLIT_CAPACITY / PACKET), my_packets, packets, lists,
+                    buckets, list_length);
     }
+    FOR_MY_BUCKETS (b, bucket)
+        if (my_packets[b])
+            atomic_add(&TOTALS_OF(bucket).packets, my_packets[b]);
+    flush_hot_cells(&job, hot, pool);
     END_FILL;
 }
 
@@ -216,33 +235,48 @@ INLINE void count_segments(local uint *counts, global const packet *packets,
     }
 }
 
+/* Sums over sections shorten the search for a group's first bucket. */
+#define SECTION_BUCKETS LOWER(MAX_BUCKETS, 64)
+#define SECTIONS (MAX_BUCKETS / SECTION_BUCKETS)
+
 /* Laid end to end, the buckets' costs are shared evenly among the groups, whatever the skew. */
 KERNEL(GATHER_GROUP)
 count_buckets(global state_header *header, uint cell_count, PARTITION_PARAMETERS) {
     local uint counts[BUCKET_CELLS + 1];
     local uint costs[MAX_BUCKETS];
+    local uint section_costs[SECTIONS];
     global ulong *counters = (global ulong *)(header + 1);
     uint bucket_count = ((cell_count - 1) >> BUCKET_BITS) + 1;
-    for (uint i = ITEM; i < bucket_count; i += GATHER_GROUP)
-        costs[i] = bucket_cost(buckets + i);
+    for (uint i = ITEM; i < MAX_BUCKETS; i += GATHER_GROUP)
+        costs[i] = i < bucket_count ? bucket_cost(&TOTALS_OF(i)) : 0;
     for (uint i = ITEM; i <= BUCKET_CELLS; i += GATHER_GROUP)
         counts[i] = 0;
     SYNC();
+    for (uint section = ITEM; section < SECTIONS; section += GATHER_GROUP) {
+        uint sum = 0;
+        for (uint i = 0; i < SECTION_BUCKETS; i++)
+            sum += costs[section * SECTION_BUCKETS + (section + i) % SECTION_BUCKETS];
+        section_costs[section] = sum;
+    }
+    SYNC();
     uint total = 0;
-    for (uint bucket = 0; bucket < bucket_count; bucket++)
-        total += costs[bucket];
+    for (uint section = 0; section < SECTIONS; section++)
+        total += section_costs[section];
     uint2 mine = share_of(total, get_group_id(0), get_num_groups(0));
     uint bucket = 0;
     uint begin = 0;
+    for (; bucket < bucket_count && begin + section_costs[bucket / SECTION_BUCKETS] <= mine.x;
+         bucket += SECTION_BUCKETS)
+        begin += section_costs[bucket / SECTION_BUCKETS];
     for (; bucket < bucket_count && begin + costs[bucket] <= mine.x; bucket++)
         begin += costs[bucket];
     for (; begin < mine.y; begin += costs[bucket++]) {
         uint cost = max(costs[bucket], 1u);
-        uint segments = buckets[bucket].segments;
+        uint segments = TOTALS_OF(bucket).segments;
         uint2 share = (uint2)((uint)((ulong)(max(mine.x, begin) - begin) * segments / cost),
                               (uint)((ulong)min(mine.y - begin, cost) * segments / cost));
         count_segments(counts, packets, lists + bucket * list_length, share,
-                       buckets[bucket].packets / max(segments, 1u));
+                       TOTALS_OF(bucket).packets / max(segments, 1u));
         SYNC();
         for (uint i = ITEM; i < (share.x < share.y ? BUCKET_CELLS : 0); i += GATHER_GROUP) {
             if (counts[i] && bucket * BUCKET_CELLS + i < cell_count)

@@ -7,8 +7,6 @@
  * wraps pays out to the global cell. After the cells come WIDTH more, for rows that have none. A
  * small table has COPIES of all that, so that repeated values do not wait for each other. */
 
-#define BLOCK 256
-#define BLOCK_CHUNKS (BLOCK / WIDTH)
 #define STRIDE (COUNTS_ONLY ? 16 : 8)
 
 #if !COUNTS_ONLY
@@ -20,12 +18,6 @@ typedef ushort counter;
 #else
 typedef uint counter;
 #endif
-
-/* An exact sum has a 64-bit counter for each word of the global one, and carries nothing. */
-INLINE size_t place_of(const cells *target, uint slot, const int p) {
-    return EXACT_SUMS ? (size_t)slot * target->layout.words + target->layout.offsets[p]
-                      : (size_t)slot * PLANE_COUNT + p;
-}
 
 #if COUNTS_ONLY
 /* Narrow counters have no copies, so the slot is the cell. */
@@ -53,56 +45,6 @@ INLINE void add_to_table(fill *job, global counter *table, uint slot, size_t row
     FOR_PLANES(ADD_PRIVATELY)
 }
 #endif
-
-#if EXACT_SUMS
-/* Cuts the terms into signed digits in a loop that compilers vectorise, and then adds those. */
-INLINE void add_terms(const fill *job, global ulong *table, const uint *slots, size_t row,
-                      uint count, const int p, const int quantity, const int bits) {
-    const int digit_count = DIGITS_FOR(bits + 31);
-    int first_limb = job->target.layout.first_limbs[p];
-    int last_index = job->target.layout.limbs[p] - digit_count;
-    size_t places[BLOCK];
-    long digits[TERM_DIGITS + 1][BLOCK];
-    uint specials = 0;
-    for (size_t i = 0; i < count; i++) {
-        term addend = exact_term(quantity, payload_of_row(&job->rows, row + i));
-        int index = (addend.exponent >> 5) - first_limb;
-        /* Only zero, and the weights of rows that have no cell, can fall outside the window. */
-        bool fits = (addend.special == 0) & (index >= 0) & (index <= last_index);
-        long sign = -(long)addend.is_negative;
-        specials |= addend.special;
-        places[i] = place_of(&job->target, slots[i], p) + (fits ? 1 + index : 0);
-        UNROLLED
-        for (int d = 0; d < digit_count; d++) {
-            uint digit = fits ? shifted_digit(&addend, d, addend.exponent) : 0;
-            digits[d][i] = (digit ^ sign) - sign;
-        }
-    }
-#pragma unroll 4
-    for (size_t i = 0; i < count; i++) {
-        if (CORES && i % 4 == 0)
-            prefetch_rows(&job->rows, row + 2 * BLOCK + i, 4);
-        UNROLLED
-        for (int d = 0; d < digit_count; d++)
-            table[places[i] + d] += digits[d][i];
-    }
-    ROLLED
-    for (size_t i = 0; i < (specials ? count : 0); i++) {
-        term addend = exact_term(quantity, payload_of_row(&job->rows, row + i));
-        table[place_of(&job->target, slots[i], p)] |= special_flags(&addend);
-    }
-}
-#endif
-
-INLINE void add_exactly(const fill *job, global counter *table, const uint *slots, size_t row,
-                        uint count) {
-#if EXACT_SUMS
-#define ADD_TERMS(p, quantity, bits, word)                                                         \
-    if (IS_SUM(quantity))                                                                          \
-        add_terms(job, table, slots, row, count, p, quantity, bits);
-    FOR_PLANES(ADD_TERMS)
-#endif
-}
 
 INLINE uints table_slots(const fill *job, uints found) {
     uints lanes = lane_numbers();
@@ -173,7 +115,7 @@ INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row
         for (size_t j = 0; j < STRIDE; j++)
             add_to_table(job, table, ELEMENT(uint, slots, i + j), row + i + j);
     }
-    add_exactly(job, table, (const uint *)slots, row, BLOCK);
+    add_exactly(job, table, slots, row, BLOCK, true);
 }
 
 INLINE void fill_remainder(fill *job, global counter *table, uint row, uint end) {
@@ -184,7 +126,7 @@ INLINE void fill_remainder(fill *job, global counter *table, uint row, uint end)
         ROLLED
         for (uint lane = 0; lane < count; lane++)
             add_to_table(job, table, LANE(uint, slots, lane), row + lane);
-        add_exactly(job, table, (const uint *)&slots, row, count);
+        add_exactly(job, table, &slots, row, count, false);
     }
 }
 

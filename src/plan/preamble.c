@@ -19,8 +19,8 @@ static const char *const FAMILY_FILES[FAMILY_COUNT] = {
     [FAMILY_CACHED] = "local_cells.cl cache.cl cached.cl",
     [FAMILY_LOCAL] = "local_cells.cl local.cl",
     [FAMILY_PACKED] = "hot_cell.cl packed.cl",
-    [FAMILY_PARTITION] = "partition.cl",
-    [FAMILY_PRIVATE] = "hot_cell.cl private.cl",
+    [FAMILY_PARTITION] = "hot_cell.cl partition.cl",
+    [FAMILY_PRIVATE] = "hot_cell.cl private_sums.cl private.cl",
     [FAMILY_SORT] = "sort.cl",
     [FAMILY_HASH] = "local_cells.cl cache.cl hash.cl",
 };

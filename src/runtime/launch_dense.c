@@ -40,11 +40,12 @@ static clhist_status launch_partition(shard *self, const rows *piece) {
     uint64_t tiles = divide_up(piece->count, chosen->group * chosen->width * chosen->unroll *
                                                  chosen->tiles_per_split);
     uint64_t buckets = divide_up(chosen->cell_count, UINT64_C(1) << chosen->bucket_bits);
+    uint64_t total_bytes = buckets * BUCKET_SPACING(chosen->max_buckets) * sizeof(bucket_totals);
     TRY(shard_open_state(self, chosen->cell_count));
     TRY(scratch_reserve(owner, &self->work[PACKETS], tiles * chosen->split_capacity * 2));
     TRY(scratch_reserve(owner, &self->work[LISTS], tiles * buckets * sizeof(cl_uint2)));
-    TRY(scratch_reserve(owner, &self->work[BUCKETS], buckets * sizeof(bucket_totals)));
-    TRY(device_clear(owner, self->work[BUCKETS].memory, buckets * sizeof(bucket_totals)));
+    TRY(scratch_reserve(owner, &self->work[BUCKETS], total_bytes));
+    TRY(device_clear(owner, self->work[BUCKETS].memory, total_bytes));
 
     call split = shard_begin_call(self, piece);
     pass_partition(&split, self, tiles);
