@@ -26,7 +26,7 @@ typedef struct block {
 } block;
 
 typedef struct launch_shape {
-    uint64_t group, team, parts;
+    uint64_t group, unroll, team, parts;
     uint64_t length, piece_length, pieces;
     int64_t stride;
 } launch_shape;
@@ -53,7 +53,9 @@ static launch_shape shape_launch(const device *self, const reduction *job) {
     shape.team = goes_along ? shape.group : 1;
     uint64_t items = self->traits.info.compute_units * shape.group * 4;
     uint64_t parts = divide_up(items, shape.team * job->kept.count);
-    uint64_t step = shape.team * tuned->width * MAX(tuned->unroll, 2);
+    /* The sums take so many registers that few groups run at once, so each loads more. */
+    shape.unroll = tuned->unroll * (tuned->cores || tuned->compact || !goes_along ? 1 : 2);
+    uint64_t step = shape.team * tuned->width * MAX(shape.unroll, 2);
     uint64_t pieces_in_line = divide_up(parts, reduced->count / shape.length);
     shape.piece_length =
         round_up(MIN(divide_up(shape.length, pieces_in_line), shape.team * VALUES_PER_PIVOT), step);
@@ -120,7 +122,7 @@ static clhist_status reduce_on_device(block *part, const column *origin) {
     launch_shape shape = shape_launch(self, &part->job);
     batch_form form = {{origin->type}, {layout_of_lines(&part->job, origin->offset, tuned)}};
     recipe wanted;
-    recipe_for_columns(&self->traits, &form, "reduce.cl", shape.group, tuned->unroll, &wanted);
+    recipe_for_columns(&self->traits, &form, "reduce.cl", shape.group, shape.unroll, &wanted);
     recipe_define(&wanted, "TEAM", shape.team);
     cl_program built;
     cl_kernel kernel;
