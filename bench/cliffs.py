@@ -47,6 +47,8 @@ class Case:
         self.correct = self.reference.accepts(cells.counts())
 
     def run_forced(self, cells: Cells, method: str) -> None:
+        if method == self.method:
+            return  # the same plan again would only measure noise
         # A method on the wrong problem can take minutes, so it first gets a few of the rows.
         pilot = self.problem.runner(cells, max(1, self.problem.rows // PILOT_SHARE))
         if seconds_of(pilot) > self.seconds and seconds_of(pilot) > 1.5 * self.seconds:

@@ -12,7 +12,8 @@ struct clhist_context {
     atomic_uint references;
     clhist_context_options options; /* without `device` */
     bool is_auto;
-    pthread_mutex_t lock; /* guards opening, and all below */
+    atomic_uint summaries_built; /* ranges and reductions that "auto" has paid to build */
+    pthread_mutex_t lock;        /* guards opening, and all below */
     atomic_uint device_count;
     device *devices[MAX_DEVICES];
     double startup_seconds;

@@ -11,14 +11,21 @@
 static const double RANGE_SECONDS_PER_ROW = 4e-9;
 static const double REDUCE_SECONDS_PER_VALUE = 7e-9;
 
+/* A bit of the context's `summaries_built`. */
+static unsigned program_bit(bool is_range, clhist_type type) {
+    return 1U << (2 * type + is_range);
+}
+
 /* NULL means serial C. */
-static device *choose_device(clhist_context *context, const workload *work) {
+static device *choose_device(clhist_context *context, const workload *work, unsigned program) {
     if (!context || !context->is_auto)
         return context_device_count(context) ? context->devices[0] : NULL;
     bool may_build = false;
     int index = automatic_choose(context, work, &may_build);
-    if (index >= 0 && may_build)
+    if (index >= 0 && (may_build || context->summaries_built & program)) {
+        context->summaries_built |= program;
         return context->devices[index];
+    }
     automatic_charge(context, 0, work->serial_seconds);
     return NULL;
 }
@@ -46,7 +53,7 @@ clhist_status clhist_range_update(clhist_context *context, clhist_range *range,
     TRY(range_rows(range, column_of_host(samples), column_of_host(mask), row_count, &batch));
     workload work = {row_count, row_count * rows_width(&batch),
                      RANGE_SECONDS_PER_ROW * (double)row_count};
-    device *chosen = choose_device(context, &work);
+    device *chosen = choose_device(context, &work, program_bit(true, samples->type));
     if (chosen) {
         clhist_status status = device_range(chosen, &batch, range);
         if (!falls_back(context, status))
@@ -92,7 +99,8 @@ clhist_status clhist_reduce(clhist_context *context, const clhist_array *array, 
     uint64_t values = job.kept.count * job.reduced.count;
     workload work = {values, values * clhist_type_size(array->type),
                      REDUCE_SECONDS_PER_VALUE * (double)values};
-    device *chosen = reads_nothing(&job) ? NULL : choose_device(context, &work);
+    device *chosen =
+        reads_nothing(&job) ? NULL : choose_device(context, &work, program_bit(false, array->type));
     if (chosen) {
         clhist_status status = device_reduce(chosen, &job, summaries);
         if (!falls_back(context, status))
