@@ -23,6 +23,8 @@ SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=al
 test-sanitizers: export ASAN_OPTIONS := exitcode=99
 test-sanitizers: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 test-sanitizers: export LSAN_OPTIONS := print_suppressions=0:suppressions=$(CURDIR)/tests/support/leaks.txt
+# Mesa leaks from a module that it unloads, which no suppression can name.
+test-sanitizers: export OCL_ICD_VENDORS ?= $(wildcard /etc/OpenCL/vendors/pocl.icd)
 test-sanitizers: $(VENV)
 	@$(MAKE) $(in_parallel) --keep-going BUILD=$(BUILD)/sanitized PYTHON=$(PYTHON) \
 	    CFLAGS='$(SANITIZER_FLAGS)' CXXFLAGS='$(SANITIZER_FLAGS)' \

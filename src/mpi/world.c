@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 #define PATIENCE_SECONDS 2.0
 #define SPIN_SECONDS 1e-3
@@ -32,12 +33,21 @@ static uint32_t share_cores(MPI_Comm machine) {
     return share < 1 ? 1 : (uint32_t)lround(share);
 }
 
+/* Open MPI 5.0's launcher loses part of a line of standard output if the same process writes to
+ * standard error before the launcher has read the rest. So the totals wait until MPI has ended. */
+static void hold_back_messages(void) {
+    static char held[1 << 16];
+    if (!isatty(STDERR_FILENO))
+        setvbuf(stderr, held, _IOFBF, sizeof held);
+}
+
 void world_join(world *self, int *argc, char ***argv) {
     *self = (world){0};
     int provided;
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &self->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &self->size);
+    hold_back_messages();
     MPI_Comm machine;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_rank(machine, &self->local_rank);
@@ -63,6 +73,7 @@ static void print(const world *self, const failure *error) {
         fprintf(stderr, "clhist-mpi: rank %d: %s\n", self->rank, error->message);
     else if (error->message[0])
         fprintf(stderr, "clhist-mpi: %s\n", error->message);
+    fflush(stderr);
 }
 
 static exit_status meet(world *self, const failure *error) {
@@ -88,5 +99,6 @@ bool world_meet(world *self, failure *error) {
 int world_leave(world *self, const failure *error) {
     exit_status status = error && self->has_failed ? error->status : meet(self, error);
     MPI_Finalize();
+    fflush(stderr);
     return (int)status;
 }
