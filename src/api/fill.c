@@ -142,6 +142,12 @@ static clhist_status enqueue_lines(clhist_histogram *histogram, const matrix_lin
         rows line = matrix_line(lines, i);
         TRY(device_check_rows(only, &line));
     }
+    /* Planning may wait for a self-test, which must not queue up behind the caller's events. */
+    if (wait_count && lines->first.count && !histogram->shape.sparse) {
+        shard *part;
+        TRY(histogram_shard(histogram, 0, &part));
+        TRY(shard_prepare(part, &lines->first, true));
+    }
     TRY(device_await_events(only, wait_count, waits));
     TRY(fill_lines(histogram, lines));
     clhist_status status = device_mark(only, done);

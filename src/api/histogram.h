@@ -20,6 +20,7 @@ struct clhist_histogram {
     const shard *latest;    /* that took the latest fill; NULL for serial C */
     lineup_trials trials;
     void *exported_keys;
+    uint64_t exported_count;
 };
 
 /* Refuses NULL, and a histogram whose fill failed part way. */

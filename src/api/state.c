@@ -22,8 +22,13 @@ static clhist_status export_keys(clhist_histogram *histogram, clhist_state *foun
     found->key_type = histogram->shape.sparse ? CLHIST_U64 : 0;
     if (!schema_is_distinct(&histogram->shape))
         return CLHIST_OK;
-    free(histogram->exported_keys);
-    found->keys = histogram->exported_keys = calloc(found->cells + 1, sizeof(scalar));
+    /* An earlier export is still valid if nothing has changed, so its keys must stay put. */
+    if (!histogram->exported_keys || histogram->exported_count != found->cells) {
+        free(histogram->exported_keys);
+        histogram->exported_keys = calloc(found->cells + 1, sizeof(scalar));
+        histogram->exported_count = found->cells;
+    }
+    found->keys = histogram->exported_keys;
     if (!found->keys)
         return OUT_OF_MEMORY("the distinct values");
     return clhist_histogram_read_distinct(histogram, &found->key_type, histogram->exported_keys,

@@ -141,6 +141,17 @@ clhist_status device_write(device *self, cl_mem buffer, uint64_t offset, uint64_
                    NULL);
 }
 
+clhist_status device_send(device *self, cl_mem buffer, uint64_t bytes, const void *from) {
+    cl_int code;
+    cl_mem copy = cl.CreateBuffer(self->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes,
+                                  (void *)from, &code);
+    TRY(opencl_status(code, "clCreateBuffer"));
+    clhist_status status =
+        CL_CALL(EnqueueCopyBuffer, self->queue, copy, buffer, 0, 0, bytes, 0, NULL, NULL);
+    cl.ReleaseMemObject(copy);
+    return status;
+}
+
 clhist_status device_await_events(device *self, cl_uint count, const cl_event *events) {
     REQUIRE(count == 0 || events, "`waits` is NULL");
     if (count == 0)

@@ -45,6 +45,9 @@ clhist_status device_read(device *self, cl_mem buffer, uint64_t offset, uint64_t
 clhist_status device_write(device *self, cl_mem buffer, uint64_t offset, uint64_t bytes,
                            const void *from);
 
+/* Writes to the start of a buffer without waiting for the queue, and is done with `from`. */
+clhist_status device_send(device *self, cl_mem buffer, uint64_t bytes, const void *from);
+
 /* Holds later work back until the events are complete. */
 clhist_status device_await_events(device *self, cl_uint count, const cl_event *events);
 

@@ -99,10 +99,10 @@ static clhist_status upload_guides(shard *self, preparation *next) {
     uint64_t table_bytes = made->table_words * sizeof(uint32_t);
     TRY(scratch_reserve(self->device, &next->guide_buffer, guide_bytes));
     TRY(scratch_reserve(self->device, &next->table_buffer, table_bytes));
-    TRY(device_write(self->device, next->guide_buffer.memory, 0, guide_bytes, made->axes));
+    TRY(device_send(self->device, next->guide_buffer.memory, guide_bytes, made->axes));
     if (table_bytes == 0)
         return CLHIST_OK;
-    return device_write(self->device, next->table_buffer.memory, 0, table_bytes, made->tables);
+    return device_send(self->device, next->table_buffer.memory, table_bytes, made->tables);
 }
 
 static clhist_status build_plan(shard *self, preparation *next, bool may_build) {

@@ -235,6 +235,18 @@ static void damaged_states_are_refused(void) {
     clhist_histogram_destroy(target);
 }
 
+static void an_export_outlives_another(void) {
+    clhist_histogram *histogram = CREATE(NULL, 1, &DISTINCT);
+    ASSERT_OK(clhist_histogram_fill(histogram, BATCH(3, &DOUBLES(7, -2, 7))));
+    clhist_state first = {sizeof first}, second = {sizeof second};
+    ASSERT_OK(clhist_histogram_export(histogram, &first));
+    uint64_t allocations = spy.calls[FAULT_IN_ALLOCATION];
+    ASSERT_OK(clhist_histogram_export(histogram, &second));
+    CU_ASSERT_EQUAL(spy.calls[FAULT_IN_ALLOCATION], allocations);
+    CU_ASSERT(are_same_numbers(first.keys, NUMBERS(-2, 7)));
+    clhist_histogram_destroy(histogram);
+}
+
 /* ---- Arguments ---- */
 
 static void a_refused_batch_changes_nothing(void) {
@@ -383,6 +395,7 @@ SUITE("api", TEST(densities_and_running_sums), TEST(reads_that_make_no_sense_are
       TEST(projecting_and_rebinning), TEST(rebinning_keeps_a_subset_of_the_edges),
       TEST(exact_sums_stay_exact_when_combined), TEST(dense_and_sparse_convert_and_merge),
       TEST(merging_names_the_difference), TEST(damaged_states_are_refused),
-      TEST(a_refused_batch_changes_nothing), TEST(every_row_has_one_fate),
-      TEST(after_a_failed_fill_only_a_reset_helps), TEST(structs_of_other_releases),
+      TEST(an_export_outlives_another), TEST(a_refused_batch_changes_nothing),
+      TEST(every_row_has_one_fate), TEST(after_a_failed_fill_only_a_reset_helps),
+      TEST(structs_of_other_releases),
       TEST(sizes_past_the_limits_are_refused_before_any_large_allocation))

@@ -40,9 +40,6 @@ static void a_fill_on_the_callers_queue_waits_for_its_events(void) {
     void *unset = memset(allocate(bytes, 1), 0xff, bytes);
     clhist_cl_column samples = {buffer_on_device(context, unset, bytes), 0, CLHIST_F64};
     clhist_histogram *histogram = CREATE(context, 1, &input.axis);
-    ASSERT_OK(clhist_cl_histogram_fill(histogram, CL_BATCH(input.rows, &samples), 0, NULL, NULL));
-    CU_ASSERT(has_totals(histogram, TOTALS(.missing = input.rows)));
-    ASSERT_OK(clhist_histogram_reset(histogram));
 
     cl_event gate = OPENCL(clCreateUserEvent)(owner_of(context), NULL);
     cl_event done;

@@ -44,7 +44,11 @@ static bool is_running_with_empty(const char *name) {
         FILE *file = fopen(paths[f], "w");
         CU_ASSERT(file && fclose(file) == 0);
     }
-    is_running_with(name, folder);
+    /* The program's own libraries may be on the search path. */
+    const char *rest = strcmp(name, "LD_LIBRARY_PATH") == 0 ? getenv(name) : NULL;
+    char value[4 * PATH_MAX] = "";
+    append_text(value, sizeof value, "%s%s%s", folder, rest ? ":" : "", rest ? rest : "");
+    is_running_with(name, value);
     CU_ASSERT(unlink(paths[0]) == 0 && unlink(paths[1]) == 0 && rmdir(folder) == 0);
     return false;
 }

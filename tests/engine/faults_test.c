@@ -200,40 +200,36 @@ static void each_call_of_a_summary_fails(void) {
 
 /* ---- A driver that reports success and does nothing ---- */
 
-/* False once there is no such launch. */
-static bool lose_launch(const ramp *input, clhist_histogram_options options, uint64_t launch) {
+static void lose_launch(const ramp *input, clhist_histogram_options options, uint64_t launch) {
+    options.rank = 1;
+    options.axes = &input->axis;
     clhist_histogram *histogram = create_histogram(test_context(AS_IT_IS), options);
+    /* The first fill may also launch a self-test. */
+    ASSERT_OK(ramp_fill(input, histogram, 0, input->rows));
+    CU_ASSERT(holds_ramp(histogram, input, input->rows, 1));
     clhist_totals totals;
     spy.lost_launch = spy.launches + launch;
     clhist_status status = ramp_fill(input, histogram, 0, input->rows);
     if (status == CLHIST_OK)
         status = clhist_histogram_totals(histogram, &totals);
-    bool was_lost = spy.launches >= spy.lost_launch;
     spy.lost_launch = 0;
-    if (was_lost) {
-        CU_ASSERT(has_status(status, CLHIST_ERROR_DEVICE));
-        ASSERT_FAILS(clhist_histogram_totals(histogram, &totals), CLHIST_ERROR_STATE, "reset");
-    }
+    CU_ASSERT(has_status(status, CLHIST_ERROR_DEVICE));
+    ASSERT_FAILS(clhist_histogram_totals(histogram, &totals), CLHIST_ERROR_STATE, "reset");
     clhist_histogram_destroy(histogram);
-    return was_lost;
 }
 
 static void lost_rows_give_an_error(void) {
     spy_on_opencl();
     ramp input = ramp_create(1000, 40);
     const char *const methods[] = {"global", "cached", "local", "packed", "partition", "private"};
-    for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        clhist_histogram_options options = {0, 1, &input.axis, .method = methods[m]};
-        /* Only the first launch: a later one would read what the lost one should have written. */
-        CU_ASSERT(lose_launch(&input, options, 1));
-    }
-    CU_ASSERT(
-        lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .method = "private"}, 2));
-    CU_ASSERT(
-        lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .weighted = true}, 1));
+    for (size_t m = 0; m < COUNT_OF(methods); m++)
+        lose_launch(&input, (clhist_histogram_options){.method = methods[m]}, 1);
+    /* Their second kernels add up what the first ones counted. */
+    lose_launch(&input, (clhist_histogram_options){.method = "private"}, 2);
+    lose_launch(&input, (clhist_histogram_options){.method = "partition"}, 2);
+    lose_launch(&input, (clhist_histogram_options){.weighted = true}, 1);
     if (has_atomics64(test_context(AS_IT_IS)))
-        CU_ASSERT(
-            lose_launch(&input, (clhist_histogram_options){0, 1, &input.axis, .sparse = true}, 1));
+        lose_launch(&input, (clhist_histogram_options){.sparse = true}, 1);
     ramp_free(&input);
 }
 
