@@ -26,6 +26,8 @@ from .workloads import F32, GPU
 ALL_MOST_OVER_BEST = 1.10
 AUTO_MOST_OVER_BEST = 1.25
 AUTO_BINS = 256
+# Closer together where the best device changes.
+AUTO_ROWS = [10**3, 10**4, 10**5, 10**6, 3 * 10**6, 10**7, 2 * 10**7, 4 * 10**7, 10**8, 10**9]
 BLOCK = 10**6  # the samples repeat after this many, so that the answer is quick to find
 
 
@@ -101,7 +103,7 @@ def _time_from_cold(device: str, samples: NDArray[Any]) -> tuple[float, list[Any
 
 def _automatic_device(session: Session) -> None:
     block = np.random.default_rng(0).standard_normal(BLOCK, np.float32)
-    sizes = [10**power for power in range(3, 10) if 10**power <= session.scaled(10**9)]
+    sizes = [rows for rows in AUTO_ROWS if rows <= session.scaled(10**9)]
     samples = np.tile(block, max(1, sizes[-1] // BLOCK))
     fixed = ["serial"]
     for device in ("cpu", "gpu"):

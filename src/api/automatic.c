@@ -7,8 +7,8 @@
 /* Measured with PoCL and with NVIDIA's driver, with their disk caches warm. */
 static const double OPEN_SECONDS = 0.05;
 static const double BUILD_SECONDS = 0.06;
-static const double GPU_DRIVER_SECONDS = 0.5;
-static const double GPU_OPEN_SECONDS = 0.45;
+static const double GPU_DRIVER_SECONDS = 0.13;
+static const double GPU_OPEN_SECONDS = 0.3;
 static const double LAUNCH_SECONDS = 2e-4;
 static const double CORE_SPEEDUP = 8; /* of a CPU kernel over serial C */
 static const double UPLOAD_BYTES_PER_CORE = 2.5e9;
@@ -84,10 +84,10 @@ void automatic_charge(clhist_context *context, uint64_t row_count, double serial
     pthread_mutex_unlock(&context->lock);
 }
 
-void automatic_settle_charges(clhist_context *context) {
+void automatic_settle_charges(clhist_context *context, double seconds) {
     if (!lock(context))
         return;
-    context->serial_seconds = 0;
+    context->serial_seconds = MAX(context->serial_seconds - seconds, 0);
     pthread_mutex_unlock(&context->lock);
 }
 

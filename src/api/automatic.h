@@ -17,7 +17,9 @@ int automatic_choose(clhist_context *context, const workload *work, bool *may_bu
 /* Work done in serial C counts toward opening a device or building a program, so that many small
  * calls cost at most about twice what the best choice would have. */
 void automatic_charge(clhist_context *context, uint64_t row_count, double serial_seconds);
-void automatic_settle_charges(clhist_context *context);
+
+/* Takes time that was spent on building off those charges. */
+void automatic_settle_charges(clhist_context *context, double seconds);
 
 /* Keeps this thread's last error as the reason for running serial C. */
 void automatic_note_failure(clhist_context *context);

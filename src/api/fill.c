@@ -40,7 +40,11 @@ static clhist_status fill_on_device(clhist_histogram *histogram, uint32_t index,
                                     bool may_build) {
     shard *part;
     TRY(histogram_shard(histogram, index, &part));
+    bool pays = may_build && histogram->context->is_auto;
+    double start = pays ? seconds_now() : 0;
     TRY(shard_prepare(part, batch, may_build));
+    if (pays)
+        automatic_settle_charges(histogram->context, seconds_now() - start);
     histogram->latest = part;
     return shard_fill(part, batch);
 }
@@ -79,8 +83,6 @@ static clhist_status fill_automatically(clhist_histogram *histogram, const rows 
         return fill_serially(histogram, &rest);
     uint64_t taken = rows_taken(histogram);
     clhist_status status = fill_on_device(histogram, (uint32_t)index, &rest, may_build);
-    if (status == CLHIST_OK && may_build)
-        automatic_settle_charges(context);
     if (status == CLHIST_OK || rows_taken(histogram) != taken)
         return status;
     if (may_build)

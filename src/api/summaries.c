@@ -8,7 +8,7 @@
 #include "runtime/range.h"
 #include "runtime/reduce.h"
 
-static const double RANGE_SECONDS_PER_ROW = 4e-9;
+static const double RANGE_SECONDS_PER_ROW = 3e-9;
 static const double REDUCE_SECONDS_PER_VALUE = 7e-9;
 
 /* A bit of the context's `summaries_built`. */

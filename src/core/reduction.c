@@ -183,8 +183,10 @@ static moments reduce_block(const column *line, uint64_t first, uint64_t count) 
     clhist_type wide = type_widened(line->type);
     moments found = {.min_key = UINT64_MAX};
     double values[BLOCK];
-    for (uint64_t i = first; i < first + count; i++) {
-        scalar value = column_load(line, i);
+    scalar loaded[BLOCK];
+    column_load(line, first, count, loaded);
+    for (uint64_t i = 0; i < count; i++) {
+        scalar value = loaded[i];
         double number = scalar_to_double(value, wide);
         if (isnan(number))
             continue;

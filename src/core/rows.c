@@ -9,11 +9,15 @@ extent column_extent(const column *source, uint64_t count) {
                     MAX(source->offset, last) + (int64_t)clhist_type_size(source->type)};
 }
 
-scalar column_load(const column *source, uint64_t row) {
-    int64_t position = source->offset + (int64_t)row * source->stride;
-    if (column_is_counter(source))
-        return (scalar){.u64 = (uint64_t)position / source->divisor % source->modulus};
-    return scalar_load((const char *)source->base + position, source->type);
+void column_load(const column *source, uint64_t first, uint64_t count, scalar *values) {
+    int64_t position = source->offset + (int64_t)first * source->stride;
+    if (!column_is_counter(source)) {
+        scalars_load((const char *)source->base + position, source->stride, count, source->type,
+                     values);
+        return;
+    }
+    for (uint64_t r = 0; r < count; r++, position += source->stride)
+        values[r].u64 = (uint64_t)position / source->divisor % source->modulus;
 }
 
 rows rows_slice(const rows *all, uint64_t first, uint64_t count) {

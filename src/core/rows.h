@@ -43,8 +43,8 @@ typedef struct extent {
 
 extent column_extent(const column *source, uint64_t count);
 
-/* A row of a host column, as type_widened() of its type. */
-scalar column_load(const column *source, uint64_t row);
+/* Rows of a host column, as type_widened() of its type. */
+void column_load(const column *source, uint64_t first, uint64_t count, scalar *values);
 
 rows rows_slice(const rows *all, uint64_t first, uint64_t count);
 

@@ -94,6 +94,8 @@ static clhist_status merge_waiting(store *cells, const keyed_index *waiting) {
         store_free(&merged);
         return status;
     }
+    prefer_large_pages(merged.keys, merged.capacity * sizeof *merged.keys);
+    prefer_large_pages(merged.planes[0].data, merged.capacity * plane_cell_bytes(merged.planes));
     uint64_t old = 0;
     for (uint64_t i = 0; i < cells->count - cells->settled; i++) {
         for (; old < cells->settled && cells->keys[old] <= waiting[i].key; old++)

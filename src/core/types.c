@@ -21,13 +21,15 @@ const char *clhist_type_name(clhist_type type) {
 }
 
 #define LOAD_AS(c_type, member)                                                                    \
-    {                                                                                              \
+    for (uint64_t i = 0; i < count; i++) {                                                         \
         c_type value;                                                                              \
-        memcpy(&value, address, sizeof value);                                                     \
-        return (scalar){.member = value};                                                          \
-    }
+        memcpy(&value, (const char *)address + (int64_t)i * stride, sizeof value);                 \
+        values[i] = (scalar){.member = value};                                                     \
+    }                                                                                              \
+    return;
 
-scalar scalar_load(const void *address, clhist_type type) {
+void scalars_load(const void *address, int64_t stride, uint64_t count, clhist_type type,
+                  scalar *values) {
     switch (type) {
     case CLHIST_F32:
         LOAD_AS(float, f64)
@@ -48,10 +50,10 @@ scalar scalar_load(const void *address, clhist_type type) {
     }
 }
 
-bracket scalar_bracket(scalar value, clhist_type wide) {
+bracket integer_bracket(scalar value, clhist_type wide) {
     double nearest = scalar_to_double(value, wide);
     bracket result = {nearest, nearest};
-    if (wide == CLHIST_F64 || fabs(nearest) < 0x1p53)
+    if (fabs(nearest) < 0x1p53)
         return result;
     bool is_signed = wide == CLHIST_I64;
     if (nearest >= (is_signed ? 0x1p63 : 0x1p64) ||

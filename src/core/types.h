@@ -41,8 +41,9 @@ typedef struct bracket {
     double below, above;
 } bracket;
 
-/* Reads a value, aligned or not, as type_widened(type). */
-scalar scalar_load(const void *address, clhist_type type);
+/* Reads values, aligned or not, as type_widened(type). */
+void scalars_load(const void *address, int64_t stride, uint64_t count, clhist_type type,
+                  scalar *values);
 
 static inline double scalar_to_double(scalar value, clhist_type wide) {
     return wide == CLHIST_F64   ? value.f64
@@ -50,7 +51,11 @@ static inline double scalar_to_double(scalar value, clhist_type wide) {
                                 : (double)value.u64;
 }
 
-bracket scalar_bracket(scalar value, clhist_type wide);
+bracket integer_bracket(scalar value, clhist_type wide);
+
+static inline bracket scalar_bracket(scalar value, clhist_type wide) {
+    return wide == CLHIST_F64 ? (bracket){value.f64, value.f64} : integer_bracket(value, wide);
+}
 
 /* False if `to` cannot hold the value exactly. */
 bool scalar_convert(scalar value, clhist_type from, clhist_type to, scalar *result);

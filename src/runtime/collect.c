@@ -146,6 +146,11 @@ clhist_status shard_drain(shard *self, store *into) {
     store *held = &self->held;
     double start = seconds_now();
     TRY(shard_collect(self));
+    /* A sort's buffers are as large as the cells, whose own sorting is still to come. */
+    if (held->sparse && self->plan.family == FAMILY_SORT) {
+        shard_free_work(self);
+        scratch_free(&self->state);
+    }
     if (totals_rows(&held->totals) != self->rows_pending)
         return report_lost_rows(self, "saw", totals_rows(&held->totals), self->rows_pending);
     if (held->planes[0].quantity == QUANTITY_COUNT)

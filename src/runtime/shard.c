@@ -49,7 +49,7 @@ static void release_kernels(cl_kernel *kernels) {
             cl.ReleaseKernel(kernels[k]);
 }
 
-static void free_work(shard *self) {
+void shard_free_work(shard *self) {
     for (int w = 0; w < MAX_WORK_BUFFERS; w++)
         scratch_free(&self->work[w]);
 }
@@ -59,7 +59,7 @@ void shard_destroy(shard *self) {
         return;
     if (!opencl_was_forked()) {
         release_kernels(self->kernels);
-        free_work(self);
+        shard_free_work(self);
         scratch_free(&self->guides);
         scratch_free(&self->tables);
         scratch_free(&self->state);
@@ -146,7 +146,7 @@ static clhist_status adopt_plan(shard *self, preparation *next) {
     }
     TRY(shard_settle(self));
     if (changes_family)
-        free_work(self);
+        shard_free_work(self);
     self->task = next->task;
     self->plan = next->plan;
     for (int k = 0; k < MAX_KERNELS; k++)

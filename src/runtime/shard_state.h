@@ -58,6 +58,7 @@ extern const launcher direct_launcher, partition_launcher, private_launcher, sor
     sparse_sort_launcher, hash_launcher;
 
 clhist_status shard_settle(shard *self);
+void shard_free_work(shard *self);
 void shard_took_rows(shard *self, uint64_t count);
 
 static inline uint64_t state_bytes(const shard *self, uint64_t cells) {

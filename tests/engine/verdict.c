@@ -85,9 +85,12 @@ static clhist_histogram *fill_with_sizes(const scenario *made, bool counts_only)
     memcpy(copy.memory, made->memory, made->bytes);
     for (int c = COLUMN_WEIGHT; c <= COLUMN_VALUE; c++, start += count * sizeof(double)) {
         const column *from = &made->batch.columns[c];
-        for (uint64_t r = 0; from->type && r < count; r++)
+        for (uint64_t r = 0; from->type && r < count; r++) {
+            scalar value;
+            column_load(from, r, 1, &value);
             store_value(copy.memory + start + r * sizeof(double), CLHIST_F64,
-                        fabs(scalar_to_double(column_load(from, r), type_widened(from->type))), 0);
+                        fabs(scalar_to_double(value, type_widened(from->type))), 0);
+        }
         if (from->type)
             copy.batch.columns[c] = (column){NULL, (int64_t)start, sizeof(double), CLHIST_F64};
     }
