@@ -10,9 +10,10 @@ from .problem import Problem
 from .reference import Reference
 from .report import Line, milliseconds
 from .session import Variant
-from .timing import median_seconds, median_unless_slow, seconds_of
+from .timing import median_seconds, median_unless_slow, medians_in_turn, seconds_of
 
 PILOT_SHARE = 16
+SLOW_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,16 @@ class Mode:
 class Standings:
     seconds: dict[str, float] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    leader: tuple[str, Call] | None = None  # the fastest peer, if it runs on the host
+
+    def race(self, ours: Call) -> tuple[float, dict[str, float]]:
+        """Our time and the peers'. A host's pace drifts, so there the leader is timed again."""
+        if not self.leader:
+            return median_seconds(ours), self.seconds
+        name, theirs = self.leader
+        rounds = 7 if self.seconds[name] < SLOW_SECONDS else 3
+        seconds, leaders = medians_in_turn([ours, theirs], rounds)
+        return seconds, {name: leaders}
 
 
 def _with_read_back(call: Call) -> Call:
@@ -60,8 +71,10 @@ class Contest:
             results[:] = [call()]
 
         timed = _with_read_back(call) if read_back else run_and_keep
-        seconds = median_unless_slow(timed, budget=0.06, slow=0.25)
+        seconds = median_unless_slow(timed, budget=0.06, slow=SLOW_SECONDS)
         standings.seconds[name] = seconds
+        if problem.source.side == "cpu" and seconds == min(standings.seconds.values()):
+            standings.leader = name, call
         standings.remarks.append(f"{name} {milliseconds(seconds)}")
         if results and results[0] is not None:
             off = self.reference.share_misplaced(results[0])
@@ -89,7 +102,7 @@ class Contest:
         problem, standings = self.problem, self.standings(mode.read_back)
         cells = problem.create(variant, mode.exact)
         fill = problem.runner(cells)
-        seconds = median_seconds(
+        seconds, peers = standings.race(
             (lambda: (fill(), problem.read(cells))) if mode.read_back else fill
         )
         profile = cells.profile()
@@ -102,7 +115,7 @@ class Contest:
                 self.row,
                 workload,
                 seconds,
-                standings.seconds,
+                peers,
                 correct=self.reference.accepts(problem.read(cells), mode.exact),
                 target=mode.target,
                 limit=limit,

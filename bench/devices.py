@@ -5,7 +5,9 @@ from __future__ import annotations
 import multiprocessing
 import statistics
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -20,7 +22,7 @@ from .problem import Problem, Shape
 from .reference import Reference
 from .report import Line, milliseconds
 from .session import Row, Session, Skipped, Variant, device_kinds
-from .timing import median_seconds
+from .timing import medians_in_turn
 from .workloads import F32, GPU
 
 ALL_MOST_OVER_BEST = 1.10
@@ -35,6 +37,12 @@ def _listed(seconds: dict[str, float]) -> str:
     return "; ".join(f"{name} {milliseconds(time)}" for name, time in seconds.items())
 
 
+def _fill_and_read(fill: Callable[[], None], cells: _handles.Cells) -> None:
+    """Reading is timed too, since that is when the devices' cells are merged."""
+    fill()
+    cells.counts()
+
+
 def _all_devices(session: Session) -> None:
     singles: list[str] = [kind for kind in ("gpu", "cpu") if kind in device_kinds()]
     if not singles:
@@ -46,13 +54,13 @@ def _all_devices(session: Session) -> None:
         source = replace(source, count=1 << 26, rows=1 << 26)
     for bins in (256, 10**6):
         problem = Problem(session, Shape(bins), source, F32, "normal")
-        reference, seconds, correct = Reference(problem), {}, True
-        for name, context in contexts.items():
-            cells = problem.create(Variant(context, "auto"))
-            # Reading is timed too, since that is when the devices' cells are merged.
-            fill = problem.runner(cells)
-            seconds[name] = median_seconds(lambda: (fill(), cells.counts()), 0.3)  # noqa: B023
-            correct = correct and reference.accepts(cells.counts())
+        cells = {name: problem.create(Variant(each, "auto")) for name, each in contexts.items()}
+        calls = [partial(_fill_and_read, problem.runner(each), each) for each in cells.values()]
+        for call in calls * 3:  # `all` spends its first fills finding which devices help
+            call()
+        seconds = dict(zip(cells, medians_in_turn(calls)))
+        reference = Reference(problem)
+        correct = all(reference.accepts(each.counts()) for each in cells.values())
         together = seconds.pop("all")
         session.report(
             Line.speed(
@@ -62,7 +70,7 @@ def _all_devices(session: Session) -> None:
                 seconds,
                 correct=correct,
                 target=1 / ALL_MOST_OVER_BEST,
-                notes=f"{_listed(seconds)}; ran on {cells.profile().device.decode()}",
+                notes=f"{_listed(seconds)}; ran on {cells['all'].profile().device.decode()}",
             )
         )
 
@@ -93,12 +101,16 @@ def _in_new_process(device: str, samples: NDArray[Any]) -> Any:
     return result
 
 
-def _time_from_cold(device: str, samples: NDArray[Any]) -> tuple[float, list[Any], str]:
-    end = time.perf_counter() + 0.5
-    runs = [_in_new_process(device, samples)]
-    while len(runs) < 15 and time.perf_counter() < end:
-        runs.append(_in_new_process(device, samples))
-    return statistics.median(run[0] for run in runs), [run[1] for run in runs], runs[-1][2]
+def _runs_from_cold(devices: list[str], samples: NDArray[Any]) -> dict[str, list[Any]]:
+    """The devices take turns, since a host's pace drifts. One that is far behind drops out."""
+    runs: dict[str, list[Any]] = {device: [] for device in devices}
+    end = time.perf_counter() + 1
+    while len(runs["auto"]) < 3 or (len(runs["auto"]) < 15 and time.perf_counter() < end):
+        for device in devices:
+            runs[device].append(_in_new_process(device, samples))
+        best = min(run[0][0] for run in runs.values())
+        devices = [name for name in devices if name == "auto" or runs[name][0][0] < 3 * best]
+    return runs
 
 
 def _automatic_device(session: Session) -> None:
@@ -115,19 +127,18 @@ def _automatic_device(session: Session) -> None:
     edges = np.linspace(LO, HI, AUTO_BINS + 1)
     for rows in sizes:
         expected = np.histogram(block[:rows].astype(float), edges)[0] * max(1, rows // BLOCK)
-        runs = {device: _time_from_cold(device, samples[:rows]) for device in [*fixed, "auto"]}
-        seconds = {device: runs[device][0] for device in fixed}
+        runs = _runs_from_cold([*fixed, "auto"], samples[:rows])
+        seconds = {name: statistics.median(run[0] for run in runs[name]) for name in runs}
+        automatic = seconds.pop("auto")
         session.report(
             Line.speed(
                 "D2",
                 f"automatic device, {rows:,} rows, from cold",
-                runs["auto"][0],
+                automatic,
                 seconds,
-                correct=all(
-                    (counts == expected).all() for run in runs.values() for counts in run[1]
-                ),
+                correct=all((run[1] == expected).all() for each in runs.values() for run in each),
                 target=1 / AUTO_MOST_OVER_BEST,
-                notes=f"{_listed(seconds)}; ran on {runs['auto'][2]}",
+                notes=f"{_listed(seconds)}; ran on {runs['auto'][-1][2]}",
             )
         )
         # Serial C has no start-up to pay off, so once it is well behind it stays behind.

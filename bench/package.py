@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import statistics
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -16,7 +15,7 @@ from .data import HI, LO
 from .problem import Problem
 from .report import Line, milliseconds
 from .session import Row, Session, Variant
-from .timing import median_seconds
+from .timing import median_seconds, medians_in_turn
 from .workloads import CPU_WORKLOADS, Workload
 
 ALLOWANCE = 0.85  # of the C rows' targets
@@ -51,8 +50,7 @@ def _large_call(session: Session, row: str, workload: Workload, distribution: st
             Line.speed(
                 row,
                 label + mode.label,
-                median_seconds(call),
-                standings.seconds,
+                *standings.race(call),
                 correct=_agree(call()[0], expected, tolerance),
                 target=mode.target and mode.target * ALLOWANCE,
                 notes=f"a refill through the C API takes {milliseconds(engine)}",
@@ -83,9 +81,7 @@ def _small_calls(session: Session) -> None:
     }
     for label, (name, *arguments) in cases.items():
         calls = [partial(getattr(module, name), *arguments) for module in (clhist, np)]
-        # Taking turns evens out the machine's changes of pace.
-        rounds = [[median_seconds(call, 0.01) for call in calls] for _ in range(5)]
-        ours, numpys = map(statistics.median, zip(*rounds))
+        ours, numpys = medians_in_turn(calls)
         cells = [call() if name == "bincount" else call()[0] for call in calls]
         session.report(
             Line.speed(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 WARM_UP_SECONDS = 0.02  # lets the clocks rise after an idle spell
 
@@ -33,3 +33,9 @@ def median_unless_slow(call: Callable[[], object], budget: float, slow: float) -
     _median(call, [], min(budget, WARM_UP_SECONDS), 1)
     once = seconds_of(call)
     return once if once > slow else _median(call, [once], budget, 3)
+
+
+def medians_in_turn(calls: Sequence[Callable[[], object]], rounds: int = 7) -> list[float]:
+    """Times calls in turn, so that a machine that changes its pace slows them all alike."""
+    times = [[_median(call, [], 0.01, 1) for call in calls] for _ in range(1 + rounds)]
+    return [statistics.median(each[1:]) for each in zip(*times)]

@@ -15,7 +15,8 @@ INLINE size_t place_of(const cells *target, uint slot, const int p) {
 typedef struct {
     int first_limb, last_index; /* at which a term's digits may start */
     bool has_specials;
-    ints starts[BLOCK_CHUNKS]; /* the word of each row's lowest digit */
+    ints starts[BLOCK_CHUNKS]; /* the word of each row's lowest digit: in its sum, then in the table
+                                */
     longs digits[TERM_DIGITS + 1][BLOCK_CHUNKS];
 } cut_block;
 
@@ -53,8 +54,8 @@ INLINE void cut_values(cut_block *cut, int c, samples values, const int type) {
     ulongs shift = CONVERT(ulong, AS(uint, exponent & 31));
     ulongs upper = size >> (32 - shift);
     longs sign = CONVERT(long, leading > top_field);
-    cut->digits[0][c] = (AS(long, size << shift & UINT_MAX) ^ sign) - sign;
-    cut->digits[1][c] = (AS(long, upper &UINT_MAX) ^ sign) - sign;
+    cut->digits[0][c] = (AS(long, size << shift & 0xffffffff) ^ sign) - sign;
+    cut->digits[1][c] = (AS(long, upper & 0xffffffff) ^ sign) - sign;
     if (type != F32)
         cut->digits[2][c] = (AS(long, upper >> 32) ^ sign) - sign;
 }
@@ -100,6 +101,10 @@ INLINE void add_terms(const fill *job, global ulong *table, const uints *slots, 
         for (uint i = 0; i < count; i++)
             cut_term(&cut, i, exact_term(quantity, payload_of_row(&job->rows, row + i)));
     }
+    ROLLED
+    for (int c = 0; c < (is_whole ? BLOCK_CHUNKS : 1); c++)
+        cut.starts[c] +=
+            AS(int, slots[c] * job->target.layout.words + job->target.layout.offsets[p]);
     const int step = is_whole ? 8 : 1;
     ROLLED
     for (size_t first = 0; first < count; first += step) {
@@ -108,8 +113,7 @@ INLINE void add_terms(const fill *job, global ulong *table, const uints *slots, 
         UNROLLED
         for (size_t j = 0; j < step; j++) {
             size_t i = first + j;
-            global ulong *words = table + place_of(&job->target, ELEMENT(uint, *slots, i), p) +
-                                  ELEMENT(uint, cut.starts, i);
+            global ulong *words = table + ELEMENT(uint, cut.starts, i);
             UNROLLED
             for (int d = 0; d < digit_count; d++)
                 words[d] += ELEMENT(long, cut.digits[d], i);

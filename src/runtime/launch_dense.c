@@ -106,6 +106,9 @@ static clhist_status launch_private(shard *self, const rows *piece) {
     if (self->unfolded_rows + piece->count > ROWS_BETWEEN_FOLDS)
         TRY(fold_tables(self));
     uint64_t length = table_length(self);
+    if (self->plan.exact_sums && length > UINT32_MAX)
+        return FAIL(CLHIST_ERROR_TOO_LARGE,
+                    "a core's exact sums would pass 32 GiB; use fewer bins or a sparse histogram");
     uint64_t tables =
         CLAMP(private_table_room(&self->device->traits) / (8 * length), 1, self->plan.groups);
     TRY(scratch_reserve(self->device, &self->work[0], tables * length * 8));
