@@ -156,7 +156,6 @@ KERNEL(GROUP)
 reduce_array(global const uchar *base, long offset, kernel_loops kept, kernel_loops lines,
              ulong length, long stride, uint piece_length, ulong piece_count, uint outputs,
              uint parts, global moments *results) {
-    local moments team[TEAM];
     uint task = get_global_id(0) / TEAM;
     bool has_task = task < outputs * parts;
     ulong pieces_in_line = (length - 1) / piece_length + 1;
@@ -170,6 +169,8 @@ reduce_array(global const uchar *base, long offset, kernel_loops kept, kernel_lo
                               reduce_piece(values, (uint)min((ulong)piece_length, length - first)));
     }
 #if TEAM > 1
+    /* PoCL aborts on a local variable that is never used. */
+    local moments team[TEAM];
     total = merge_team(total, team);
 #endif
     if (has_task && ITEM % TEAM == 0)

@@ -2,11 +2,11 @@
  *
  * Conventions
  * - A call that can fail returns a status; clhist_last_error() then explains it. The library never
- *   prints, exits or aborts.
+ *   prints, exits or aborts. A failed call sets the handle or event that it would give to NULL.
  * - A struct whose first member is `size` may grow. Zero it, set `size` to its sizeof, and set what
  *   you need: zero means default. The other structs never change.
  * - A context may be shared by threads. A histogram belongs to one thread at a time.
- * - A NULL context is allowed everywhere and means serial C on the host, with no OpenCL.
+ * - Throughout this header, a NULL context means serial C on the host, with no OpenCL.
  *
  * clhist_cl.h adds the calls for samples that are already on a device.
  */
@@ -43,7 +43,7 @@ typedef enum clhist_status {
     CLHIST_ERROR_NO_DEVICE,   /* the device that was asked for is absent */
     CLHIST_ERROR_UNSUPPORTED, /* the device or the forced method cannot do this */
     CLHIST_ERROR_DEVICE,      /* the driver failed, or its result does not add up */
-    CLHIST_ERROR_STATE        /* an earlier fill failed part way: reset the histogram */
+    CLHIST_ERROR_STATE        /* a fill, or reading it back, failed part way: reset the histogram */
 } clhist_status;
 
 /* One sentence on this thread's latest failure. Valid until its next call into the library. */
@@ -72,7 +72,7 @@ CLHIST_API size_t clhist_type_size(clhist_type type);
 CLHIST_API const char *clhist_type_name(clhist_type type);
 
 /* One value a row, in native byte order. No alignment is needed. A column with no type is unused.
- */
+ * Unlike an array's, a column's stride cannot repeat a value. */
 typedef struct clhist_column {
     const void *data; /* the value of row 0 */
     clhist_type type;
@@ -140,6 +140,7 @@ typedef struct clhist_context clhist_context;
 typedef struct clhist_context_options {
     size_t size;
     /* "auto", "gpu", "cpu", "serial", "all", part of a device's name, or numbers such as "0,2".
+     * Several devices share each fill, and leave out the CPU or the GPUs where that proves faster.
      * NULL means $CLHIST_DEVICE, else "auto": whatever finishes soonest, start-up included, so
      * that small work never loads OpenCL. A device that is named and absent is an error. */
     const char *device;
@@ -176,6 +177,8 @@ typedef enum clhist_axis_kind {
     CLHIST_AXIS_DISTINCT     /* a bin for each distinct value; must be the only axis; sparse */
 } clhist_axis_kind;
 
+/* Equal limits widen by 0.5 each way, or on a log axis by a factor of 2. A NaN limit is an error,
+ * unless clhist_axis_fit() has replaced it. */
 typedef struct clhist_axis {
     clhist_axis_kind kind;
     uint64_t bins;
@@ -203,7 +206,8 @@ CLHIST_API clhist_status clhist_axis_fit(clhist_axis *axis, const clhist_range *
 
 typedef struct clhist_histogram clhist_histogram;
 
-/* What a cell reports. With weights, the sum, mean and deviation are weighted. */
+/* What a cell reports. With weights, the sum, mean and deviation are weighted; the minimum and
+ * maximum ignore them. */
 typedef enum clhist_statistic {
     CLHIST_STATISTIC_NONE = 0, /* the count, or the sum of weights */
     CLHIST_STATISTIC_SUM,
@@ -239,7 +243,8 @@ CLHIST_API clhist_status clhist_count(clhist_context *context, uint32_t rank,
                                       const clhist_axis *axes, const clhist_column *coordinates,
                                       uint64_t row_count, uint64_t *counts);
 
-/* Destroying NULL does nothing. */
+/* A forced `method` needs an OpenCL device, so with "auto" set `require_opencl`. If the method does
+ * not suit the histogram, the first fill says so. Destroying NULL does nothing. */
 CLHIST_API clhist_status clhist_histogram_create(clhist_context *context,
                                                  const clhist_histogram_options *options,
                                                  clhist_histogram **histogram);
@@ -302,7 +307,8 @@ CLHIST_API clhist_status clhist_histogram_read_keys(clhist_histogram *histogram,
                                                     uint64_t capacity);
 
 /* For a distinct axis: the values, 8 bytes each. `type` becomes CLHIST_F64, CLHIST_I64 or
- * CLHIST_U64, whichever holds all the values that were filled; -0 reads as 0. */
+ * CLHIST_U64, whichever holds all the values that were filled; -0 reads as 0. A batch is refused if
+ * no one of these holds both its values and the earlier ones. */
 CLHIST_API clhist_status clhist_histogram_read_distinct(clhist_histogram *histogram,
                                                         clhist_type *type, void *values,
                                                         uint64_t capacity);
@@ -315,11 +321,12 @@ CLHIST_API clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_h
 
 /* These three create a histogram in the same context, with the same totals. */
 
-/* A copy, sparse or dense. */
+/* A copy, sparse or dense. Going from dense to sparse drops the cells whose sums are all 0. */
 CLHIST_API clhist_status clhist_histogram_convert(clhist_histogram *histogram, bool sparse,
                                                   clhist_histogram **result);
 
-/* Keeps `count` axes, in the order given, and combines the cells along the others. */
+/* Keeps `count` axes, in the order given, and combines the cells along the others, their flow cells
+ * included. */
 CLHIST_API clhist_status clhist_histogram_project(clhist_histogram *histogram, const uint32_t *axes,
                                                   uint32_t count, clhist_histogram **result);
 
@@ -360,7 +367,8 @@ typedef struct clhist_state {
  * state shows which accumulators its options call for. */
 CLHIST_API clhist_status clhist_histogram_export(clhist_histogram *histogram, clhist_state *state);
 
-/* Checks a state and adds it, as merging would. Its arrays must be aligned to their types. */
+/* Checks the form of a state, though not that its counts match its totals, and adds it as merging
+ * would. Its arrays must be aligned to their types. */
 CLHIST_API clhist_status clhist_histogram_import(clhist_histogram *histogram,
                                                  const clhist_state *state);
 
@@ -385,7 +393,8 @@ CLHIST_API clhist_status clhist_histogram_profile(clhist_histogram *histogram,
 
 /* ---- Reductions ------------------------------------------------------------------------------ */
 
-/* A summary of the values that are not NaN. With none, min, max, mean and std are NaN. */
+/* A summary of the values that are not NaN. With none, min, max, mean and std are NaN. Sums of
+ * integers are rounded past 2^53. */
 typedef struct clhist_summary {
     uint64_t count;
     uint64_t missing;
@@ -393,8 +402,7 @@ typedef struct clhist_summary {
     double sum, mean;
     double std; /* with divisor n */
     double norm1, norm2, norm_max;
-    /* For integer types, min and max without rounding. Cast them to int64_t if the type is signed.
-     */
+    /* For integers, min and max without rounding. Cast them to int64_t if the type is signed. */
     uint64_t integer_min, integer_max;
     clhist_type type; /* CLHIST_F64, CLHIST_I64 or CLHIST_U64: the kind of the values */
 } clhist_summary;

@@ -59,7 +59,8 @@ CLHIST_API clhist_status clhist_cl_context_queue(clhist_context *context, cl_com
  * yours to release, after which the buffers may be changed.
  *
  * The call does not wait for the device, except where the data decide how much memory is needed:
- * for sparse histograms, and for exact sums whose full range would take over 16 MiB. */
+ * for sparse histograms, and for exact sums whose full range would take over 16 MiB. It also waits
+ * if the context profiles, and once on NVIDIA's driver, to test its local memory. */
 CLHIST_API clhist_status clhist_cl_histogram_fill(clhist_histogram *histogram,
                                                   const clhist_cl_batch *batch, cl_uint wait_count,
                                                   const cl_event *waits, cl_event *done);
@@ -73,7 +74,9 @@ CLHIST_API clhist_status clhist_cl_histogram_fill_along(clhist_histogram *histog
 
 /* Writes the cells at `offset` in `buffer`: cl_ulong counts if the histogram has neither weights
  * nor a statistic, else cl_double values. It waits for earlier fills to check their row totals.
- * Counts and plain sums that were all filled on the device are then copied without leaving it. */
+ * Dense counts, and sums that are not kept exactly, are then copied without leaving the device,
+ * unless they have been read on the host since the last reset. A sparse histogram's keys are not
+ * written. */
 CLHIST_API clhist_status clhist_cl_histogram_read(clhist_histogram *histogram, cl_mem buffer,
                                                   uint64_t offset, cl_uint wait_count,
                                                   const cl_event *waits, cl_event *done);
