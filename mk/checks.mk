@@ -2,20 +2,20 @@
 # `make setup-checks`.
 
 # The engine's other suites test the host's logic.
-OCLGRIND_SUITES := $(addprefix oclgrind-,strategies cases sums summaries counters)
+KERNEL_SUITES := strategies cases sums summaries counters
+OCLGRIND_SUITES := $(KERNEL_SUITES:%=oclgrind-%)
+RUSTICL_SUITES := $(KERNEL_SUITES:%=rusticl-%)
 
-.PHONY: test-oclgrind $(OCLGRIND_SUITES) test-rusticl test-sanitizers
+.PHONY: test-oclgrind $(OCLGRIND_SUITES) test-rusticl $(RUSTICL_SUITES) test-sanitizers
 
 test-oclgrind: $(OCLGRIND_SUITES)
+test-rusticl: $(RUSTICL_SUITES)
 
 $(OCLGRIND_SUITES): oclgrind-%: $(BUILD)/tests/engine/%_test
 	sh tests/support/on-oclgrind.sh $<
 
-# Rusticl takes seconds to build each program, so it gets few of them.
-test-rusticl: export RUSTICL_ENABLE := llvmpipe
-test-rusticl: export CLHIST_TEST_DEVICE := llvmpipe
-test-rusticl: $(BUILD)/tests/engine/strategies_test
-	CLHIST_TEST_TRIALS=1 $< as_it_is
+$(RUSTICL_SUITES): rusticl-%: $(BUILD)/tests/engine/%_test
+	RUSTICL_ENABLE=llvmpipe CLHIST_TEST_DEVICE=llvmpipe $<
 
 SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
