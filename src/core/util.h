@@ -9,6 +9,8 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, lo, hi) MIN(MAX(value, lo), hi)
+/* For a loop that is compiled once for each set of constant arguments. */
+#define SPECIALISED static inline __attribute__((always_inline))
 #define KIB(count) ((uint64_t)(count) << 10)
 #define MIB(count) ((uint64_t)(count) << 20)
 

@@ -57,8 +57,7 @@ static void set_line(guided_axis *axis, double origin, double scale, double low,
 }
 
 /* Exactly what the kernels compute. It never falls as the key rises. */
-static inline __attribute__((always_inline)) double position_of(const guided_axis *axis,
-                                                                uint64_t key) {
+SPECIALISED double position_of(const guided_axis *axis, uint64_t key) {
     const axis_guide *guide = &axis->guide;
     if (axis->locator == LOCATOR_BITS_TABLE)
         return (double)((CLAMP(key, guide->low, guide->high) - guide->low) >> guide->shift);
@@ -93,7 +92,40 @@ static line fit_line(const clhist_axis *axis, uint64_t count) {
     return (line){low / (double)count - step * (double)(count - 1) / 2, step};
 }
 
-/* Succeeds if no position strays further than `tolerance` into a neighbouring slot. */
+SPECIALISED double find_margin_as(guided_axis axis, locator kind, clhist_type type,
+                                  const clhist_axis *edges, double tolerance) {
+    const thresholds *limits = &axis.limits;
+    axis.locator = kind;
+    axis.limits.type = type;
+    /* The kernels rely on the ends of the type, too, staying near their slots. */
+    double margin = MAX((limits->first - 0.5) - position_of(&axis, key_lowest(type)),
+                        position_of(&axis, key_highest(type)) - (limits->last + 0.5));
+    for (uint32_t slot = limits->first; slot < limits->last && margin <= tolerance; slot++) {
+        uint64_t key = threshold_key(limits, slot);
+        /* The kernel knows the top edge's slot without a position. */
+        bool is_top = kind == LOCATOR_MIDWAY && slot == edges->bins &&
+                      double_of_key(key, type) == edges->edges[slot];
+        double over = position_of(&axis, key - is_top) - (slot + 0.5);
+        double under = (slot + 0.5) - position_of(&axis, key + 1);
+        margin = MAX(margin, MAX(over, under));
+    }
+    return margin;
+}
+
+/* How far a position strays into a neighbouring slot, or some figure above `tolerance`. The cases
+ * that come with millions of edges have loops of their own. */
+static double find_margin(const guided_axis *axis, const clhist_axis *edges, double tolerance) {
+    clhist_type type = axis->limits.type;
+    if (axis->locator == LOCATOR_MIDWAY)
+        return find_margin_as(*axis, LOCATOR_MIDWAY, CLHIST_F32, edges, tolerance);
+    if (axis->locator == LOCATOR_GUESS64 && type == CLHIST_F32)
+        return find_margin_as(*axis, LOCATOR_GUESS64, CLHIST_F32, edges, tolerance);
+    if (axis->locator == LOCATOR_GUESS64 && type == CLHIST_F64)
+        return find_margin_as(*axis, LOCATOR_GUESS64, CLHIST_F64, edges, tolerance);
+    return find_margin_as(*axis, axis->locator, type, edges, tolerance);
+}
+
+/* Succeeds if the margin is within `tolerance`. */
 static bool try_guess(guided_axis *axis, const clhist_axis *edges, locator kind, double tolerance) {
     const thresholds *limits = &axis->limits;
     if (kind == LOCATOR_GUESS32 ? edges->bins >= 1 << (POSITION_BITS - 1) : !axis->has_fp64)
@@ -101,21 +133,10 @@ static bool try_guess(guided_axis *axis, const clhist_axis *edges, locator kind,
     axis->locator = kind;
     line even = fit_line(edges, kind == LOCATOR_MIDWAY ? edges->bins / 8 + 1 : 1);
     double origin = even.start - even.step / 2;
-    /* The kernels rely on the ends of the type, too, staying near their slots. */
     set_line(axis, origin, 1 / even.step, 0, (double)edges->bins + 1);
-    double margin = MAX((limits->first - 0.5) - position_of(axis, key_lowest(limits->type)),
-                        position_of(axis, key_highest(limits->type)) - (limits->last + 0.5));
     if (axis->guide.scale == 0)
         return false;
-    for (uint32_t slot = limits->first; slot < limits->last && margin <= tolerance; slot++) {
-        uint64_t key = threshold_key(limits, slot);
-        /* The kernel knows the top edge's slot without a position. */
-        bool is_top = kind == LOCATOR_MIDWAY && slot == edges->bins &&
-                      double_of_key(key, limits->type) == edges->edges[slot];
-        double over = position_of(axis, key - is_top) - (slot + 0.5);
-        double under = (slot + 0.5) - position_of(axis, key + 1);
-        margin = MAX(margin, MAX(over, under));
-    }
+    double margin = find_margin(axis, edges, tolerance);
     set_line(axis, origin, 1 / even.step, limits->first, limits->last);
     axis->guide.top = bits_of(edges->edges[edges->bins], true);
     /* One step down allows for the rounding of the trust itself. */

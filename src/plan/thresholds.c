@@ -7,7 +7,7 @@
 /* These give the greatest key whose value is below the edge, or with `inclusive` not above it.
  * They return false if there is none. */
 
-static bool last_float_key(double edge, bool inclusive, clhist_type type, uint64_t *key) {
+SPECIALISED bool last_float_key(double edge, bool inclusive, clhist_type type, uint64_t *key) {
     double nearest = type == CLHIST_F32 ? (double)(float)edge : edge;
     bool is_taken = nearest < edge || (inclusive && nearest == edge);
     /* The two zeros are equal, so both are taken or neither is. */
@@ -34,7 +34,7 @@ static bool last_integer_key(double edge, bool inclusive, clhist_type type, uint
     return true;
 }
 
-thresholds thresholds_write(const clhist_axis *axis, clhist_type type, void *last_keys) {
+SPECIALISED thresholds write_as(const clhist_axis *axis, clhist_type type, void *last_keys) {
     uint32_t bins = (uint32_t)axis->bins;
     thresholds limits = {type, 0, bins + 1, last_keys};
     uint64_t highest = key_highest(type);
@@ -57,4 +57,10 @@ thresholds thresholds_write(const clhist_axis *axis, clhist_type type, void *las
             ((uint32_t *)last_keys)[slot] = (uint32_t)key;
     }
     return limits;
+}
+
+thresholds thresholds_write(const clhist_axis *axis, clhist_type type, void *last_keys) {
+    return type == CLHIST_F32   ? write_as(axis, CLHIST_F32, last_keys)
+           : type == CLHIST_F64 ? write_as(axis, CLHIST_F64, last_keys)
+                                : write_as(axis, type, last_keys);
 }

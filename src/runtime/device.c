@@ -98,10 +98,9 @@ static clhist_status give_large_pages(device *self, cl_mem buffer, uint64_t byte
     return CL_CALL(EnqueueUnmapMemObject, self->queue, buffer, block, 0, NULL, NULL);
 }
 
-clhist_status scratch_reserve(device *self, scratch *buffer, uint64_t bytes) {
-    bytes = round_up(MAX(bytes, 1), CLEAR_BYTES);
-    if (bytes <= buffer->bytes)
-        return CLHIST_OK;
+/* `contents` may be NULL. */
+static clhist_status scratch_replace(device *self, scratch *buffer, uint64_t bytes,
+                                     const void *contents) {
     if (bytes > self->traits.tuned.buffer_bytes)
         return FAIL(CLHIST_ERROR_MEMORY,
                     "%.3g GB are needed in one buffer, but %s allows %.3g GB; use fewer bins, a "
@@ -110,10 +109,23 @@ clhist_status scratch_reserve(device *self, scratch *buffer, uint64_t bytes) {
                     (double)self->traits.tuned.buffer_bytes * 1e-9);
     scratch_free(buffer);
     cl_int code;
-    buffer->memory = cl.CreateBuffer(self->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    cl_mem_flags flags = contents ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
+    buffer->memory = cl.CreateBuffer(self->context, flags, bytes, (void *)contents, &code);
     TRY(opencl_status(code, "clCreateBuffer"));
     buffer->bytes = bytes;
+    return CLHIST_OK;
+}
+
+clhist_status scratch_reserve(device *self, scratch *buffer, uint64_t bytes) {
+    bytes = round_up(MAX(bytes, 1), CLEAR_BYTES);
+    if (bytes <= buffer->bytes)
+        return CLHIST_OK;
+    TRY(scratch_replace(self, buffer, bytes, NULL));
     return give_large_pages(self, buffer->memory, bytes);
+}
+
+clhist_status scratch_copy_of(device *self, const void *from, uint64_t bytes, scratch *buffer) {
+    return bytes ? scratch_replace(self, buffer, bytes, from) : scratch_reserve(self, buffer, 0);
 }
 
 void scratch_free(scratch *buffer) {
@@ -139,17 +151,6 @@ clhist_status device_write(device *self, cl_mem buffer, uint64_t offset, uint64_
                            const void *from) {
     return CL_CALL(EnqueueWriteBuffer, self->queue, buffer, CL_TRUE, offset, bytes, from, 0, NULL,
                    NULL);
-}
-
-clhist_status device_send(device *self, cl_mem buffer, uint64_t bytes, const void *from) {
-    cl_int code;
-    cl_mem copy = cl.CreateBuffer(self->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes,
-                                  (void *)from, &code);
-    TRY(opencl_status(code, "clCreateBuffer"));
-    clhist_status status =
-        CL_CALL(EnqueueCopyBuffer, self->queue, copy, buffer, 0, 0, bytes, 0, NULL, NULL);
-    cl.ReleaseMemObject(copy);
-    return status;
 }
 
 clhist_status device_await_events(device *self, cl_uint count, const cl_event *events) {

@@ -37,6 +37,9 @@ void device_close(device *self);
 
 /* The contents are lost if it has to grow. CLHIST_ERROR_MEMORY if the device has no room. */
 clhist_status scratch_reserve(device *self, scratch *buffer, uint64_t bytes);
+
+/* A buffer for kernels to read. Making it does not wait for the queue. */
+clhist_status scratch_copy_of(device *self, const void *from, uint64_t bytes, scratch *buffer);
 void scratch_free(scratch *buffer);
 
 /* Clearing only enqueues; `bytes` is rounded up to 64, as buffers are. The other two wait. */
@@ -44,9 +47,6 @@ clhist_status device_clear(device *self, cl_mem buffer, uint64_t bytes);
 clhist_status device_read(device *self, cl_mem buffer, uint64_t offset, uint64_t bytes, void *to);
 clhist_status device_write(device *self, cl_mem buffer, uint64_t offset, uint64_t bytes,
                            const void *from);
-
-/* Writes to the start of a buffer without waiting for the queue, and is done with `from`. */
-clhist_status device_send(device *self, cl_mem buffer, uint64_t bytes, const void *from);
 
 /* Holds later work back until the events are complete. */
 clhist_status device_await_events(device *self, cl_uint count, const cl_event *events);

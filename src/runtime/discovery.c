@@ -16,7 +16,13 @@ static pthread_mutex_t listing_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static clhist_status list_platforms(cl_platform_id platforms[MAX_DEVICES], cl_uint *count) {
     cl_uint all = 0;
+    /* Some loaders split this list where it lies, which hides drivers from child processes. */
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    size_t length = drivers ? strlen(drivers) : 0;
     cl_int code = cl.GetPlatformIDs(MAX_DEVICES, platforms, &all);
+    for (size_t i = 0; i < length; i++)
+        if (drivers[i] == '\0')
+            drivers[i] = ':';
     *count = code == CL_SUCCESS ? MIN(all, MAX_DEVICES) : 0;
     return code == CL_PLATFORM_NOT_FOUND_KHR ? CLHIST_OK : opencl_status(code, "clGetPlatformIDs");
 }

@@ -55,13 +55,22 @@ static clhist_status make_room(shard *self, uint64_t filled) {
     return shard_collect(self);
 }
 
+/* As large as the last one, or as memory allows. */
+static clhist_status open_table(shard *self) {
+    uint64_t least = 4 * ticket_rows(&self->plan);
+    uint64_t wanted = MAX(self->slot_count, self->device->traits.tuned.hash_slots);
+    self->slot_count = CLAMP(wanted, least, most_slots(self));
+    for (;; self->slot_count /= 2) {
+        clhist_status status = shard_open_state(self, self->slot_count + 1);
+        if (status != CLHIST_ERROR_MEMORY || self->slot_count <= least)
+            return status;
+    }
+}
+
 static clhist_status launch_hash(shard *self, const rows *piece) {
     uint64_t per_ticket = ticket_rows(&self->plan);
-    if (!self->is_cleared) {
-        uint64_t least = MAX(self->device->traits.tuned.hash_slots, 4 * per_ticket);
-        self->slot_count = MIN(MAX(self->slot_count, least), most_slots(self));
-    }
-    TRY(shard_open_state(self, self->slot_count + 1));
+    if (!self->is_cleared)
+        TRY(open_table(self));
     call fill = shard_begin_call(self, piece);
     pass_32(&fill, self->slot_count);
     pass_32(&fill, fill_limit(self->slot_count));

@@ -97,12 +97,8 @@ static clhist_status upload_guides(shard *self, preparation *next) {
         TRY(guides_map_values(next->task.shape, next->task.form.types[0], made));
     uint64_t guide_bytes = next->task.shape->rank * sizeof(axis_guide);
     uint64_t table_bytes = made->table_words * sizeof(uint32_t);
-    TRY(scratch_reserve(self->device, &next->guide_buffer, guide_bytes));
-    TRY(scratch_reserve(self->device, &next->table_buffer, table_bytes));
-    TRY(device_send(self->device, next->guide_buffer.memory, guide_bytes, made->axes));
-    if (table_bytes == 0)
-        return CLHIST_OK;
-    return device_send(self->device, next->table_buffer.memory, table_bytes, made->tables);
+    TRY(scratch_copy_of(self->device, made->axes, guide_bytes, &next->guide_buffer));
+    return scratch_copy_of(self->device, made->tables, table_bytes, &next->table_buffer);
 }
 
 static clhist_status build_plan(shard *self, preparation *next, bool may_build) {

@@ -239,9 +239,9 @@ static void lost_rows_give_an_error(void) {
 static void work_in_little_memory(disguise look, bool is_stated) {
     ramp input = ramp_create(test_rows(200000), 41);
     ramp spread = ramp_create(input.rows, input.rows);
-    clhist_context *context =
-        tuned_context(look, is_stated ? "buffer_bytes=524288,hash_slots=128,launch_rows=1048576"
-                                      : "staging_bytes=4194304,hash_slots=128,launch_rows=1048576");
+    clhist_context *context = tuned_context(
+        look, is_stated ? "buffer_bytes=524288,hash_slots=128,launch_rows=1048576"
+                        : "staging_bytes=4194304,hash_slots=1048576,launch_rows=1048576");
     spy.buffer_limit = KIB(512);
     const char *const methods[] = {"auto", "partition", "sort"};
     for (size_t m = 0; m < (look == AS_IT_IS ? COUNT_OF(methods) : 1); m++) {
