@@ -29,16 +29,17 @@ class Mode:
 class Standings:
     seconds: dict[str, float] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
-    leader: tuple[str, Call] | None = None  # the fastest peer, if it runs on the host
+    on_host: dict[str, Call] = field(default_factory=dict)
 
     def race(self, ours: Call) -> tuple[float, dict[str, float]]:
-        """Our time and the peers'. A host's pace drifts, so there the leader is timed again."""
-        if not self.leader:
+        """Our time and the peers'. A host's pace drifts, so there the leaders are timed again."""
+        if not self.on_host:
             return median_seconds(ours), self.seconds
-        name, theirs = self.leader
-        rounds = 7 if self.seconds[name] < SLOW_SECONDS else 3
-        seconds, leaders = medians_in_turn([ours, theirs], rounds)
-        return seconds, {name: leaders}
+        best = min(self.seconds.values())
+        leaders = {name: it for name, it in self.on_host.items() if self.seconds[name] < 2 * best}
+        rounds = 7 if best < SLOW_SECONDS else 3
+        seconds, *theirs = medians_in_turn([ours, *leaders.values()], rounds)
+        return seconds, dict(zip(leaders, theirs))
 
 
 def _with_read_back(call: Call) -> Call:
@@ -73,8 +74,8 @@ class Contest:
         timed = _with_read_back(call) if read_back else run_and_keep
         seconds = median_unless_slow(timed, budget=0.06, slow=SLOW_SECONDS)
         standings.seconds[name] = seconds
-        if problem.source.side == "cpu" and seconds == min(standings.seconds.values()):
-            standings.leader = name, call
+        if problem.source.side == "cpu":
+            standings.on_host[name] = call
         standings.remarks.append(f"{name} {milliseconds(seconds)}")
         if results and results[0] is not None:
             off = self.reference.share_misplaced(results[0])

@@ -51,6 +51,12 @@ INLINE uints table_slots(const fill *job, uints found) {
     return LOWER(found, job->cell_count + lanes) + lanes % COPIES * (job->cell_count + WIDTH);
 }
 
+/* The vector arithmetic on the next rows spaces these requests out, and hides their wait. */
+INLINE void ask_for_cells(const fill *job, global counter *table, const uints *slots) {
+    FOR_LANES (lane)
+        PREFETCH(table + place_of(&job->target, ELEMENT(uint, *slots, lane), 0));
+}
+
 /* Says whether all the rows have one cell, where one copy of it would make them wait in line. */
 INLINE bool is_one_cell(const uints *slots) {
     if (!COUNTS_ONLY || COPIES > 1 || slots[0].s0 != slots[BLOCK_CHUNKS - 1].s1)
@@ -97,6 +103,8 @@ INLINE void fill_block(fill *job, global counter *table, hot_cell *hot, uint row
         chunk rows;
         fetch_chunk(&job->rows, row + c * WIDTH, true, &rows);
         slots[c] = table_slots(job, locate_rows(job, &rows).cells);
+        if (UNCACHED_TABLE && c > 0)
+            ask_for_cells(job, table, slots + c - 1);
     }
     if (is_one_cell(slots)) {
         if (hot->cell != slots[0].s0) {

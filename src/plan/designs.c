@@ -247,6 +247,7 @@ const char *design_private(const problem *task, plan *design) {
     design->family = FAMILY_PRIVATE;
     design->group = design->unroll = 1;
     design->groups = tables;
+    design->uncached_table = table_bytes > MIB(2);
     design->group_rows = MAX(table_bytes / 16, KIB(16));
     double idle = MAX((double)task->traits->info.compute_units / (double)tables, 1);
     double missing_cache = table_bytes > MIB(16) ? 12 : 2;

@@ -35,7 +35,7 @@ typedef struct plan {
     const strategy *strategy;
     family family;
     double cost; /* of a row, where 1 is about the cost of reading a float32 */
-    bool by_value, exact_sums;
+    bool by_value, exact_sums, uncached_table;
     uint64_t cell_count; /* or of values, if `by_value` */
     uint64_t width, unroll, group;
     uint64_t groups;      /* the most that are worth launching, for each slice */

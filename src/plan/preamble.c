@@ -135,6 +135,7 @@ void recipe_for_fill(const problem *task, const plan *chosen, recipe *made) {
         {"LOCAL_ENTRIES", chosen->local_entries},
         {"LOCAL_CELLS", chosen->local_cells},
         {"LOCAL_CELL_WORDS", chosen->local_cell_words},
+        {"UNCACHED_TABLE", chosen->uncached_table},
         {"COPIES", chosen->copies},
         {"SLICED", chosen->slices > 1},
         {"COUNTER_BITS", chosen->counter_bits},
