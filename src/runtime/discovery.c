@@ -140,7 +140,13 @@ bool gpu_driver_will_load(void) {
 void advise_on_missing_device(clhist_device_kind kind) {
     if (opencl_load() != CLHIST_OK)
         return;
-    if (kind != CLHIST_DEVICE_CPU && nvidia_driver_is_installed())
+    bool lacks_nvidia = kind != CLHIST_DEVICE_CPU && nvidia_driver_is_installed();
+    const char *drivers = getenv("OCL_ICD_FILENAMES");
+    if (lacks_nvidia && drivers && *drivers && !strstr(drivers, "nvidia"))
+        set_message("NVIDIA's OpenCL driver is installed, but OCL_ICD_FILENAMES does not name "
+                    "libnvidia-opencl.so.1; add it, and since mpirun can cut that list short, give "
+                    "mpirun -x OCL_ICD_FILENAMES=\"$OCL_ICD_FILENAMES\"");
+    else if (lacks_nvidia)
         set_message("NVIDIA's OpenCL driver is installed, but no GPU is listed; if nvidia-smi sees "
                     "one, register the driver with: echo libnvidia-opencl.so.1 | sudo tee "
                     "/etc/OpenCL/vendors/nvidia.icd (or in a folder that OCL_ICD_VENDORS names)");

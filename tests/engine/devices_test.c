@@ -185,6 +185,28 @@ static void all_shares_a_fill_between_two_devices(void) {
     clhist_context_destroy(context);
 }
 
+static cl_int CL_API_CALL split_drivers_in_place(cl_uint room, cl_platform_id *platforms,
+                                                 cl_uint *count) {
+    (void)room;
+    (void)platforms;
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    if (drivers)
+        drivers[strcspn(drivers, ":")] = '\0';
+    *count = 0;
+    return CL_SUCCESS;
+}
+
+static void the_list_of_drivers_stays_whole_for_child_processes(void) {
+    if (!is_running_with("OCL_ICD_FILENAMES", "first.so:second.so"))
+        return;
+    ASSERT_OK(opencl_load());
+    cl.GetPlatformIDs = split_drivers_in_place;
+    uint32_t count;
+    ASSERT_OK(clhist_device_count(&count));
+    const char *drivers = getenv("OCL_ICD_FILENAMES");
+    CU_ASSERT(count == 0 && drivers && strcmp(drivers, "first.so:second.so") == 0);
+}
+
 static bool blames_fork(clhist_status status) {
     return has_status(status, CLHIST_ERROR_DEVICE) && error_mentions("forked");
 }
@@ -227,4 +249,5 @@ SUITE("devices", TEST(with_no_loader_auto_runs_serial_c_and_says_so),
       TEST(a_cache_folder_that_cannot_be_made_is_named),
       TEST(auto_loads_opencl_only_for_large_work), TEST(all_shares_a_fill_between_two_devices),
       TEST(devices_and_methods_that_are_absent_are_errors),
+      TEST(the_list_of_drivers_stays_whole_for_child_processes),
       TEST(a_forked_child_gets_errors_and_does_not_hang))
