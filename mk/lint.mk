@@ -31,8 +31,12 @@ lint-python: $(VENV)
 lint-shell:
 	shellcheck $(SHELL_FILES)
 
+# A few long functions would take most of the time at the analyser's default of 225,000 steps.
+TIDY_STEPS ?= 50000
+
 $(TIDY_GOALS): tidy/%:
 	$(call brief,clang-tidy $*)$(CLANG_TIDY) --quiet $* -- -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS) \
 	    $(if $(filter %.c,$*),$(BASE_CFLAGS),$(BASE_FLAGS)) $(LINT_FLAGS)
 
 format: $(VENV)
