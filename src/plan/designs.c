@@ -11,6 +11,7 @@ enum {
     SPARE_LOCAL_BYTES = 384, /* for a kernel's small variables */
     MOST_SLICES = 4096,
     MOST_BUCKETS = 4096,
+    MOST_SECTIONS = 64, /* of buckets; see cl/partition.cl */
     BANKS = 32
 };
 
@@ -194,7 +195,8 @@ const char *design_partition(const problem *task, plan *design) {
         design->bucket_bits = MIN(design->bucket_bits, tuned->bucket_bits);
     uint64_t buckets = divide_up(design->cell_count, UINT64_C(1) << design->bucket_bits);
     design->max_buckets = power_of_two_above(MAX(buckets, 8));
-    uint64_t gather_bytes = 4 * ((UINT64_C(1) << design->bucket_bits) + 65 + design->max_buckets);
+    uint64_t gather_bytes =
+        4 * ((UINT64_C(1) << design->bucket_bits) + 1 + design->max_buckets + MOST_SECTIONS);
     if (buckets > (tuned->loop_budget ? 256 : MIN(MOST_BUCKETS, 16 * tuned->group)) ||
         gather_bytes > task->local_bytes ||
         !size_tiles(task, design, claim_local_memory(task, design)))
