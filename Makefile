@@ -8,7 +8,7 @@ PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^\#define CLHIST_VERSION "\(.*\)"/\1/p' include/clhist.h)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 # Edges are defined operation by operation, so nothing may be fused.
-BASE_FLAGS := -D_GNU_SOURCE -Iinclude -Isrc -Icl -pthread -ffp-contract=off $(WARNINGS)
+BASE_FLAGS := -D_GNU_SOURCE -Iinclude -Isrc -Isrc/lib -Icl -pthread -ffp-contract=off $(WARNINGS)
 BASE_CFLAGS := -std=c11 $(BASE_FLAGS) -Wstrict-prototypes -Wmissing-prototypes
 
 .DEFAULT_GOAL := all

@@ -15,11 +15,15 @@
 #define U32 8
 #define I64 9
 #define U64 10
+#define BOOL 11
 #define IS_FLOAT(type) ((type) == F32 || (type) == F64)
-#define IS_WIDE(type) ((type) == F64 || (type) >= I64)
-#define IS_SIGNED_INTEGER(type) ((type) >= I8 && (type) % 2 == 1)
+#define IS_WIDE(type) ((type) == F64 || (type) == I64 || (type) == U64)
+#define IS_SIGNED_INTEGER(type) ((type) == I8 || (type) == I16 || (type) == I32 || (type) == I64)
 #define TYPE_BYTES(type)                                                                           \
-    (IS_WIDE(type) ? 8 : (type) == F32 || (type) >= I32 ? 4 : (type) >= I16 ? 2 : 1)
+    (IS_WIDE(type)                                     ? 8                                         \
+     : (type) == F32 || (type) == I32 || (type) == U32 ? 4                                         \
+     : (type) == I16 || (type) == U16                  ? 2                                         \
+                                                       : 1)
 
 #define SIGN_32 0x80000000u
 #define SIGN_64 0x8000000000000000ul

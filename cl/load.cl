@@ -43,6 +43,8 @@ INLINE ulong load_value(global const uchar *address, const int type, const int l
                : TYPE_BYTES(type) == 2 ? *(global const ushort *)address
                                        : *address;
     }
+    if (type == BOOL)
+        return bits != 0;
     return type == I8 ? (uint)(char)bits : type == I16 ? (uint)(short)bits : bits;
 }
 
@@ -73,17 +75,19 @@ INLINE samples load_packed(global const uchar *address, const int type) {
         uint4 words = *(global const uint4 *)address;
         FOR_LANES (lane) {
             uint bits = LANE(uint, words, lane * 4 / WIDTH) >> lane * 128 / WIDTH % 32;
-            LANE(uint, loaded.narrow, lane) = type == I8    ? (char)bits
-                                              : type == U8  ? (uchar)bits
-                                              : type == I16 ? (short)bits
-                                                            : (ushort)bits;
+            LANE(uint, loaded.narrow, lane) = type == I8              ? (char)bits
+                                              : TYPE_BYTES(type) == 1 ? (uchar)bits
+                                              : type == I16           ? (short)bits
+                                                                      : (ushort)bits;
         }
     } else {
-        loaded.narrow = type == I8    ? AS(uint, CONVERT(int, LOAD_VECTOR(char, address)))
-                        : type == U8  ? CONVERT(uint, LOAD_VECTOR(uchar, address))
+        loaded.narrow = type == I8              ? AS(uint, CONVERT(int, LOAD_VECTOR(char, address)))
+                        : TYPE_BYTES(type) == 1 ? CONVERT(uint, LOAD_VECTOR(uchar, address))
                         : type == I16 ? AS(uint, CONVERT(int, LOAD_VECTOR(short, address)))
                                       : CONVERT(uint, LOAD_VECTOR(ushort, address));
     }
+    if (type == BOOL)
+        loaded.narrow = LOWER(loaded.narrow, (uints)1);
     return loaded;
 }
 

@@ -64,7 +64,8 @@ typedef enum clhist_type {
     CLHIST_I32,
     CLHIST_U32,
     CLHIST_I64,
-    CLHIST_U64
+    CLHIST_U64,
+    CLHIST_BOOL /* a byte; any but 0 is the value 1 */
 } clhist_type;
 
 /* Bytes in one value, and a name such as "f32". 0 and NULL for anything that is not a type. */
@@ -86,8 +87,8 @@ typedef struct clhist_batch {
     const clhist_column *coordinates; /* one for each axis */
     clhist_column weights;            /* weighted histograms only; unused means 1 */
     clhist_column values;             /* what the histogram's statistic is taken of */
-    clhist_column mask;               /* I8 or U8: rows with 0 here are rejected */
-    clhist_column absent;             /* I8 or U8: rows with anything but 0 here are missing */
+    clhist_column mask;               /* BOOL, I8 or U8: rows with 0 here are rejected */
+    clhist_column absent;             /* likewise: rows with anything but 0 here are missing */
 } clhist_batch;
 
 /* An array of up to CLHIST_MAX_RANK dimensions. */

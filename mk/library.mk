@@ -1,6 +1,7 @@
 # libclhist, static and shared. It opens the OpenCL loader at run time, so it does not link to it.
 
-LIBRARY_SOURCES := $(wildcard $(foreach layer,core plan runtime api,src/$(layer)/*.c))
+SYSTEM_SOURCES := $(wildcard src/system/*.c)
+LIBRARY_SOURCES := $(SYSTEM_SOURCES) $(sort $(shell find src/lib -name '*.c'))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/embedded_kernels.o
 LIBRARY_LIBS := -lm -ldl -pthread
 KERNEL_SOURCES := $(sort $(wildcard cl/*.cl cl/*.h))
@@ -19,7 +20,7 @@ $(BUILD)/embedded_kernels.c: tools/embed-kernels.sh $(KERNEL_SOURCES)
 	@mkdir -p $(@D)
 	$(call brief,$@)sh $^ > $@
 
-$(BUILD)/obj/embedded_kernels.o: $(BUILD)/embedded_kernels.c src/runtime/sources.h
+$(BUILD)/obj/embedded_kernels.o: $(BUILD)/embedded_kernels.c src/lib/backend/device/sources.h
 	@mkdir -p $(@D)
 	$(call brief,$<)$(CC) $(BASE_CFLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
@@ -31,8 +32,9 @@ $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 	@rm -f $@
 	@$(AR) rcs $@ $(BUILD)/obj/clhist.o
 
+# It is never unloaded, since idle threads of its pool may outlive a dlclose().
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
-	$(call brief,$@)$(CC) -shared -Wl,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+	$(call brief,$@)$(CC) -shared -Wl,-soname,$(SONAME),-z,nodelete $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
 $(BUILD)/libclhist.so: $(SHARED_LIBRARY)
 	ln -sf $(<F) $(BUILD)/$(SONAME)

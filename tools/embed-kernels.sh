@@ -2,7 +2,7 @@
 # Prints a C file that holds the text of each kernel source named on the command line.
 set -eu
 
-echo '#include "runtime/sources.h"'
+echo '#include "backend/device/sources.h"'
 echo 'const kernel_source embedded_kernels[] = {'
 for path in "$@"; do
     echo "{\"${path##*/}\", (const char[]){"

@@ -3,9 +3,9 @@
 #include <sys/mman.h>
 
 #include "api/histogram.h"
+#include "backend/device/shard_state.h"
 #include "engine/expect.h"
 #include "engine/place.h"
-#include "runtime/shard_state.h"
 #include "support/suite.h"
 
 static void import_count(clhist_histogram *histogram, uint64_t extra) {

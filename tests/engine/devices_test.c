@@ -4,8 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "backend/device/opencl.h"
 #include "engine/ramp.h"
-#include "runtime/opencl.h"
 #include "support/suite.h"
 
 static bool exits_cleanly(pid_t child) {

@@ -1,5 +1,5 @@
 /* The choice of devices for a shared fill, with made-up times. */
-#include "api/lineup.h"
+#include "schedule/lineup.h"
 
 #include "support/suite.h"
 

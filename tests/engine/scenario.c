@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "backend/device/opencl.h"
 #include "core/schema.h"
-#include "runtime/opencl.h"
 
 #define PICK(random, ...)                                                                          \
     ((double[]){__VA_ARGS__})[random_below(random, COUNT_OF(((double[]){__VA_ARGS__})))]
@@ -33,7 +33,7 @@ void store_value(void *address, clhist_type type, double value, int steps) {
 }
 
 static clhist_type random_type(uint64_t *random) {
-    return (clhist_type)(1 + random_below(random, one_in(random, 2) ? 2 : 10));
+    return (clhist_type)(1 + random_below(random, one_in(random, 2) ? 2 : CLHIST_BOOL));
 }
 
 static int compare_doubles(const void *a, const void *b) {

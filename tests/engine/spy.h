@@ -4,7 +4,7 @@
 #ifndef TESTS_ENGINE_SPY_H
 #define TESTS_ENGINE_SPY_H
 
-#include "runtime/opencl.h"
+#include "backend/device/opencl.h"
 
 typedef enum fault_kind {
     FAULT_IN_OPENCL,

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "backend/device/opencl.h"
 #include "engine/arithmetic.h"
 #include "engine/expect.h"
 #include "engine/scenario.h"
-#include "runtime/opencl.h"
 #include "support/suite.h"
 
 /* Values of every size that the type holds, or ordinary ones. NaN comes in both. */

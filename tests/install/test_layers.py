@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
-CHAINS = [["mpi", "cli", "plot", "io"], ["api", "runtime", "plan", "core"]]
+CHAINS = [["mpi", "cli", "plot", "io", "system"], ["lib", "system"]]
 MAY_USE = {part: set(chain[i:]) for chain in CHAINS for i, part in enumerate(chain)}
+LIBRARY = {path.name for path in (SOURCE / "lib").iterdir()}
 
 
 def includes(part):
@@ -22,12 +23,12 @@ def test_every_part_has_a_place():
 
 @pytest.mark.parametrize("part", MAY_USE)
 def test_a_part_includes_only_those_below_it(part):
-    forbidden = {"..", *MAY_USE} - MAY_USE[part]
+    forbidden = {"..", *MAY_USE, *(() if part == "lib" else LIBRARY)} - MAY_USE[part]
     found = list(includes(part))
     assert found
     assert [(name, header) for name, header in found if header.split("/")[0] in forbidden] == []
 
 
-@pytest.mark.parametrize("part", ["plan", "core", "io", "plot"])
+@pytest.mark.parametrize("part", ["lib/plan", "lib/core", "io", "plot"])
 def test_a_part_knows_nothing_of_opencl(part):
     assert [name for name, header in includes(part) if re.match("CL/|clhist_cl", header)] == []

@@ -88,6 +88,7 @@ static void store(char *place, clhist_type type, double value) {
         STORE(double, value);
     case CLHIST_I8:
         STORE(int8_t, fmin(fmax(floor((value - 1000) / 32), INT8_MIN), INT8_MAX));
+    case CLHIST_BOOL:
     case CLHIST_U8:
         STORE(uint8_t, fmin(fmax((value + 3096) / 32, 0), UINT8_MAX));
     case CLHIST_I16:

@@ -58,6 +58,7 @@ void cut_apply(const cut *limits, const block_column *column, uint64_t rows, uin
         KEEP_WITHIN(double, lo, hi);
     case CLHIST_I8:
         KEEP_WITHIN(int8_t, lo, hi);
+    case CLHIST_BOOL:
     case CLHIST_U8:
         KEEP_WITHIN(uint8_t, lo, hi);
     case CLHIST_I16:

@@ -1,0 +1,150 @@
+#include "api/batch.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "api/sized.h"
+#include "core/error.h"
+#include "core/util.h"
+
+static column make_column(const void *base, uint64_t offset, clhist_type type, int64_t stride) {
+    if (!type)
+        return (column){0};
+    return (column){.base = base,
+                    .offset = (int64_t)offset,
+                    .type = type,
+                    .stride = stride ? stride : (int64_t)clhist_type_size(type)};
+}
+
+column column_of_host(const clhist_column *given) {
+    return given ? make_column(given->data, 0, given->type, given->stride) : (column){0};
+}
+
+column column_of_buffer(const clhist_cl_column *given) {
+    return given ? make_column(given->buffer, given->offset, given->type, given->stride)
+                 : (column){0};
+}
+
+static clhist_status check_column(const column *source, bool is_flag, uint64_t count) {
+    REQUIRE(clhist_type_size(source->type), "has %d for a type, which is none", (int)source->type);
+    REQUIRE(!is_flag || clhist_type_size(source->type) == 1, "must be i8 or u8, or bool, not %s",
+            clhist_type_name(source->type));
+    REQUIRE(source->base || count == 0, "has NULL for its data");
+    double reach = (double)magnitude(source->offset) +
+                   (double)count * (double)MAX(magnitude(source->stride), 1);
+    REQUIRE(reach < 0x1p62, "reaches past any memory");
+    return CLHIST_OK;
+}
+
+clhist_status check_columns(const rows *batch) {
+    for (int c = 0; c < MAX_COLUMNS; c++) {
+        const column *source = &batch->columns[c];
+        if (column_has_memory(source) &&
+            check_column(source, c >= COLUMN_MASK, batch->count) != CLHIST_OK)
+            return blame_column(c);
+    }
+    return CLHIST_OK;
+}
+
+static clhist_status check_batch(const schema *shape, const rows *batch) {
+    for (uint32_t a = 0; a < shape->rank; a++)
+        REQUIRE(batch->columns[a].type, "coordinate %u has no type", a);
+    REQUIRE(shape->weighted || !batch->columns[COLUMN_WEIGHT].type,
+            "weights were given to a histogram that was not created `weighted`");
+    REQUIRE(shape->statistic || !batch->columns[COLUMN_VALUE].type,
+            "values were given to a histogram that has no statistic");
+    REQUIRE(!shape->statistic || batch->columns[COLUMN_VALUE].type,
+            "a histogram with a statistic needs a column of values");
+    return check_columns(batch);
+}
+
+/* The two kinds of batch have the same members. */
+#define READ_BATCH(given, convert, is_on_device)                                                   \
+    TRY(SIZED_READ(given, batch));                                                                 \
+    REQUIRE((given).coordinates, "`coordinates` is NULL");                                         \
+    *result = (rows){.count = (given).rows, .on_device = (is_on_device)};                          \
+    for (uint32_t a = 0; a < shape->rank; a++)                                                     \
+        result->columns[a] = convert(&(given).coordinates[a]);                                     \
+    result->columns[COLUMN_WEIGHT] = convert(&(given).weights);                                    \
+    result->columns[COLUMN_VALUE] = convert(&(given).values);                                      \
+    result->columns[COLUMN_MASK] = convert(&(given).mask);                                         \
+    result->columns[COLUMN_ABSENT] = convert(&(given).absent)
+
+clhist_status rows_of_host_batch(const schema *shape, const clhist_batch *batch, rows *result) {
+    clhist_batch given;
+    READ_BATCH(given, column_of_host, false);
+    return check_batch(shape, result);
+}
+
+clhist_status rows_of_buffer_batch(const schema *shape, const clhist_cl_batch *batch,
+                                   rows *result) {
+    clhist_cl_batch given;
+    READ_BATCH(given, column_of_buffer, true);
+    return check_batch(shape, result);
+}
+
+static clhist_status matrix_strides(const matrix *array, const char *name, int64_t strides[2]) {
+    REQUIRE(array->rank == 2 && array->shape, "`%s` must have 2 axes, not %u", name, array->rank);
+    REQUIRE(array->shape[0] <= UINT32_MAX && array->shape[1] <= UINT32_MAX,
+            "`%s` has an axis of 2^32 or more", name);
+    int64_t size = (int64_t)clhist_type_size(array->origin.type);
+    double reach = (double)array->shape[0] * (double)array->shape[1];
+    for (int a = 0; a < 2; a++) {
+        strides[a] = array->strides ? array->strides[a]
+                     : a            ? size
+                                    : size * (int64_t)array->shape[1];
+        reach += (double)magnitude(strides[a]) * (double)array->shape[a];
+    }
+    REQUIRE(reach < 0x1p60, "`%s` reaches past any memory", name);
+    return CLHIST_OK;
+}
+
+clhist_status lines_of_matrix(const schema *shape, const matrix *samples, const matrix *weights,
+                              uint32_t along, bool on_device, matrix_lines *lines) {
+    REQUIRE(shape->rank == 2, "filling along an axis needs a histogram of 2 axes, not %u",
+            shape->rank);
+    REQUIRE(along <= 1, "`along` is 0 or 1, not %u", along);
+    int64_t strides[2][2] = {{0}};
+    TRY(matrix_strides(samples, "samples", strides[0]));
+    const uint64_t *lengths = samples->shape;
+    if (weights->origin.type) {
+        TRY(matrix_strides(weights, "weights", strides[1]));
+        REQUIRE(weights->shape[0] == lengths[0] && weights->shape[1] == lengths[1],
+                "the weights are %" PRIu64 " by %" PRIu64 " but the samples %" PRIu64
+                " by %" PRIu64,
+                weights->shape[0], weights->shape[1], lengths[0], lengths[1]);
+    }
+    uint32_t inner = magnitude(strides[0][1]) <= magnitude(strides[0][0]);
+    bool is_one_line = true;
+    for (int m = 0; m < 2; m++)
+        is_one_line &= strides[m][!inner] == strides[m][inner] * (int64_t)lengths[inner];
+    /* Each line is a launch, so there should be few. */
+    if (!is_one_line && lengths[inner] < lengths[!inner] / 64)
+        inner = !inner;
+
+    uint64_t elements = lengths[0] * lengths[1];
+    *lines = (matrix_lines){.count = is_one_line ? 1 : lengths[!inner],
+                            .steps = {strides[0][!inner], strides[1][!inner]}};
+    rows *first = &lines->first;
+    first->count = is_one_line ? elements : lengths[inner];
+    first->on_device = on_device;
+    first->columns[0] = (column){.type = CLHIST_U32,
+                                 .stride = 1,
+                                 .divisor = along == inner ? MAX(lengths[inner], 1) : 1,
+                                 .modulus = MAX(lengths[!along], 1)};
+    first->columns[1] = samples->origin;
+    first->columns[1].stride = strides[0][inner];
+    first->columns[COLUMN_WEIGHT] = weights->origin;
+    first->columns[COLUMN_WEIGHT].stride = strides[1][inner];
+    if (elements == 0)
+        lines->count = first->count = 0;
+    return check_batch(shape, first);
+}
+
+rows matrix_line(const matrix_lines *lines, uint64_t index) {
+    rows line = lines->first;
+    line.columns[0].offset += (int64_t)(index * line.count);
+    line.columns[1].offset += (int64_t)index * lines->steps[0];
+    line.columns[COLUMN_WEIGHT].offset += (int64_t)index * lines->steps[1];
+    return line;
+}

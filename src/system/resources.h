@@ -1,0 +1,27 @@
+/* The cores and the memory that this process may use, which a batch system, systemd or a container
+ * may set far below the machine's. */
+#ifndef CLHIST_SYSTEM_RESOURCES_H
+#define CLHIST_SYSTEM_RESOURCES_H
+
+#include <stdint.h>
+
+/* Those that this thread may run on, or fewer under a quota of processor time. */
+uint32_t usable_cores(void);
+
+/* The most that the process could ever hold, and what it could take now. */
+uint64_t memory_limit_bytes(void);
+uint64_t memory_free_bytes(void);
+
+/* What `ulimit` still allows to be mapped, whether or not it is touched. */
+uint64_t address_space_free_bytes(void);
+
+/* The tightest limits of a control group and its ancestors, in version 1 or 2; infinite if none. */
+typedef struct cgroup_limits {
+    double cores;
+    double memory_bytes, memory_free_bytes;
+} cgroup_limits;
+
+/* `root` is put before /proc and /sys, so it is "" except in tests. */
+cgroup_limits read_cgroup_limits(const char *root);
+
+#endif
