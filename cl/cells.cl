@@ -1,7 +1,7 @@
 /* Atomic updates of the cells in global memory.
  *
- * FOR_PLANES(X) calls X(number, quantity, bits of a term, first word in a local cell) for each
- * quantity that a cell keeps. */
+ * FOR_ACCUMULATORS(X) calls X(number, kind, bits of a term, first word in a local cell) for each
+ * accumulator that a cell keeps. */
 
 typedef struct {
     global state_header *header;
@@ -9,11 +9,11 @@ typedef struct {
 } cells;
 
 INLINE global uint *cell_words(const cells *target, uint cell) {
-    uint words = EXACT_SUMS ? target->layout.words : 2 * (SPARSE + PLANE_COUNT);
+    uint words = EXACT_SUMS ? target->layout.words : 2 * (SPARSE + ACCUMULATOR_COUNT);
     return (global uint *)(target->header + 1) + (size_t)cell * words;
 }
 
-INLINE global uint *plane_words(const cells *target, uint cell, const int p) {
+INLINE global uint *accumulator_words(const cells *target, uint cell, const int p) {
     return cell_words(target, cell) + (EXACT_SUMS ? target->layout.offsets[p] : 2 * (SPARSE + p));
 }
 
@@ -54,7 +54,7 @@ typedef struct {
 } exact_sum;
 
 INLINE exact_sum exact_sum_of(const cells *target, uint cell, const int p) {
-    exact_sum sum = {plane_words(target, cell, p), target->layout.first_limbs[p],
+    exact_sum sum = {accumulator_words(target, cell, p), target->layout.first_limbs[p],
                      target->layout.limbs[p]};
     return sum;
 }
@@ -93,23 +93,23 @@ INLINE void add_term(exact_sum sum, term addend) {
     add_and_carry(sum, limb, carry);
 }
 
-INLINE void add_to_plane(const cells *target, uint cell, const int p, const int quantity,
-                         payload row) {
-    if (quantity == COUNT)
-        add_to_counter(plane_words(target, cell, p), 1);
-    else if (IS_SUM(quantity) && EXACT_SUMS)
-        add_term(exact_sum_of(target, cell, p), exact_term(quantity, row));
+INLINE void add_to_accumulator(const cells *target, uint cell, const int p, const int kind,
+                               payload row) {
+    if (kind == COUNT)
+        add_to_counter(accumulator_words(target, cell, p), 1);
+    else if (IS_SUM(kind) && EXACT_SUMS)
+        add_term(exact_sum_of(target, cell, p), exact_term(kind, row));
 #if HAS_FP64 && HAS_ATOMICS64
-    else if (IS_SUM(quantity))
-        add_to_double(plane_words(target, cell, p), real_term(quantity, row));
+    else if (IS_SUM(kind))
+        add_to_double(accumulator_words(target, cell, p), real_term(kind, row));
 #endif
 #if HAS_ATOMICS64
     else
-        atom_max((global ulong *)plane_words(target, cell, p), extreme_key(quantity, row));
+        atom_max((global ulong *)accumulator_words(target, cell, p), extreme_key(kind, row));
 #endif
 }
 
 INLINE void add_row(const cells *target, uint cell, payload row) {
-#define ADD_TO_PLANE(p, quantity, bits, word) add_to_plane(target, cell, p, quantity, row);
-    FOR_PLANES(ADD_TO_PLANE)
+#define ADD_TO_ACCUMULATOR(p, kind, bits, word) add_to_accumulator(target, cell, p, kind, row);
+    FOR_ACCUMULATORS(ADD_TO_ACCUMULATOR)
 }

@@ -30,7 +30,7 @@ typedef struct state_header {
     uint64_t padding[11];
 } state_header;
 
-/* Where each quantity lies in a cell, in 32-bit words. A sparse cell starts with its key. */
+/* Where each accumulator lies in a cell, in 32-bit words. A sparse cell starts with its key. */
 typedef struct cell_layout {
     uint32_t words;
     uint32_t offsets[3];

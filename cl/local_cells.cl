@@ -7,13 +7,13 @@
 #define LOCAL_SLOTS (LOCAL_CELLS * COPIES)
 #define DECLARE_LOCAL_CELLS(name)                                                                  \
     local ulong name##_memory[(LOCAL_SLOTS * LOCAL_CELL_WORDS + 1) / 2];                           \
-    local int name##_exponents[PLANE_COUNT];                                                       \
+    local int name##_exponents[ACCUMULATOR_COUNT];                                                 \
     local_cells name = {(local uint *)name##_memory};                                              \
     choose_windows(&name, &job.rows, name##_exponents)
 
 typedef struct {
     local uint *words;
-    int windows[PLANE_COUNT]; /* the exponent of each sum's lowest bit */
+    int windows[ACCUMULATOR_COUNT]; /* the exponent of each sum's lowest bit */
 } local_cells;
 
 /* A group of one needs no atomics. */
@@ -30,26 +30,26 @@ INLINE void clear_local_cells(const local_cells *table) {
 INLINE void choose_windows(local_cells *table, const batch *rows, local int *exponents) {
 #if HAS_SUMS
     const int looks = HIGHER(GROUP, 64);
-    FOR_GROUP (p, PLANE_COUNT)
+    FOR_GROUP (p, ACCUMULATOR_COUNT)
         exponents[p] = -4096;
     SYNC();
     FOR_GROUP (look, looks) {
         payload row = payload_of_row(rows, (uint)((ulong)rows->row_count * look / looks));
-#define LOOK_AT_TERM(p, quantity, bits, word)                                                      \
-    if (IS_SUM(quantity)) {                                                                        \
-        term found = exact_term(quantity, row);                                                    \
+#define LOOK_AT_TERM(p, kind, bits, word)                                                          \
+    if (IS_SUM(kind)) {                                                                            \
+        term found = exact_term(kind, row);                                                        \
         if (!found.special && !is_zero(&found))                                                    \
             atomic_max(exponents + p, found.exponent);                                             \
     }
-        FOR_PLANES(LOOK_AT_TERM)
+        FOR_ACCUMULATORS(LOOK_AT_TERM)
     }
     SYNC();
     /* Leave room for larger terms than those seen, and keep an overflow finite as a double. */
-#define SET_WINDOW(p, quantity, bits, word)                                                        \
+#define SET_WINDOW(p, kind, bits, word)                                                            \
     table->windows[p] = exponents[p] + 3 - FIXED_RANGE;                                            \
     if (!EXACT_SUMS)                                                                               \
         table->windows[p] = min(table->windows[p], 1000 - 32 * FIXED_LIMBS(bits));
-    FOR_PLANES(SET_WINDOW)
+    FOR_ACCUMULATORS(SET_WINDOW)
 #endif
 }
 
@@ -58,18 +58,18 @@ INLINE void add_scaled(const cells *target, uint cell, const int p, long amount,
 #if EXACT_SUMS
     add_and_carry(exact_sum_of(target, cell, p), exponent >> 5, amount * (1l << (exponent & 31)));
 #elif HAS_SUMS
-    add_to_double(plane_words(target, cell, p), ldexp((double)amount, exponent));
+    add_to_double(accumulator_words(target, cell, p), ldexp((double)amount, exponent));
 #endif
 }
 
 /* The limbs are one number in two's complement. */
 INLINE void add_to_fixed(local uint *limb, int window, const int limbs, const cells *target,
-                         uint cell, const int p, const int quantity, payload row) {
-    term addend = exact_term(quantity, row);
+                         uint cell, const int p, const int kind, payload row) {
+    term addend = exact_term(kind, row);
     uint shift = addend.exponent - window;
     if (__builtin_expect(shift > FIXED_RANGE || addend.special, 0)) {
         if (addend.special || !is_zero(&addend))
-            add_to_plane(target, cell, p, quantity, row);
+            add_to_accumulator(target, cell, p, kind, row);
         return;
     }
     uint flip = -addend.is_negative;
@@ -95,17 +95,17 @@ INLINE void raise_extreme(const local_cells *table, uint slot, ulong key) {
 INLINE void add_row_locally(const local_cells *table, uint index, const cells *target, uint cell,
                             payload row) {
     uint slot = index * COPIES + ITEM % COPIES;
-#define ADD_LOCALLY(p, quantity, bits, word)                                                       \
-    if (quantity == COUNT && SOLITARY)                                                             \
+#define ADD_LOCALLY(p, kind, bits, word)                                                           \
+    if (kind == COUNT && SOLITARY)                                                                 \
         table->words[word * LOCAL_SLOTS + slot]++;                                                 \
-    else if (quantity == COUNT)                                                                    \
+    else if (kind == COUNT)                                                                        \
         atomic_inc(table->words + word * LOCAL_SLOTS + slot);                                      \
-    else if (IS_SUM(quantity))                                                                     \
+    else if (IS_SUM(kind))                                                                         \
         add_to_fixed(table->words + word * LOCAL_SLOTS + slot, table->windows[p],                  \
-                     FIXED_LIMBS(bits), target, cell, p, quantity, row);                           \
+                     FIXED_LIMBS(bits), target, cell, p, kind, row);                               \
     else                                                                                           \
-        raise_extreme(table, slot, extreme_key(quantity, row));
-    FOR_PLANES(ADD_LOCALLY)
+        raise_extreme(table, slot, extreme_key(kind, row));
+    FOR_ACCUMULATORS(ADD_LOCALLY)
 }
 
 /* Work-items start at different copies, and so in different banks. */
@@ -139,7 +139,7 @@ INLINE void flush_fixed(const local_cells *table, uint index, const int word, co
     for (int i = limbs - 2; i >= 0; i--)
         sum = sum * 0x1p32 + (double)digits[i];
     if (sum != 0)
-        add_to_double(plane_words(target, cell, p), ldexp(sum, table->windows[p]));
+        add_to_double(accumulator_words(target, cell, p), ldexp(sum, table->windows[p]));
 #endif
 }
 
@@ -149,20 +149,20 @@ INLINE void flush_extreme(const local_cells *table, uint index, const cells *tar
     for (uint copy = 0; copy < COPIES; copy++)
         key = max(key, ((local ulong *)table->words)[index * COPIES + copy]);
     if (key)
-        atom_max((global ulong *)plane_words(target, cell, 0), key);
+        atom_max((global ulong *)accumulator_words(target, cell, 0), key);
 #endif
 }
 
 INLINE void flush_local_cell(const local_cells *table, uint index, fill *job, uint cell) {
-#define FLUSH_PLANE(p, quantity, bits, word)                                                       \
-    if (quantity == COUNT) {                                                                       \
+#define FLUSH_ACCUMULATOR(p, kind, bits, word)                                                     \
+    if (kind == COUNT) {                                                                           \
         long count = sum_copies(table, index, word, false);                                        \
         if (count)                                                                                 \
             flush_count(job, cell, count);                                                         \
-    } else if (IS_SUM(quantity)) {                                                                 \
+    } else if (IS_SUM(kind)) {                                                                     \
         flush_fixed(table, index, word, FIXED_LIMBS(bits), &job->target, cell, p);                 \
     } else {                                                                                       \
         flush_extreme(table, index, &job->target, cell);                                           \
     }
-    FOR_PLANES(FLUSH_PLANE)
+    FOR_ACCUMULATORS(FLUSH_ACCUMULATOR)
 }

@@ -26,10 +26,10 @@ INLINE void add_to_table(fill *job, global counter *table, size_t slot, size_t r
         flush_count(job, slot, 1l << COUNTER_BITS);
 }
 #else
-INLINE void add_to_private_plane(global ulong *words, const int quantity, payload row) {
-    if (quantity == COUNT)
+INLINE void add_to_private_accumulator(global ulong *words, const int kind, payload row) {
+    if (kind == COUNT)
         ++*words;
-    else if (!IS_SUM(quantity))
+    else if (!IS_SUM(kind))
         *words = HIGHER(*words, extreme_key(quantity, row));
 #if HAS_SUMS && !EXACT_SUMS
     else
@@ -40,9 +40,9 @@ INLINE void add_to_private_plane(global ulong *words, const int quantity, payloa
 /* Leaves exact sums to add_exactly(). */
 INLINE void add_to_table(fill *job, global counter *table, uint slot, size_t row) {
     payload found = payload_of_row(&job->rows, row);
-#define ADD_PRIVATELY(p, quantity, bits, word)                                                     \
-    add_to_private_plane(table + place_of(&job->target, slot, p), quantity, found);
-    FOR_PLANES(ADD_PRIVATELY)
+#define ADD_PRIVATELY(p, kind, bits, word)                                                         \
+    add_to_private_accumulator(table + place_of(&job->target, slot, p), kind, found);
+    FOR_ACCUMULATORS(ADD_PRIVATELY)
 }
 #endif
 
@@ -163,15 +163,15 @@ fill_cells(FILL_PARAMETERS, global ulong *restrict all_tables, ulong table_lengt
     END_FILL;
 }
 
-INLINE void fold_plane(fill *job, uint cell, const int p, const int quantity,
-                       global const counter *part) {
-    global ulong *whole = (global ulong *)plane_words(&job->target, cell, p);
+INLINE void fold_accumulator(fill *job, uint cell, const int p, const int kind,
+                             global const counter *part) {
+    global ulong *whole = (global ulong *)accumulator_words(&job->target, cell, p);
     if (BY_VALUE) {
         if (*part)
             flush_count(job, cell, *part);
-    } else if (quantity == COUNT) {
+    } else if (kind == COUNT) {
         *whole += *part;
-    } else if (!IS_SUM(quantity)) {
+    } else if (!IS_SUM(kind)) {
         *whole = HIGHER(*whole, *part);
     } else {
 #if EXACT_SUMS
@@ -202,9 +202,9 @@ fold_tables(global state_header *header, cell_layout layout, uint cell_count,
             (global const counter *)(all_tables + t / COPIES * table_length);
         uint copy = t % COPIES * (cell_count + WIDTH);
         for (uint cell = first; cell < end; cell++) {
-#define FOLD_PLANE(p, quantity, bits, word)                                                        \
-    fold_plane(&job, cell, p, quantity, table + place_of(&job.target, copy + cell, p));
-            FOR_PLANES(FOLD_PLANE)
+#define FOLD_ACCUMULATOR(p, kind, bits, word)                                                      \
+    fold_accumulator(&job, cell, p, kind, table + place_of(&job.target, copy + cell, p));
+            FOR_ACCUMULATORS(FOLD_ACCUMULATOR)
         }
     }
     if (job.seen.outside_by_value)

@@ -8,7 +8,7 @@
 
 INLINE size_t place_of(const cells *target, uint slot, const int p) {
     return EXACT_SUMS ? (size_t)slot * target->layout.words + target->layout.offsets[p]
-                      : (size_t)slot * PLANE_COUNT + p;
+                      : (size_t)slot * ACCUMULATOR_COUNT + p;
 }
 
 #if EXACT_SUMS
@@ -73,33 +73,32 @@ INLINE void cut_column(cut_block *cut, column source, const int type, const int 
 #endif
 
 /* False unless the terms are one column's values or their squares. */
-INLINE bool cut_with_vectors(cut_block *cut, const batch *rows, uint row, const int quantity) {
+INLINE bool cut_with_vectors(cut_block *cut, const batch *rows, uint row, const int kind) {
 #if HAS_FP64 && defined(WEIGHT_COLUMN)
-    if (quantity == SUM_W || quantity == SUM_WW)
+    if (kind == SUM_W || kind == SUM_WW)
         cut_column(cut, rows->columns[WEIGHT_COLUMN], WEIGHT_TYPE, WEIGHT_LAYOUT, row,
-                   quantity == SUM_WW);
-    return quantity == SUM_W || quantity == SUM_WW;
+                   kind == SUM_WW);
+    return kind == SUM_W || kind == SUM_WW;
 #elif HAS_FP64 && defined(VALUE_COLUMN)
-    if (quantity == SUM_WV)
+    if (kind == SUM_WV)
         cut_column(cut, rows->columns[VALUE_COLUMN], VALUE_TYPE, VALUE_LAYOUT, row, false);
-    return quantity == SUM_WV;
+    return kind == SUM_WV;
 #else
     return false;
 #endif
 }
 
 INLINE void add_terms(const fill *job, global ulong *table, const uints *slots, size_t row,
-                      uint count, const int is_whole, const int p, const int quantity,
-                      const int bits) {
+                      uint count, const int is_whole, const int p, const int kind, const int bits) {
     const int digit_count = DIGITS_FOR(bits + 31);
     cut_block cut;
     cut.first_limb = job->target.layout.first_limbs[p];
     cut.last_index = job->target.layout.limbs[p] - digit_count;
     cut.has_specials = false;
-    if (!is_whole || !cut_with_vectors(&cut, &job->rows, row, quantity)) {
+    if (!is_whole || !cut_with_vectors(&cut, &job->rows, row, kind)) {
         ROLLED
         for (uint i = 0; i < count; i++)
-            cut_term(&cut, i, exact_term(quantity, payload_of_row(&job->rows, row + i)));
+            cut_term(&cut, i, exact_term(kind, payload_of_row(&job->rows, row + i)));
     }
     ROLLED
     for (int c = 0; c < (is_whole ? BLOCK_CHUNKS : 1); c++)
@@ -121,7 +120,7 @@ INLINE void add_terms(const fill *job, global ulong *table, const uints *slots, 
     }
     ROLLED
     for (size_t i = 0; i < (cut.has_specials ? count : 0); i++) {
-        term addend = exact_term(quantity, payload_of_row(&job->rows, row + i));
+        term addend = exact_term(kind, payload_of_row(&job->rows, row + i));
         table[place_of(&job->target, ELEMENT(uint, *slots, i), p)] |= special_flags(&addend);
     }
 }
@@ -131,9 +130,9 @@ INLINE void add_terms(const fill *job, global ulong *table, const uints *slots, 
 INLINE void add_exactly(const fill *job, global void *table, const uints *slots, size_t row,
                         uint count, const int is_whole) {
 #if EXACT_SUMS
-#define ADD_TERMS(p, quantity, bits, word)                                                         \
-    if (IS_SUM(quantity))                                                                          \
-        add_terms(job, table, slots, row, count, is_whole, p, quantity, bits);
-    FOR_PLANES(ADD_TERMS)
+#define ADD_TERMS(p, kind, bits, word)                                                             \
+    if (IS_SUM(kind))                                                                              \
+        add_terms(job, table, slots, row, count, is_whole, p, kind, bits);
+    FOR_ACCUMULATORS(ADD_TERMS)
 #endif
 }

@@ -176,5 +176,5 @@ INLINE void flush_count(fill *job, uint index, long amount) {
     if (index == VALUE_HAS_NO_CELL)
         return;
 #endif
-    add_to_counter(plane_words(&job->target, index, 0), amount);
+    add_to_counter(accumulator_words(&job->target, index, 0), amount);
 }

@@ -166,7 +166,7 @@ reduce_runs(BATCH_PARAMETERS, RUN_PARAMETERS, global const uint *starts,
         if (!COUNTS_ONLY) {
             add_row(&target, cell, payload_of_row(&rows, origins[i]));
         } else if (i + 1 == run.y || keys[i + 1] != keys[i]) {
-            add_to_counter(plane_words(&target, cell, 0), count);
+            add_to_counter(accumulator_words(&target, cell, 0), count);
             count = 0;
         }
     }

@@ -1,4 +1,4 @@
-/* What a row adds to each quantity of its cell: as a double, or exactly, as digits. */
+/* What a row adds to each accumulator of its cell: as a double, or exactly, as digits. */
 
 #define COUNT 0
 #define SUM_W 1
@@ -7,7 +7,7 @@
 #define SUM_WVV 4
 #define MINIMUM 5
 #define MAXIMUM 6
-#define IS_SUM(quantity) ((quantity) >= SUM_W && (quantity) <= SUM_WVV)
+#define IS_SUM(kind) ((kind) >= SUM_W && (kind) <= SUM_WVV)
 
 /* The bits of a row's weight and value, as they were loaded. */
 typedef struct {
@@ -94,19 +94,19 @@ INLINE ulong squared_bits(ulong bits) {
 }
 
 #if HAS_FP64
-INLINE double real_term(const int quantity, payload row) {
+INLINE double real_term(const int kind, payload row) {
     double weight = as_double(double_bits(row.weight, WEIGHT_TYPE));
-    return quantity == SUM_W    ? weight
-           : quantity == SUM_WW ? weight * weight
-                                : weight * as_double(double_bits(row.value, VALUE_TYPE));
+    return kind == SUM_W    ? weight
+           : kind == SUM_WW ? weight * weight
+                            : weight * as_double(double_bits(row.value, VALUE_TYPE));
 }
 #endif
 
 /* A cell keeps the greatest of these, for a minimum too. None is zero, which means empty. */
-INLINE ulong extreme_key(const int quantity, payload row) {
+INLINE ulong extreme_key(const int kind, payload row) {
     ulong bits = double_bits(row.value, VALUE_TYPE);
     ulong key = bits ^ ((ulong)((long)bits >> 63) | SIGN_64);
-    return quantity == MINIMUM ? ~key : key;
+    return kind == MINIMUM ? ~key : key;
 }
 
 /* ---- Exact terms ---- */
@@ -181,10 +181,10 @@ INLINE term multiply(term number, term factor) {
 }
 
 /* Unless sums are exact, this is real_term() without loss. */
-INLINE term exact_term(const int quantity, payload row) {
-    if (quantity == SUM_W)
+INLINE term exact_term(const int kind, payload row) {
+    if (kind == SUM_W)
         return term_of(row.weight, WEIGHT_TYPE);
-    if (quantity == SUM_WW)
+    if (kind == SUM_WW)
         return term_of(squared_bits(double_bits(row.weight, WEIGHT_TYPE)), F64);
     term value = term_of(row.value, VALUE_TYPE);
     term product = value;
@@ -193,7 +193,7 @@ INLINE term exact_term(const int quantity, payload row) {
 #elif defined(WEIGHT_COLUMN) && HAS_SUMS
     product = term_of(as_ulong(real_term(SUM_WV, row)), F64);
 #endif
-    if (quantity == SUM_WVV)
+    if (kind == SUM_WVV)
         product = multiply(product, value);
     return product;
 }

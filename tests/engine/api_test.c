@@ -59,7 +59,7 @@ static void reads_that_make_no_sense_are_refused(void) {
     const clhist_status refused = CLHIST_ERROR_ARGUMENT;
     ASSERT_FAILS(clhist_histogram_read_values(sums, 0, values, 7), refused, "there are 8");
     ASSERT_FAILS(clhist_histogram_read_values(sums, 0, NULL, 8), refused, "NULL");
-    ASSERT_FAILS(clhist_histogram_read_values(sums, 4, values, 8), refused, "unknown flags");
+    ASSERT_FAILS(clhist_histogram_read_values(sums, 64, values, 8), refused, "unknown flags");
     ASSERT_FAILS(clhist_histogram_read_counts(sums, 0, words, 8), refused, "read its values");
     ASSERT_FAILS(clhist_histogram_read_variances(sums, 0, values, 8), refused, "`variance`");
     ASSERT_FAILS(clhist_histogram_read_keys(sums, words, 8), refused, "dense");
@@ -258,7 +258,7 @@ static void a_refused_batch_changes_nothing(void) {
         {{0, 2, &good}, "size"},
         {*BATCH(2, NULL), "`coordinates` is NULL"},
         {*BATCH(2, &(clhist_column){good.data}), "no type"},
-        {*BATCH(2, &(clhist_column){good.data, (clhist_type)11}), "11"},
+        {*BATCH(2, &(clhist_column){good.data, (clhist_type)99}), "99"},
         {*BATCH(2, &(clhist_column){NULL, CLHIST_F64}), "NULL"},
         {*BATCH(2, &(clhist_column){good.data, CLHIST_F64, INT64_MIN}), "past any memory"},
         {*BATCH(UINT64_MAX, &good), "past any memory"},

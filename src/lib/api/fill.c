@@ -53,7 +53,7 @@ static clhist_status fill_on_device(clhist_histogram *histogram, uint32_t index,
 static workload estimate_work(const clhist_histogram *histogram, const rows *batch) {
     const schema *shape = &histogram->shape;
     double per_row = shape->sparse ? 4e-8 : 2e-9;
-    per_row += (schema_sums_exactly(shape) ? 3e-8 : 2e-9) * shape->plane_count;
+    per_row += (schema_sums_exactly(shape) ? 3e-8 : 2e-9) * shape->accumulator_count;
     for (uint32_t a = 0; a < shape->rank; a++)
         per_row += 2e-9 + 0.8e-9 * bit_length(shape->axes[a].bins);
     if (histogram->seconds_per_row > 0)

@@ -7,11 +7,11 @@
 #include "api/sized.h"
 #include "core/util.h"
 
-static clhist_accumulator accumulator_of(const plane *cells) {
-    return (clhist_accumulator){.name = quantity_name(cells->quantity),
-                                .type = cells->quantity == QUANTITY_COUNT ? CLHIST_U64
-                                        : cells->exact                    ? CLHIST_I32
-                                                                          : CLHIST_F64,
+static clhist_accumulator describe_accumulator(const accumulator *cells) {
+    return (clhist_accumulator){.name = accumulator_name(cells->kind),
+                                .type = cells->kind == ACCUMULATOR_COUNT ? CLHIST_U64
+                                        : cells->exact                   ? CLHIST_I32
+                                                                         : CLHIST_F64,
                                 .width = 1 + (uint32_t)cells->span.limbs,
                                 .exponent = 32 * cells->span.first,
                                 .data = cells->data};
@@ -39,20 +39,21 @@ clhist_status clhist_histogram_export(clhist_histogram *histogram, clhist_state 
     TRY(histogram_gather(histogram));
     store *host = &histogram->host;
     clhist_state found = {
-        .totals = host->totals, .cells = host->count, .accumulator_count = host->plane_count};
-    for (uint32_t p = 0; p < host->plane_count; p++) {
-        plane *cells = &host->planes[p];
+        .totals = host->totals, .cells = host->count, .accumulator_count = host->accumulator_count};
+    for (uint32_t p = 0; p < host->accumulator_count; p++) {
+        accumulator *cells = &host->accumulators[p];
         /* The window then depends on the sums alone, so equal results export equal bytes. */
         if (cells->exact)
-            TRY(plane_set_window(cells, host->capacity, plane_needed_window(cells, host->count)));
-        found.accumulators[p] = accumulator_of(cells);
+            TRY(accumulator_set_window(cells, host->capacity,
+                                       accumulator_needed_window(cells, host->count)));
+        found.accumulators[p] = describe_accumulator(cells);
     }
     TRY(export_keys(histogram, &found));
     return SIZED_WRITE(state, found);
 }
 
 static clhist_status check_exact_sums(const clhist_accumulator *given, uint64_t count,
-                                      plane *cells) {
+                                      accumulator *cells) {
     int64_t first = given->exponent / 32;
     REQUIRE(given->width >= 1 && given->exponent % 32 == 0 && first >= -EXACT_LIMB_BOUND &&
                 first + given->width <= EXACT_LIMB_BOUND - EXACT_HEADROOM,
@@ -60,13 +61,13 @@ static clhist_status check_exact_sums(const clhist_accumulator *given, uint64_t 
             given->width, given->exponent);
     cells->span = (window){(int32_t)first, (int32_t)given->width - 1};
     for (uint64_t i = 0; i < count; i++)
-        REQUIRE((uint32_t)plane_words(cells, i)[0] <= EXACT_NAN,
+        REQUIRE((uint32_t)accumulator_words(cells, i)[0] <= EXACT_NAN,
                 "cell %" PRIu64 " of \"%s\" has unknown flags", i, given->name);
     return CLHIST_OK;
 }
 
-static clhist_status borrow_plane(const clhist_state *state, plane *cells) {
-    clhist_accumulator wanted = accumulator_of(cells);
+static clhist_status borrow_accumulator(const clhist_state *state, accumulator *cells) {
+    clhist_accumulator wanted = describe_accumulator(cells);
     const clhist_accumulator *given = NULL;
     for (uint32_t a = 0; a < state->accumulator_count; a++)
         if (state->accumulators[a].name && strcmp(state->accumulators[a].name, wanted.name) == 0)
@@ -115,12 +116,12 @@ clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_
     REQUIRE(cells.sparse || (given.cells == shape->cells && !schema_is_distinct(shape)),
             "the state has %" PRIu64 " cells and no keys, but the axes make %" PRIu64, given.cells,
             shape->cells);
-    REQUIRE(given.accumulator_count == cells.plane_count,
+    REQUIRE(given.accumulator_count == cells.accumulator_count,
             "the state has %u accumulators, but the histogram keeps %u", given.accumulator_count,
-            cells.plane_count);
-    for (uint32_t p = 0; p < cells.plane_count; p++) {
-        TRY(borrow_plane(&given, &cells.planes[p]));
-        REQUIRE(!given.cells || cells.planes[p].data != histogram->host.planes[p].data,
+            cells.accumulator_count);
+    for (uint32_t p = 0; p < cells.accumulator_count; p++) {
+        TRY(borrow_accumulator(&given, &cells.accumulators[p]));
+        REQUIRE(!given.cells || cells.accumulators[p].data != histogram->host.accumulators[p].data,
                 "a histogram cannot import its own state; merge it with itself");
     }
     if (schema_is_distinct(shape))

@@ -21,13 +21,13 @@ static clhist_status check_flags(const schema *shape, uint32_t flags) {
     return CLHIST_OK;
 }
 
-static void accumulate_along_axes(plane *sums, const schema *shape, uint64_t count) {
+static void accumulate_along_axes(accumulator *sums, const schema *shape, uint64_t count) {
     uint64_t step = 1;
     for (uint32_t a = shape->rank; a-- > 0;) {
         uint64_t line = shape->sparse ? count : step * shape->extents[a];
         for (uint64_t start = 0; start < count; start += line)
             for (uint64_t i = start + step; i < start + line; i++)
-                plane_add_cell(sums, i, sums, i - step);
+                accumulator_add_cell(sums, i, sums, i - step);
         step = line;
     }
 }
@@ -39,9 +39,9 @@ clhist_status read_counts(const store *cells, const schema *shape, uint32_t flag
     REQUIRE(!(flags & CLHIST_READ_DENSITY), "a density is not a count; read the values");
     TRY(check_flags(shape, flags));
     if (cells->count)
-        memcpy(counts, cells->planes[0].data, cells->count * sizeof *counts);
+        memcpy(counts, cells->accumulators[0].data, cells->count * sizeof *counts);
     if (flags)
-        accumulate_along_axes(&(plane){.quantity = QUANTITY_COUNT, .data = counts}, shape,
+        accumulate_along_axes(&(accumulator){.kind = ACCUMULATOR_COUNT, .data = counts}, shape,
                               cells->count);
     return CLHIST_OK;
 }
@@ -66,7 +66,7 @@ static void scale_to_density(const store *cells, const schema *shape, int power,
     for (uint64_t i = 0; i < cells->count; i++) {
         double unused = 1;
         if (!shape->flow || divide_by_widths(shape, cells->sparse ? cells->keys[i] : i, &unused))
-            total += plane_value(&cells->planes[0], i);
+            total += accumulator_value(&cells->accumulators[0], i);
     }
     for (uint64_t i = 0; i < cells->count; i++)
         for (int p = 0; p < power; p++)
@@ -76,52 +76,54 @@ static void scale_to_density(const store *cells, const schema *shape, int power,
 }
 
 /* Running sums are taken of the accumulators, so that exact ones are still rounded only once. */
-static clhist_status read_running_sums(const store *cells, const schema *shape, const plane *sums,
-                                       double *values) {
-    plane running = *sums;
+static clhist_status read_running_sums(const store *cells, const schema *shape,
+                                       const accumulator *sums, double *values) {
+    accumulator running = *sums;
     running.data = NULL;
-    TRY(plane_grow(&running, 0, cells->count));
-    memcpy(running.data, sums->data, cells->count * plane_cell_bytes(sums));
+    TRY(accumulator_grow(&running, 0, cells->count));
+    memcpy(running.data, sums->data, cells->count * accumulator_cell_bytes(sums));
     accumulate_along_axes(&running, shape, cells->count);
     for (uint64_t i = 0; i < cells->count; i++)
-        values[i] = plane_value(&running, i);
+        values[i] = accumulator_value(&running, i);
     free(running.data);
     return CLHIST_OK;
 }
 
-static clhist_status read_plane(const store *cells, const schema *shape, const plane *source,
-                                uint32_t flags, int power, double *values) {
+static clhist_status read_accumulator(const store *cells, const schema *shape,
+                                      const accumulator *source, uint32_t flags, int power,
+                                      double *values) {
     if (flags == CLHIST_READ_CUMULATIVE && cells->count)
         return read_running_sums(cells, shape, source, values);
     for (uint64_t i = 0; i < cells->count; i++)
-        values[i] = plane_value(source, i);
+        values[i] = accumulator_value(source, i);
     if (flags & CLHIST_READ_DENSITY)
         scale_to_density(cells, shape, power, values);
     if (flags & CLHIST_READ_CUMULATIVE)
-        accumulate_along_axes(&(plane){.quantity = QUANTITY_W, .data = values}, shape,
+        accumulate_along_axes(&(accumulator){.kind = ACCUMULATOR_W, .data = values}, shape,
                               cells->count);
     return CLHIST_OK;
 }
 
 static double moment_statistic(const store *cells, const schema *shape, uint64_t index) {
-    const plane *planes = cells->planes;
-    if (!planes[1].exact) {
-        double weight = plane_value(&planes[0], index);
-        return weight == 0 ? NAN : plane_value(&planes[1], index) / weight;
+    const accumulator *accumulators = cells->accumulators;
+    if (!accumulators[1].exact) {
+        double weight = accumulator_value(&accumulators[0], index);
+        return weight == 0 ? NAN : accumulator_value(&accumulators[1], index) / weight;
     }
     int32_t words[4];
-    exact_sum weight = planes[0].exact
-                           ? plane_exact(&planes[0], index)
-                           : exact_of_count(((const uint64_t *)planes[0].data)[index], words);
+    exact_sum weight = accumulators[0].exact
+                           ? accumulator_exact(&accumulators[0], index)
+                           : exact_of_count(((const uint64_t *)accumulators[0].data)[index], words);
     if (shape->statistic == CLHIST_STATISTIC_MEAN)
-        return exact_mean(weight, plane_exact(&planes[1], index));
-    return exact_deviation(weight, plane_exact(&planes[1], index), plane_exact(&planes[2], index));
+        return exact_mean(weight, accumulator_exact(&accumulators[1], index));
+    return exact_deviation(weight, accumulator_exact(&accumulators[1], index),
+                           accumulator_exact(&accumulators[2], index));
 }
 
 clhist_status read_values(const store *cells, const schema *shape, uint32_t flags, double *values) {
     TRY(check_flags(shape, flags));
     if (shape->statistic != CLHIST_STATISTIC_MEAN && shape->statistic != CLHIST_STATISTIC_STD)
-        return read_plane(cells, shape, &cells->planes[0], flags, 1, values);
+        return read_accumulator(cells, shape, &cells->accumulators[0], flags, 1, values);
     for (uint64_t i = 0; i < cells->count; i++)
         values[i] = moment_statistic(cells, shape, i);
     return CLHIST_OK;
@@ -133,5 +135,6 @@ clhist_status read_variances(const store *cells, const schema *shape, uint32_t f
     REQUIRE(!shape->weighted || shape->variance,
             "this weighted histogram was made without `variance`");
     TRY(check_flags(shape, flags));
-    return read_plane(cells, shape, &cells->planes[shape->weighted ? 1 : 0], flags, 2, variances);
+    return read_accumulator(cells, shape, &cells->accumulators[shape->weighted ? 1 : 0], flags, 2,
+                            variances);
 }

@@ -7,7 +7,7 @@
 #include "core/util.h"
 #include "system/resources.h"
 
-const char *quantity_name(quantity which) {
+const char *accumulator_name(accumulator_kind which) {
     static const char *const names[] = {"count", "w", "ww", "wv", "wvv", "min", "max"};
     return names[which];
 }
@@ -17,21 +17,21 @@ static const char *statistic_name(clhist_statistic statistic) {
     return names[statistic];
 }
 
-static void choose_quantities(schema *shape) {
-    quantity *next = shape->quantities;
+static void choose_accumulators(schema *shape) {
+    accumulator_kind *next = shape->accumulators;
     clhist_statistic statistic = shape->statistic;
     bool divides = statistic == CLHIST_STATISTIC_MEAN || statistic == CLHIST_STATISTIC_STD;
     if (!statistic || divides)
-        *next++ = shape->weighted ? QUANTITY_W : QUANTITY_COUNT;
+        *next++ = shape->weighted ? ACCUMULATOR_W : ACCUMULATOR_COUNT;
     if (shape->weighted && shape->variance)
-        *next++ = QUANTITY_WW;
+        *next++ = ACCUMULATOR_WW;
     if (statistic == CLHIST_STATISTIC_SUM || divides)
-        *next++ = QUANTITY_WV;
+        *next++ = ACCUMULATOR_WV;
     if (statistic == CLHIST_STATISTIC_STD)
-        *next++ = QUANTITY_WVV;
+        *next++ = ACCUMULATOR_WVV;
     if (statistic == CLHIST_STATISTIC_MIN || statistic == CLHIST_STATISTIC_MAX)
-        *next++ = statistic == CLHIST_STATISTIC_MIN ? QUANTITY_MIN : QUANTITY_MAX;
-    shape->plane_count = (uint32_t)(next - shape->quantities);
+        *next++ = statistic == CLHIST_STATISTIC_MIN ? ACCUMULATOR_MIN : ACCUMULATOR_MAX;
+    shape->accumulator_count = (uint32_t)(next - shape->accumulators);
 }
 
 static clhist_status count_cells(schema *shape) {
@@ -49,7 +49,7 @@ static clhist_status count_cells(schema *shape) {
                     "fewer bins",
                     estimate);
     /* Asking for the size of memory is a system call, which small histograms are spared. */
-    uint64_t bytes = shape->cells * shape->plane_count * sizeof(uint64_t);
+    uint64_t bytes = shape->cells * shape->accumulator_count * sizeof(uint64_t);
     if (!shape->sparse && (shape->cells > CLHIST_MAX_DENSE_CELLS ||
                            (bytes > MIB(64) && bytes > memory_limit_bytes())))
         return FAIL(CLHIST_ERROR_TOO_LARGE,
@@ -88,7 +88,7 @@ clhist_status schema_create(const clhist_histogram_options *options, schema *sha
                       .exact = options->exact,
                       .flow = options->flow,
                       .sparse = options->sparse};
-    choose_quantities(shape);
+    choose_accumulators(shape);
     TRY(settle_axes(options, shape));
     for (uint32_t a = 0; a < shape->rank; a++) {
         clhist_status status = axis_make_edges(&shape->axes[a]);

@@ -1,22 +1,22 @@
-/* What a histogram is, apart from its contents: axes, and the quantities kept in each cell. */
+/* What a histogram is, apart from its contents: axes, and the accumulators kept in each cell. */
 #ifndef CLHIST_CORE_SCHEMA_H
 #define CLHIST_CORE_SCHEMA_H
 
 #include "clhist.h"
 
 /* The sums are of products of a row's weight W and value V. The kernels use the same numbers. */
-typedef enum quantity {
-    QUANTITY_COUNT,
-    QUANTITY_W,
-    QUANTITY_WW,
-    QUANTITY_WV,
-    QUANTITY_WVV,
-    QUANTITY_MIN,
-    QUANTITY_MAX
-} quantity;
+typedef enum accumulator_kind {
+    ACCUMULATOR_COUNT,
+    ACCUMULATOR_W,
+    ACCUMULATOR_WW,
+    ACCUMULATOR_WV,
+    ACCUMULATOR_WVV,
+    ACCUMULATOR_MIN,
+    ACCUMULATOR_MAX
+} accumulator_kind;
 
 enum {
-    MAX_PLANES = 3
+    MAX_ACCUMULATORS = 3
 };
 
 typedef struct schema {
@@ -26,12 +26,12 @@ typedef struct schema {
     uint64_t cells;                    /* of the whole grid; 0 with a distinct axis */
     clhist_statistic statistic;
     bool weighted, variance, exact, flow, sparse;
-    uint32_t plane_count;
-    quantity quantities[MAX_PLANES];
+    uint32_t accumulator_count;
+    accumulator_kind accumulators[MAX_ACCUMULATORS];
 } schema;
 
-static inline bool quantity_is_sum(quantity which) {
-    return which >= QUANTITY_W && which <= QUANTITY_WVV;
+static inline bool accumulator_is_sum(accumulator_kind which) {
+    return which >= ACCUMULATOR_W && which <= ACCUMULATOR_WVV;
 }
 
 static inline bool schema_is_distinct(const schema *shape) {
@@ -47,7 +47,7 @@ static inline bool schema_sums_exactly(const schema *shape) {
     return shape->exact || shape->statistic == CLHIST_STATISTIC_STD;
 }
 
-const char *quantity_name(quantity which);
+const char *accumulator_name(accumulator_kind which);
 
 /* On failure there is nothing to free. */
 clhist_status schema_create(const clhist_histogram_options *options, schema *shape);

@@ -24,27 +24,27 @@ uint64_t totals_rows(const clhist_totals *totals) {
 }
 
 void store_init(store *cells, const schema *shape) {
-    *cells = (store){.sparse = shape->sparse, .plane_count = shape->plane_count};
-    for (uint32_t p = 0; p < shape->plane_count; p++) {
-        quantity which = shape->quantities[p];
-        cells->planes[p] = (plane){.quantity = which,
-                                   .exact = quantity_is_sum(which) && schema_sums_exactly(shape)};
+    *cells = (store){.sparse = shape->sparse, .accumulator_count = shape->accumulator_count};
+    for (uint32_t p = 0; p < shape->accumulator_count; p++) {
+        accumulator_kind which = shape->accumulators[p];
+        cells->accumulators[p] = (accumulator){
+            .kind = which, .exact = accumulator_is_sum(which) && schema_sums_exactly(shape)};
     }
 }
 
 void store_free(store *cells) {
     free(cells->keys);
     cells->keys = NULL;
-    for (uint32_t p = 0; p < cells->plane_count; p++) {
-        free(cells->planes[p].data);
-        cells->planes[p].data = NULL;
+    for (uint32_t p = 0; p < cells->accumulator_count; p++) {
+        free(cells->accumulators[p].data);
+        cells->accumulators[p].data = NULL;
     }
     cells->count = cells->capacity = cells->settled = 0;
 }
 
 static clhist_status grow(store *cells, uint64_t capacity) {
-    for (uint32_t p = 0; p < cells->plane_count; p++)
-        TRY(plane_grow(&cells->planes[p], cells->capacity, capacity));
+    for (uint32_t p = 0; p < cells->accumulator_count; p++)
+        TRY(accumulator_grow(&cells->accumulators[p], cells->capacity, capacity));
     if (cells->sparse) {
         uint64_t *keys = realloc(cells->keys, capacity * sizeof *keys);
         if (!keys)
@@ -79,23 +79,24 @@ clhist_status store_make_space(store *cells, uint64_t extra) {
 
 static void add_cell(store *into, uint64_t key, const store *from, uint64_t index) {
     uint64_t cell = store_cell_for(into, key);
-    for (uint32_t p = 0; p < into->plane_count; p++)
-        plane_add_cell(&into->planes[p], cell, &from->planes[p], index);
+    for (uint32_t p = 0; p < into->accumulator_count; p++)
+        accumulator_add_cell(&into->accumulators[p], cell, &from->accumulators[p], index);
 }
 
 static clhist_status merge_waiting(store *cells, const keyed_index *waiting) {
     store merged = *cells;
     merged.keys = NULL;
     merged.count = merged.capacity = 0;
-    for (uint32_t p = 0; p < merged.plane_count; p++)
-        merged.planes[p].data = NULL;
+    for (uint32_t p = 0; p < merged.accumulator_count; p++)
+        merged.accumulators[p].data = NULL;
     clhist_status status = grow(&merged, cells->count);
     if (status != CLHIST_OK) {
         store_free(&merged);
         return status;
     }
     prefer_large_pages(merged.keys, merged.capacity * sizeof *merged.keys);
-    prefer_large_pages(merged.planes[0].data, merged.capacity * plane_cell_bytes(merged.planes));
+    prefer_large_pages(merged.accumulators[0].data,
+                       merged.capacity * accumulator_cell_bytes(merged.accumulators));
     uint64_t old = 0;
     for (uint64_t i = 0; i < cells->count - cells->settled; i++) {
         for (; old < cells->settled && cells->keys[old] <= waiting[i].key; old++)
@@ -169,8 +170,8 @@ static clhist_status share_key_type(store *into, const store *from) {
  */
 
 static bool cell_is_empty(const store *cells, uint64_t index) {
-    for (uint32_t p = 0; !cells->sparse && p < cells->plane_count; p++)
-        if (!plane_cell_is_empty(&cells->planes[p], index))
+    for (uint32_t p = 0; !cells->sparse && p < cells->accumulator_count; p++)
+        if (!accumulator_cell_is_empty(&cells->accumulators[p], index))
             return false;
     return !cells->sparse;
 }
@@ -181,9 +182,9 @@ static clhist_status make_room(store *into, const schema *shape, const store *fr
     for (uint64_t i = 0; into->sparse && i < from->count; i++)
         filled += !cell_is_empty(from, i);
     TRY(store_reserve(into, filled));
-    for (uint32_t p = 0; p < into->plane_count; p++)
-        TRY(plane_cover(&into->planes[p], into->capacity,
-                        plane_needed_window(&from->planes[p], from->count)));
+    for (uint32_t p = 0; p < into->accumulator_count; p++)
+        TRY(accumulator_cover(&into->accumulators[p], into->capacity,
+                              accumulator_needed_window(&from->accumulators[p], from->count)));
     return share_key_type(into, from);
 }
 

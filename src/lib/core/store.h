@@ -2,7 +2,7 @@
 #ifndef CLHIST_CORE_STORE_H
 #define CLHIST_CORE_STORE_H
 
-#include "core/plane.h"
+#include "core/accumulator.h"
 
 /* A sparse store takes new cells at its end, in any order and with repeated keys. Settling sorts
  * and combines them. A dense store has no cells until it is first used. */
@@ -12,8 +12,8 @@ typedef struct store {
     uint64_t settled;     /* leading cells whose keys ascend */
     uint64_t *keys;       /* grid positions, or the keys of distinct values */
     clhist_type key_type; /* of distinct values; else 0 */
-    uint32_t plane_count;
-    plane planes[MAX_PLANES];
+    uint32_t accumulator_count;
+    accumulator accumulators[MAX_ACCUMULATORS];
     clhist_totals totals;
 } store;
 

@@ -58,7 +58,7 @@ static void size_launch(const problem *task, plan *design, uint64_t table_words)
 /* ---- Global memory ---- */
 
 static double global_cost(const problem *task) {
-    return reading_cost(task) + (tuned_for(task)->cores ? 40 : 8) * task->shape->plane_count;
+    return reading_cost(task) + (tuned_for(task)->cores ? 40 : 8) * task->shape->accumulator_count;
 }
 
 const char *design_global(const problem *task, plan *design) {
@@ -225,7 +225,7 @@ const char *design_private(const problem *task, plan *design) {
         return NEEDS_DENSE;
     const tuning *tuned = tuned_for(task);
     uint64_t cells = design->cell_count;
-    uint64_t cell_bytes = (design->exact_sums ? 64 : 8) * task->shape->plane_count;
+    uint64_t cell_bytes = (design->exact_sums ? 64 : 8) * task->shape->accumulator_count;
     if (schema_counts_only(task->shape)) {
         /* The widest counters that stay in the second-level cache. */
         design->counter_bits = cells <= KIB(64) ? 32 : cells <= KIB(128) ? 16 : 8;

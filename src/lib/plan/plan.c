@@ -46,16 +46,16 @@ static plan default_plan(const problem *task) {
                    .copies = 1,
                    .slices = 1,
                    .counter_bits = 32};
-    for (uint32_t p = 0; p < shape->plane_count; p++)
+    for (uint32_t p = 0; p < shape->accumulator_count; p++)
         design.local_cell_words +=
-            local_plane_words(shape->quantities[p], &task->form, design.exact_sums);
+            local_accumulator_words(shape->accumulators[p], &task->form, design.exact_sums);
     return design;
 }
 
 /* Iterations that one row might cost, were none of its loops unrolled. */
 static uint64_t loops_per_row(const problem *task, const plan *design) {
-    uint64_t planes = schema_counts_only(task->shape) ? 0 : task->shape->plane_count;
-    return 12 + 4 * task->shape->rank + task->guides.search_steps + 24 * planes +
+    uint64_t accumulators = schema_counts_only(task->shape) ? 0 : task->shape->accumulator_count;
+    return 12 + 4 * task->shape->rank + task->guides.search_steps + 24 * accumulators +
            (design->family == FAMILY_CACHED ? design->local_cell_words : 0);
 }
 
@@ -77,8 +77,9 @@ static const char *design_with(const strategy *method, const problem *task, plan
     const char *obstacle = method->design(task, design);
     if (obstacle)
         return obstacle;
-    quantity last = task->shape->quantities[task->shape->plane_count - 1];
-    if (last >= QUANTITY_MIN && !task->traits->tuned.atomics64 && design->family != FAMILY_PRIVATE)
+    accumulator_kind last = task->shape->accumulators[task->shape->accumulator_count - 1];
+    if (last >= ACCUMULATOR_MIN && !task->traits->tuned.atomics64 &&
+        design->family != FAMILY_PRIVATE)
         return "needs 64-bit atomics for a minimum or maximum";
     keep_loop_budget(task, design);
     return NULL;

@@ -12,8 +12,8 @@ static const char *const TYPES[] = {"",    "F32", "F64", "I8",  "U8",  "I16",
 static const char *const LAYOUTS[] = {"DENSE",       "STRIDED",  "UNALIGNED",
                                       "INTERLEAVED", "QUOTIENT", "REMAINDER"};
 static const char *const LOCATORS[] = {"GUESS32", "GUESS64", "MIDWAY", "TABLE", "BITS_TABLE"};
-static const char *const QUANTITIES[] = {"COUNT",   "SUM_W",   "SUM_WW", "SUM_WV",
-                                         "SUM_WVV", "MINIMUM", "MAXIMUM"};
+static const char *const ACCUMULATORS[] = {"COUNT",   "SUM_W",   "SUM_WW", "SUM_WV",
+                                           "SUM_WVV", "MINIMUM", "MAXIMUM"};
 static const char *const FAMILY_FILES[FAMILY_COUNT] = {
     [FAMILY_GLOBAL] = "global.cl",
     [FAMILY_CACHED] = "local_cells.cl cache.cl cached.cl",
@@ -97,16 +97,16 @@ static void define_histogram(recipe *made, const problem *task, const plan *chos
     for (uint32_t a = 0; a < shape->rank && !chosen->by_value && !schema_is_distinct(shape); a++)
         WRITE(made, " X(%u, %s, %s)", a, TYPES[task->form.types[a]],
               LOCATORS[task->guides.locators[a]]);
-    WRITE(made, "\n#define FOR_PLANES(X)");
+    WRITE(made, "\n#define FOR_ACCUMULATORS(X)");
     uint32_t word = 0;
-    for (uint32_t p = 0; p < shape->plane_count; p++) {
-        quantity which = shape->quantities[p];
-        WRITE(made, " X(%u, %s, %u, %u)", p, QUANTITIES[which],
+    for (uint32_t p = 0; p < shape->accumulator_count; p++) {
+        accumulator_kind which = shape->accumulators[p];
+        WRITE(made, " X(%u, %s, %u, %u)", p, ACCUMULATORS[which],
               term_bits(which, &task->form, chosen->exact_sums), word);
-        word += local_plane_words(which, &task->form, chosen->exact_sums);
+        word += local_accumulator_words(which, &task->form, chosen->exact_sums);
     }
     WRITE(made, "\n");
-    recipe_define(made, "PLANE_COUNT", shape->plane_count);
+    recipe_define(made, "ACCUMULATOR_COUNT", shape->accumulator_count);
     recipe_define(made, "COUNTS_ONLY", schema_counts_only(shape));
     recipe_define(made, "HAS_SUMS", schema_has_sums(shape));
     recipe_define(made, "FLOW", shape->flow);

@@ -6,7 +6,7 @@
 #include "core/util.h"
 
 bool schema_has_sums(const schema *shape) {
-    return quantity_is_sum(shape->quantities[shape->plane_count - 1]);
+    return accumulator_is_sum(shape->accumulators[shape->accumulator_count - 1]);
 }
 
 bool device_sums_exactly(const schema *shape, const tuning *tuned) {
@@ -19,19 +19,19 @@ static int factor_bits(clhist_type type) {
     return !type || type == CLHIST_F32 ? FLT_MANT_DIG : DBL_MANT_DIG;
 }
 
-uint32_t term_bits(quantity which, const batch_form *form, bool exact) {
+uint32_t term_bits(accumulator_kind which, const batch_form *form, bool exact) {
     int weight = factor_bits(form->types[COLUMN_WEIGHT]);
     int value = factor_bits(form->types[COLUMN_VALUE]);
-    if (which == QUANTITY_W || which == QUANTITY_WW)
-        return (uint32_t)(which == QUANTITY_W ? weight : DBL_MANT_DIG);
+    if (which == ACCUMULATOR_W || which == ACCUMULATOR_WW)
+        return (uint32_t)(which == ACCUMULATOR_W ? weight : DBL_MANT_DIG);
     int product = !form->types[COLUMN_WEIGHT] ? value : exact ? weight + value : DBL_MANT_DIG;
-    return (uint32_t)(which == QUANTITY_WVV ? product + value : product);
+    return (uint32_t)(which == ACCUMULATOR_WVV ? product + value : product);
 }
 
-uint32_t local_plane_words(quantity which, const batch_form *form, bool exact) {
-    if (quantity_is_sum(which))
+uint32_t local_accumulator_words(accumulator_kind which, const batch_form *form, bool exact) {
+    if (accumulator_is_sum(which))
         return FIXED_LIMBS(term_bits(which, form, exact));
-    return which == QUANTITY_COUNT ? 1 : 2;
+    return which == ACCUMULATOR_COUNT ? 1 : 2;
 }
 
 bracket magnitudes_of_type(clhist_type type) {
@@ -53,18 +53,19 @@ static bit_range bits_of_factor(bracket magnitudes, int bits) {
     return (bit_range){MAX(low, lowest), MAX(top, lowest) + bits};
 }
 
-window window_for_sums(quantity which, const batch_form *form, bracket weights, bracket values) {
+window window_for_sums(accumulator_kind which, const batch_form *form, bracket weights,
+                       bracket values) {
     bool has_weights = form->types[COLUMN_WEIGHT];
     if (!has_weights)
         weights = (bracket){1, 1};
-    int value_factors = which == QUANTITY_WVV ? 2 : which == QUANTITY_WV;
+    int value_factors = which == ACCUMULATOR_WVV ? 2 : which == ACCUMULATOR_WV;
     if (weights.above == 0 || (value_factors && values.above == 0))
         return (window){0, 0};
     bit_range weight = {0, 0};
-    if (which == QUANTITY_WW)
+    if (which == ACCUMULATOR_WW)
         weight = bits_of_factor(
             (bracket){weights.below * weights.below, weights.above * weights.above}, DBL_MANT_DIG);
-    else if (has_weights || which == QUANTITY_W)
+    else if (has_weights || which == ACCUMULATOR_W)
         weight = bits_of_factor(weights, factor_bits(form->types[COLUMN_WEIGHT]));
     bit_range value = bits_of_factor(values, factor_bits(form->types[COLUMN_VALUE]));
     return window_of_exponents(weight.low + value_factors * value.low,
@@ -73,9 +74,9 @@ window window_for_sums(quantity which, const batch_form *form, bracket weights, 
 
 cell_layout lay_out_cell(const schema *shape, bool exact, const window *windows) {
     cell_layout cell = {.words = shape->sparse ? 2 : 0};
-    for (uint32_t p = 0; p < shape->plane_count; p++) {
+    for (uint32_t p = 0; p < shape->accumulator_count; p++) {
         cell.offsets[p] = cell.words;
-        if (exact && quantity_is_sum(shape->quantities[p])) {
+        if (exact && accumulator_is_sum(shape->accumulators[p])) {
             cell.first_limbs[p] = windows[p].first;
             cell.limbs[p] = windows[p].limbs;
         }

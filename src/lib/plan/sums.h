@@ -13,16 +13,17 @@ bool schema_has_sums(const schema *shape);
 bool device_sums_exactly(const schema *shape, const tuning *tuned);
 
 /* As exact_term() in cl/terms.cl. */
-uint32_t term_bits(quantity which, const batch_form *form, bool exact);
+uint32_t term_bits(accumulator_kind which, const batch_form *form, bool exact);
 
-/* The words of one quantity in a cell in local memory. */
-uint32_t local_plane_words(quantity which, const batch_form *form, bool exact);
+/* The words of one accumulator in a cell in local memory. */
+uint32_t local_accumulator_words(accumulator_kind which, const batch_form *form, bool exact);
 
 /* The smallest and largest magnitude that a type can have, zero and infinity aside. */
 bracket magnitudes_of_type(clhist_type type);
 
 /* The limbs that sums need, given the magnitudes of the weights and of the values. */
-window window_for_sums(quantity which, const batch_form *form, bracket weights, bracket values);
+window window_for_sums(accumulator_kind which, const batch_form *form, bracket weights,
+                       bracket values);
 
 /* `windows` is read only if the sums are `exact`. */
 cell_layout lay_out_cell(const schema *shape, bool exact, const window *windows);

@@ -52,19 +52,19 @@ static uint64_t word_pair(const uint32_t *words) {
     return pair;
 }
 
-static void unpack_plane(const shard *self, uint32_t p, const uint32_t *words, plane *into,
-                         uint64_t cell) {
+static void unpack_accumulator(const shard *self, uint32_t p, const uint32_t *words,
+                               accumulator *into, uint64_t cell) {
     scalar value = {.u64 = word_pair(words)};
     if (into->exact) {
-        memcpy(plane_words(into, cell), words, plane_cell_bytes(into));
+        memcpy(accumulator_words(into, cell), words, accumulator_cell_bytes(into));
         return;
     }
-    if (into->quantity >= QUANTITY_MIN)
-        value = value.u64 == 0
-                    ? (scalar){.f64 = NAN}
-                    : scalar_of_key(into->quantity == QUANTITY_MIN ? ~value.u64 : value.u64,
-                                    CLHIST_F64);
-    else if (self->plan.exact_sums && quantity_is_sum(into->quantity))
+    if (into->kind >= ACCUMULATOR_MIN)
+        value =
+            value.u64 == 0
+                ? (scalar){.f64 = NAN}
+                : scalar_of_key(into->kind == ACCUMULATOR_MIN ? ~value.u64 : value.u64, CLHIST_F64);
+    else if (self->plan.exact_sums && accumulator_is_sum(into->kind))
         value.f64 = exact_round((exact_sum){(const int32_t *)words, self->windows[p]});
     memcpy((scalar *)into->data + cell, &value, sizeof value);
 }
@@ -82,8 +82,8 @@ static void unpack_cell(const shard *self, const uint32_t *words, uint64_t index
         index = into->count++;
         into->keys[index] = key;
     }
-    for (uint32_t p = 0; p < into->plane_count; p++)
-        unpack_plane(self, p, words + self->layout.offsets[p], &into->planes[p], index);
+    for (uint32_t p = 0; p < into->accumulator_count; p++)
+        unpack_accumulator(self, p, words + self->layout.offsets[p], &into->accumulators[p], index);
 }
 
 static clhist_status unpack_state(shard *self, uint32_t *words, uint64_t per_read, store *into) {
@@ -101,8 +101,8 @@ static clhist_status unpack_state(shard *self, uint32_t *words, uint64_t per_rea
 
 static bool state_is_plain(const shard *self) {
     const schema *shape = self->task.shape;
-    return !shape->sparse && shape->plane_count == 1 && !self->plan.exact_sums &&
-           shape->quantities[0] < QUANTITY_MIN;
+    return !shape->sparse && shape->accumulator_count == 1 && !self->plan.exact_sums &&
+           shape->accumulators[0] < ACCUMULATOR_MIN;
 }
 
 static clhist_status read_state(shard *self, store *into) {
@@ -110,15 +110,16 @@ static clhist_status read_state(shard *self, store *into) {
     TRY(read_totals(self, &into->totals));
     if (schema_is_distinct(shape))
         into->key_type = type_widened(self->task.form.types[0]);
-    for (uint32_t p = 0; p < into->plane_count; p++)
-        if (into->planes[p].exact)
-            into->planes[p].span = self->windows[p];
+    for (uint32_t p = 0; p < into->accumulator_count; p++)
+        if (into->accumulators[p].exact)
+            into->accumulators[p].span = self->windows[p];
     TRY(store_allocate(into, shape));
-    for (uint32_t p = 0; p < into->plane_count; p++)
-        prefer_large_pages(into->planes[p].data, into->count * plane_cell_bytes(&into->planes[p]));
+    for (uint32_t p = 0; p < into->accumulator_count; p++)
+        prefer_large_pages(into->accumulators[p].data,
+                           into->count * accumulator_cell_bytes(&into->accumulators[p]));
     if (state_is_plain(self))
         return device_read(self->device, self->state.memory, sizeof(state_header),
-                           shape->cells * sizeof(uint64_t), into->planes[0].data);
+                           shape->cells * sizeof(uint64_t), into->accumulators[0].data);
     uint64_t per_read = CLAMP(self->state_cells, 1, BYTES_PER_READ / (4 * self->layout.words));
     uint32_t *words = calloc(per_read, self->layout.words * sizeof *words);
     if (!words)
@@ -154,8 +155,9 @@ clhist_status shard_drain(shard *self, store *into) {
     }
     if (totals_rows(&held->totals) != self->rows_pending)
         return report_lost_rows(self, "saw", totals_rows(&held->totals), self->rows_pending);
-    if (held->planes[0].quantity == QUANTITY_COUNT)
-        TRY(check_counted(self, sum_counts(held->planes[0].data, held->count), &held->totals));
+    if (held->accumulators[0].kind == ACCUMULATOR_COUNT)
+        TRY(check_counted(self, sum_counts(held->accumulators[0].data, held->count),
+                          &held->totals));
     TRY(store_absorb(into, self->task.shape, held));
     self->rows_pending = 0;
     self->times.download_seconds += seconds_now() - start;

@@ -180,10 +180,10 @@ clhist_status shard_prepare(shard *self, const rows *batch, bool may_build) {
 static bool widen_windows(const shard *self, bracket weights, bracket values, window *windows) {
     const schema *shape = self->task.shape;
     bool is_widened = false;
-    for (uint32_t p = 0; p < shape->plane_count; p++) {
+    for (uint32_t p = 0; p < shape->accumulator_count; p++) {
         window needed = {0, 0};
-        if (quantity_is_sum(shape->quantities[p]))
-            needed = window_for_sums(shape->quantities[p], &self->task.form, weights, values);
+        if (accumulator_is_sum(shape->accumulators[p]))
+            needed = window_for_sums(shape->accumulators[p], &self->task.form, weights, values);
         is_widened |= !window_covers(self->windows[p], needed);
         windows[p] = window_union(self->windows[p], needed);
     }
@@ -204,7 +204,7 @@ static clhist_status cover_terms(shard *self, const rows *piece) {
     const schema *shape = self->task.shape;
     bracket weights = magnitudes_of_type(piece->columns[COLUMN_WEIGHT].type);
     bracket values = magnitudes_of_type(piece->columns[COLUMN_VALUE].type);
-    window windows[MAX_PLANES];
+    window windows[MAX_ACCUMULATORS];
     if (!widen_windows(self, weights, values, windows))
         return CLHIST_OK;
     double bytes = (double)shape->cells * lay_out_cell(shape, true, windows).words * 4;
@@ -217,7 +217,7 @@ static clhist_status cover_terms(shard *self, const rows *piece) {
             return CLHIST_OK;
     }
     TRY(shard_collect(self));
-    memcpy(self->windows, windows, shape->plane_count * sizeof *windows);
+    memcpy(self->windows, windows, shape->accumulator_count * sizeof *windows);
     self->layout = lay_out_cell(shape, true, windows);
     return CLHIST_OK;
 }

@@ -26,7 +26,7 @@ struct shard {
     bool is_cleared;
     uint64_t state_cells;
     uint64_t state_rows;
-    window windows[MAX_PLANES];
+    window windows[MAX_ACCUMULATORS];
     cell_layout layout;
     uint32_t tickets;
     /* A small dense state has a twin, which the next launch clears for after the next reset. */

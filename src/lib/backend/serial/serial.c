@@ -106,32 +106,32 @@ static void locate_distinct(const column *source, block *part) {
     }
 }
 
-static clhist_status add_to_sum(store *cells, plane *sums, uint64_t cell, double weight,
+static clhist_status add_to_sum(store *cells, accumulator *sums, uint64_t cell, double weight,
                                 double value) {
-    double factors[] = {sums->quantity == QUANTITY_WW ? weight * weight : weight, value, value};
-    int count = sums->quantity == QUANTITY_WVV ? 3 : sums->quantity == QUANTITY_WV ? 2 : 1;
+    double factors[] = {sums->kind == ACCUMULATOR_WW ? weight * weight : weight, value, value};
+    int count = sums->kind == ACCUMULATOR_WVV ? 3 : sums->kind == ACCUMULATOR_WV ? 2 : 1;
     if (!sums->exact) {
         ((double *)sums->data)[cell] += count == 1 ? factors[0] : weight * value;
         return CLHIST_OK;
     }
     term product = term_of_product(factors, count);
-    TRY(plane_cover(sums, cells->capacity, window_with_headroom(product.span)));
-    exact_add_term(plane_words(sums, cell), sums->span, &product);
+    TRY(accumulator_cover(sums, cells->capacity, window_with_headroom(product.span)));
+    exact_add_term(accumulator_words(sums, cell), sums->span, &product);
     return CLHIST_OK;
 }
 
 /* `taken` lists the rows that have a cell, and their keys have been replaced by those cells. */
-static clhist_status add_rows(store *cells, plane *target, const block *part, const uint16_t *taken,
-                              uint64_t count) {
-    bool is_count = target->quantity == QUANTITY_COUNT;
+static clhist_status add_rows(store *cells, accumulator *target, const block *part,
+                              const uint16_t *taken, uint64_t count) {
+    bool is_count = target->kind == ACCUMULATOR_COUNT;
     for (uint64_t i = 0; is_count && i < count; i++)
         ((uint64_t *)target->data)[part->keys[taken[i]]]++;
     for (uint64_t i = 0; !is_count && i < count; i++) {
         uint64_t r = taken[i];
-        if (quantity_is_sum(target->quantity))
+        if (accumulator_is_sum(target->kind))
             TRY(add_to_sum(cells, target, part->keys[r], part->weights[r], part->values[r]));
         else
-            plane_add_extreme(target, part->keys[r], part->values[r]);
+            accumulator_add_extreme(target, part->keys[r], part->values[r]);
     }
     return CLHIST_OK;
 }
@@ -168,8 +168,8 @@ static clhist_status add_block(store *cells, const schema *shape, block *part) {
     tally.in_range = part->count - tally.outside - tally.missing - tally.rejected;
     for (uint64_t i = 0; cells->sparse && i < count; i++)
         part->keys[taken[i]] = store_cell_for(cells, part->keys[taken[i]]);
-    for (uint32_t p = 0; p < cells->plane_count; p++)
-        TRY(add_rows(cells, &cells->planes[p], part, taken, count));
+    for (uint32_t p = 0; p < cells->accumulator_count; p++)
+        TRY(add_rows(cells, &cells->accumulators[p], part, taken, count));
     totals_add(&cells->totals, &tally);
     return CLHIST_OK;
 }
