@@ -1,11 +1,12 @@
-# Optional packages of the command. Each is used if found; `make WITH_HDF5=0` leaves one out.
+# The command's packages; the library needs none of them. utf8proc and fast_float are required. Each
+# of the others is used if found, and `make WITH_HDF5=0` leaves one out.
 
 PKG_CONFIG ?= pkg-config
 has_package = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo 1 || echo 0)
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 
 FEATURE_FLAGS :=
-FEATURE_LIBS :=
+FEATURE_LIBS := -lutf8proc
 
 # $(call linked_feature,NAME,its name in pkg-config)
 define linked_feature
