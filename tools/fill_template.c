@@ -1,6 +1,6 @@
 /* Makes the man page and the bash completion: copies standard input to standard output, and
  * replaces each marker line with what the command's option table says. */
-#include "cli/option_table.h"
+#include "cli/options/table.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,15 +1,9 @@
 #include "cli/run.h"
 
-#include "cli/bench/bench.h"
-#include "cli/devices.h"
-#include "cli/file.h"
-#include "cli/generated.h"
-#include "cli/help.h"
-#include "cli/merge.h"
-#include "cli/parse.h"
-#include "cli/show.h"
-#include "cli/stats/stats.h"
-#include "cli/suggest.h"
+#include "cli/commands/commands.h"
+#include "cli/options/help.h"
+#include "cli/options/parse.h"
+#include "cli/options/suggest.h"
 
 #include <unistd.h>
 
@@ -31,7 +25,7 @@ static bool run_command(const cli_options *options, const team *members, failure
     case COMMAND_BENCH:
         return bench_run(options, error);
     default:
-        return file_run(options, members, error);
+        return histogram_run(options, members, error);
     }
 }
 

@@ -2,6 +2,9 @@
  * notice is reported once. It waits there only briefly: the others may have hours of work left. */
 #include "mpi/world.h"
 
+#include "system/clock.h"
+#include "system/resources.h"
+
 #include <limits.h>
 #include <math.h>
 #include <sched.h>
@@ -18,7 +21,8 @@ typedef struct report {
     int failed_rank, status;
 } report;
 
-/* Each core is divided among the processes that may run on it, however the launcher bound them. */
+/* Each core is divided among the processes that may run on it, however the launcher bound them.
+ * A quota of processor time shrinks every share alike. */
 static uint32_t share_cores(MPI_Comm machine) {
     cpu_set_t allowed;
     int users[CPU_SETSIZE];
@@ -30,6 +34,7 @@ static uint32_t share_cores(MPI_Comm machine) {
     double share = 0;
     for (int core = 0; core < CPU_SETSIZE; core++)
         share += CPU_ISSET(core, &allowed) ? 1.0 / users[core] : 0;
+    share *= usable_cores() / fmax(CPU_COUNT(&allowed), 1);
     return share < 1 ? 1 : (uint32_t)lround(share);
 }
 
@@ -57,10 +62,10 @@ void world_join(world *self, int *argc, char ***argv) {
 }
 
 static bool wait_at_most(MPI_Request *request, double seconds) {
-    for (double start = MPI_Wtime();;) {
+    for (double start = seconds_now();;) {
         int is_done;
         MPI_Request_get_status(*request, &is_done, MPI_STATUS_IGNORE);
-        double waited = MPI_Wtime() - start;
+        double waited = seconds_now() - start;
         if (is_done || waited > seconds)
             return is_done;
         if (waited > SPIN_SECONDS)

@@ -1,6 +1,6 @@
 #include "plot/plot.h"
 
-#include "io/output/file.h"
+#include "io/write/file.h"
 
 bool picture_format_of(const char *path, picture_format *format) {
     static const char *const extensions[] = {".png", ".svg", ".pdf"};
@@ -12,7 +12,7 @@ bool picture_format_of(const char *path, picture_format *format) {
 
 #ifdef HAVE_CAIRO
 
-#include "io/output/text.h"
+#include "io/printable.h"
 #include "plot/canvas.h"
 
 #include <cairo-pdf.h>

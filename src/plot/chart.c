@@ -1,7 +1,7 @@
 /* Results drawn with characters. */
 #include "plot/plot.h"
 
-#include "io/output/text.h"
+#include "io/write/numbers.h"
 #include "plot/colour.h"
 #include "plot/raster.h"
 #include "plot/steps.h"
@@ -102,7 +102,7 @@ static void write_x_axis(const chart *plot, const ruler *x) {
     for (int column = 0; column < plot->width; column++)
         fputs(marked[column] ? glyph(plot, "┬", "+") : glyph(plot, "─", "-"), stream);
     fprintf(stream, "\n%.*s\n", used, labels);
-    terminal_line(&plot->screen, x->cells->source.names[x->axis], plot->margin + 2,
+    terminal_line(&plot->screen, x->cells->shown.names[x->axis], plot->margin + 2,
                   0.45 * plot->width / (plot->screen.columns - plot->margin));
 }
 
@@ -137,9 +137,9 @@ static double bar_end(const scale *values, double value, int length) {
     return bar_base(values, length) + from_zero * length;
 }
 
-static int format_value(const cell_table *cells, uint64_t cell, char *out) {
+static int format_value(const result_cells *cells, uint64_t cell, char *out) {
     if (cells->counts)
-        return (int)text_format_grouped(out, cells->counts[cell]);
+        return (int)format_grouped(out, cells->counts[cell]);
     double value = isnan(cells->values[cell]) ? NAN : cells->values[cell];
     if (!cells->variances)
         return snprintf(out, BIN_LABEL_SIZE, "%.6g", value);
@@ -147,7 +147,7 @@ static int format_value(const cell_table *cells, uint64_t cell, char *out) {
 }
 
 /* A line for each cell, with its numbers. False if they do not fit in the window. */
-static bool write_listing(chart *plot, const cell_table *cells, const step_list *steps) {
+static bool write_listing(chart *plot, const result_cells *cells, const step_list *steps) {
     if (cells->count > (uint64_t)plot->height + 3)
         return false;
     char names[MAX_TERMINAL_ROWS][BIN_LABEL_SIZE], value[BIN_LABEL_SIZE];
@@ -162,7 +162,7 @@ static bool write_listing(chart *plot, const cell_table *cells, const step_list 
     if (length < 8)
         return false;
     char heading[2 * RESULT_TEXT_SIZE];
-    snprintf(heading, sizeof heading, "%s by %s", plot->quantity, cells->source.names[0]);
+    snprintf(heading, sizeof heading, "%s by %s", plot->quantity, cells->shown.names[0]);
     terminal_line(&plot->screen, heading, 0, 0);
     int base = bar_base(&steps->y.scale, length);
     for (uint64_t cell = 0; cell < cells->count; cell++) {
@@ -210,7 +210,7 @@ static void write_columns(chart *plot, const step_list *steps) {
     write_x_axis(plot, &steps->x);
 }
 
-static bool write_bars(chart *plot, const cell_table *cells, failure *error) {
+static bool write_bars(chart *plot, const result_cells *cells, failure *error) {
     step_list steps;
     if (!steps_make(cells, 16 * WIDEST_PLOT, plot->style->log_scale, &steps, error))
         return false;
@@ -263,7 +263,7 @@ static double shade_of(const raster *pixels, const scale *colours, int row, int 
     return colours->log && value <= 0 ? NAN : scale_position(colours, value);
 }
 
-static bool write_heat_map(chart *plot, const cell_table *cells, bool projected, failure *error) {
+static bool write_heat_map(chart *plot, const result_cells *cells, bool projected, failure *error) {
     int halves = plot->screen.colour && plot->screen.unicode ? 2 : 1;
     int room = smaller(plot->height, TALLEST_MAP) * halves;
     plot->height = (even_length(cells->shape[1], room) + halves - 1) / halves;
@@ -276,7 +276,7 @@ static bool write_heat_map(chart *plot, const cell_table *cells, bool projected,
         return false;
     scale colours = ruler_of_values(cells, pixels.span, plot->style->log_scale).scale;
     char heading[3 * RESULT_TEXT_SIZE];
-    snprintf(heading, sizeof heading, "%.80s (shade: %s%s%s)", cells->source.names[1],
+    snprintf(heading, sizeof heading, "%.80s (shade: %s%s%s)", cells->shown.names[1],
              plot->quantity, projected ? ", other axes combined" : "",
              pixels.joined ? ", bins averaged" : "");
     terminal_line(&plot->screen, heading, 0, 0);
@@ -293,10 +293,10 @@ static bool write_heat_map(chart *plot, const cell_table *cells, bool projected,
     return true;
 }
 
-bool chart_write(const cell_table *cells, const plot_style *style, FILE *stream, failure *error) {
+bool chart_write(const result_cells *cells, const plot_style *style, FILE *stream, failure *error) {
     chart plot = {.screen = terminal_of(stream), .style = style};
     plot.height = plot.screen.rows - OTHER_LINES - (style->title != NULL);
-    result_describe_quantity(&cells->source, plot.quantity);
+    result_describe_quantity(&cells->shown, plot.quantity);
     if (style->log_scale)
         strncat(plot.quantity, ", log scale", sizeof plot.quantity - strlen(plot.quantity) - 1);
     if (style->title)
@@ -309,7 +309,7 @@ bool chart_write(const cell_table *cells, const plot_style *style, FILE *stream,
         return write_bars(&plot, cells, error);
     if (cells->options.rank == 2)
         return write_heat_map(&plot, cells, false, error);
-    cell_table front;
+    result_cells front;
     bool ok = cells_project(cells, (const uint32_t[]){0, 1}, 2, &front, error) &&
               write_heat_map(&plot, &front, true, error);
     cells_free(&front);

@@ -4,7 +4,7 @@
 
 #ifdef HAVE_CAIRO
 
-#include "io/output/file.h"
+#include "io/write/file.h"
 #include "plot/frame.h"
 
 #include <string.h>

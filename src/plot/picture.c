@@ -3,7 +3,7 @@
 
 #ifdef HAVE_CAIRO
 
-#include "io/output/text.h"
+#include "io/printable.h"
 #include "plot/marks.h"
 
 #include <stdlib.h>
@@ -18,7 +18,7 @@ enum {
 
 typedef struct picture {
     canvas sheet;
-    const cell_table *cells;
+    const result_cells *cells;
     const plot_style *style;
     char quantity[RESULT_TEXT_SIZE];
     failure *error;
@@ -56,7 +56,7 @@ static bool draw_one_axis(picture *page) {
     box area = begin_page(page, 800, 500, 16, NULL);
     box inside = frame_inside(sheet, area, &steps.y, area.height - 3.5 * sheet->font_size);
     box frame = frame_panel(&(panel_grid){inside, 1, 1}, 0);
-    frame_label(sheet, area, inside, page->cells->source.names[0], page->quantity);
+    frame_label(sheet, area, inside, page->cells->shown.names[0], page->quantity);
     frame_grid(sheet, frame, SIDE_LEFT, &steps.y);
     marks_steps(sheet, frame, &steps);
     mark_if_empty(page, frame);
@@ -66,7 +66,7 @@ static bool draw_one_axis(picture *page) {
 }
 
 /* For a frame of about this size. Bins that must be joined get a point each, to stay visible. */
-static bool make_raster(const cell_table *cells, uint32_t width, uint32_t height, raster *pixels,
+static bool make_raster(const result_cells *cells, uint32_t width, uint32_t height, raster *pixels,
                         failure *error) {
     raster_size size = {raster_even_pixels(cells->shape[0], width, PIXELS_PER_POINT * width),
                         raster_even_pixels(cells->shape[1], height, PIXELS_PER_POINT * height),
@@ -79,14 +79,14 @@ static void title_slice(picture *page, box frame, const ruler *depth, uint64_t f
     char name[28], bins[BIN_LABEL_SIZE], title[sizeof name + sizeof bins + 2];
     ruler_name_bins(depth, first, (end < depth->bins ? end : depth->bins) - 1, bins);
     snprintf(title, sizeof title, "%s: %s",
-             text_printable(name, sizeof name, page->cells->source.names[2]), bins);
+             text_printable(name, sizeof name, page->cells->shown.names[2]), bins);
     canvas_text(&page->sheet, frame_x(frame, 0.5), frame.y - 0.75 * page->sheet.font_size, title,
                 (text_style){.size = 0.95, .anchor = 0.5, .room = frame.width + 10});
 }
 
 /* One heat map, or for three axes one for each slice of the last. */
 static bool draw_heat_maps(picture *page) {
-    const cell_table *cells = page->cells;
+    const result_cells *cells = page->cells;
     canvas *sheet = &page->sheet;
     bool sliced = cells->options.rank == 3;
     uint64_t layer_bins = raster_layer_bins(cells, MAX_SLICES);
@@ -108,7 +108,7 @@ static bool draw_heat_maps(picture *page) {
     box beside = {grid.area.x, grid.area.y + grid.headroom, grid.area.width,
                   grid.area.height - grid.headroom};
     grid.area.width = marks_colour_bar(sheet, beside, &colours, page->quantity).width;
-    frame_label(sheet, area, grid.area, cells->source.names[0], cells->source.names[1]);
+    frame_label(sheet, area, grid.area, cells->shown.names[0], cells->shown.names[1]);
     if (columns > 2)
         sheet->font_size = 14;
     for (uint32_t slice = 0; slice < slices; slice++) {
@@ -127,7 +127,7 @@ static bool draw_heat_maps(picture *page) {
 /* One panel of the triangle: an axis alone on the diagonal, and a pair below it. */
 typedef struct projection {
     uint32_t row, column;
-    cell_table cells;
+    result_cells cells;
     step_list steps;
     raster pixels;
 } projection;
@@ -144,7 +144,7 @@ static bool project_panel(picture *page, uint32_t points, projection *panel) {
 static void draw_projection(picture *page, box area, const panel_grid *grid,
                             const projection *panel, const scale *colours) {
     canvas *sheet = &page->sheet;
-    const char *const *names = page->cells->source.names;
+    const char *const *names = page->cells->shown.names;
     size_t index = panel->row * grid->columns + panel->column;
     box frame = frame_panel(grid, index);
     tick_labels x_labels = frame_bottom_labels(grid, index, grid->rows * grid->columns);
@@ -219,17 +219,17 @@ static bool draw_pairs(picture *page) {
     return ok;
 }
 
-bool picture_write(const cell_table *cells, const plot_style *style, picture_format format,
+bool picture_write(const result_cells *cells, const plot_style *style, picture_format format,
                    FILE *stream, failure *error) {
     picture page = {{.format = format, .stream = stream}, cells, style, .error = error};
-    result_describe_quantity(&cells->source, page.quantity);
+    result_describe_quantity(&cells->shown, page.quantity);
     uint32_t rank = cells->options.rank;
     return rank == 1 ? draw_one_axis(&page) : rank <= 3 ? draw_heat_maps(&page) : draw_pairs(&page);
 }
 
 #else
 
-bool picture_write(const cell_table *cells, const plot_style *style, picture_format format,
+bool picture_write(const result_cells *cells, const plot_style *style, picture_format format,
                    FILE *stream, failure *error) {
     (void)cells, (void)style, (void)format, (void)stream;
     return picture_available(error);

@@ -2,7 +2,7 @@
 #ifndef PLOT_PLOT_H
 #define PLOT_PLOT_H
 
-#include "io/output/cells.h"
+#include "io/result/cells.h"
 
 #include <stdio.h>
 
@@ -24,8 +24,8 @@ bool picture_format_of(const char *path, picture_format *format);
 bool picture_available(failure *error);
 
 /* The caller of these two checks the stream for errors. */
-bool picture_write(const cell_table *cells, const plot_style *style, picture_format format,
+bool picture_write(const result_cells *cells, const plot_style *style, picture_format format,
                    FILE *stream, failure *error);
-bool chart_write(const cell_table *cells, const plot_style *style, FILE *stream, failure *error);
+bool chart_write(const result_cells *cells, const plot_style *style, FILE *stream, failure *error);
 
 #endif

@@ -12,7 +12,7 @@ static uint64_t divide_up(uint64_t count, uint64_t by) {
     return (count + by - 1) / by;
 }
 
-uint64_t raster_layer_bins(const cell_table *cells, uint32_t most) {
+uint64_t raster_layer_bins(const result_cells *cells, uint32_t most) {
     return cells->options.rank > 2 ? divide_up(cells->shape[2], most) : 1;
 }
 
@@ -20,10 +20,10 @@ uint32_t raster_even_pixels(uint64_t bins, uint32_t limit, uint32_t roomy) {
     return bins <= limit ? roomy : (uint32_t)(bins / divide_up(bins, limit));
 }
 
-static bool cover(const ruler *side, uint32_t count, memory_pool *memory, coverage *covered,
+static bool cover(const ruler *side, uint32_t count, arena *memory, coverage *covered,
                   failure *error) {
-    covered->runs = pool_allocate(memory, side->bins, sizeof *covered->runs, error);
-    covered->bins = pool_allocate(memory, count, sizeof *covered->bins, error);
+    covered->runs = arena_allocate(memory, side->bins, sizeof *covered->runs, error);
+    covered->bins = arena_allocate(memory, count, sizeof *covered->bins, error);
     if (!covered->runs || !covered->bins)
         return false;
     for (uint64_t bin = 0; bin < side->bins; bin++) {
@@ -35,7 +35,7 @@ static bool cover(const ruler *side, uint32_t count, memory_pool *memory, covera
 }
 
 /* Leaves in each pixel the mean of its filled cells, and in `filled` their number. */
-static void average_cells(const cell_table *cells, const coverage *x, const coverage *y,
+static void average_cells(const result_cells *cells, const coverage *x, const coverage *y,
                           uint64_t layer_bins, raster *pixels, double *filled) {
     for (uint64_t cell = 0; cell < cells->count; cell++) {
         double value = cells_value(cells, cell);
@@ -57,7 +57,7 @@ static void average_cells(const cell_table *cells, const coverage *x, const cove
 }
 
 /* An empty bin's count is 0 and belongs in the mean; its statistic is NaN and does not. */
-static void include_empty(const cell_table *cells, const coverage *x, const coverage *y,
+static void include_empty(const result_cells *cells, const coverage *x, const coverage *y,
                           uint64_t layer_bins, raster *pixels, const double *filled) {
     uint64_t depth = cells->options.rank > 2 ? cells->shape[2] : 1;
     size_t at = 0;
@@ -77,7 +77,7 @@ static void include_empty(const cell_table *cells, const coverage *x, const cove
     }
 }
 
-bool raster_make(const cell_table *cells, raster_size size, raster *pixels, failure *error) {
+bool raster_make(const result_cells *cells, raster_size size, raster *pixels, failure *error) {
     uint64_t layer_bins = raster_layer_bins(cells, size.layers);
     size.layers = cells->options.rank > 2 ? (uint32_t)divide_up(cells->shape[2], layer_bins) : 1;
     size_t count = (size_t)size.width * size.height * size.layers;
@@ -86,9 +86,9 @@ bool raster_make(const cell_table *cells, raster_size size, raster *pixels, fail
                        .size = size,
                        .values = calloc(count, sizeof *pixels->values),
                        .span = EMPTY_EXTENT};
-    memory_pool memory = {0};
+    arena memory = {0};
     coverage x, y;
-    double *filled = pool_allocate(&memory, count, sizeof *filled, error);
+    double *filled = arena_allocate(&memory, count, sizeof *filled, error);
     bool ok = filled && (pixels->values || fail_memory(error)) &&
               cover(&pixels->x, size.width, &memory, &x, error) &&
               cover(&pixels->y, size.height, &memory, &y, error);
@@ -99,6 +99,6 @@ bool raster_make(const cell_table *cells, raster_size size, raster *pixels, fail
         free(pixels->values);
         pixels->values = NULL;
     }
-    pool_free(&memory);
+    arena_free(&memory);
     return ok;
 }

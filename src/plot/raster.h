@@ -17,13 +17,13 @@ typedef struct raster {
 } raster;
 
 /* How many bins of the last axis share a layer, if there may be `most` layers. */
-uint64_t raster_layer_bins(const cell_table *cells, uint32_t most);
+uint64_t raster_layer_bins(const result_cells *cells, uint32_t most);
 
 /* The most pixels up to `limit` that each take the same number of bins, or `roomy` if there are
  * no more bins than `limit`. Uneven shares would show as stripes. */
 uint32_t raster_even_pixels(uint64_t bins, uint32_t limit, uint32_t roomy);
 
 /* `size.layers` is the most there may be. Free `values` afterwards. */
-bool raster_make(const cell_table *cells, raster_size size, raster *pixels, failure *error);
+bool raster_make(const result_cells *cells, raster_size size, raster *pixels, failure *error);
 
 #endif

@@ -1,7 +1,5 @@
 #include "plot/ruler.h"
 
-#include "io/output/text.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +22,7 @@ static bool has_even_ratios(const clhist_axis *axis) {
     return true;
 }
 
-static ruler ruler_of_distinct(const cell_table *cells) {
+static ruler ruler_of_distinct(const result_cells *cells) {
     ruler side = {.cells = cells, .bins = cells->count};
     side.categories = cells->count <= MAX_CATEGORIES;
     extent span = EMPTY_EXTENT;
@@ -36,7 +34,7 @@ static ruler ruler_of_distinct(const cell_table *cells) {
     return side;
 }
 
-ruler ruler_of_axis(const cell_table *cells, uint32_t axis) {
+ruler ruler_of_axis(const result_cells *cells, uint32_t axis) {
     if (cells->distinct)
         return ruler_of_distinct(cells);
     const clhist_axis *binning = &cells->options.axes[axis];
@@ -53,11 +51,11 @@ ruler ruler_of_axis(const cell_table *cells, uint32_t axis) {
     return side;
 }
 
-bool values_are_amounts(const cell_table *cells) {
+bool values_are_amounts(const result_cells *cells) {
     return cells->options.statistic <= CLHIST_STATISTIC_SUM;
 }
 
-ruler ruler_of_values(const cell_table *cells, extent span, bool log) {
+ruler ruler_of_values(const result_cells *cells, extent span, bool log) {
     if (values_are_amounts(cells)) {
         extent_add(&span, 0);
         if (span.lo == span.hi)

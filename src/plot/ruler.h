@@ -2,24 +2,24 @@
 #ifndef PLOT_RULER_H
 #define PLOT_RULER_H
 
-#include "io/output/cells.h"
+#include "io/result/cells.h"
 #include "plot/scale.h"
 
 typedef struct ruler {
     scale scale;
-    const cell_table *cells; /* NULL if it measures values */
+    const result_cells *cells; /* NULL if it measures values */
     uint32_t axis;
     uint64_t bins;   /* with the flow bins */
     bool categories; /* a few distinct values, side by side whatever their distances */
 } ruler;
 
-ruler ruler_of_axis(const cell_table *cells, uint32_t axis);
+ruler ruler_of_axis(const result_cells *cells, uint32_t axis);
 
 /* For the values of these cells. It starts from 0 where they are amounts. */
-ruler ruler_of_values(const cell_table *cells, extent span, bool log);
+ruler ruler_of_values(const result_cells *cells, extent span, bool log);
 
 /* Whether the values are counts or sums, so that an empty cell is 0 and not NaN. */
-bool values_are_amounts(const cell_table *cells);
+bool values_are_amounts(const result_cells *cells);
 
 typedef struct interval {
     double from, to;

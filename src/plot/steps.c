@@ -29,7 +29,7 @@ static void add_step(step_maker *maker, interval span, double value, double vari
     maker->open_column = column;
 }
 
-static void add_cells(step_maker *maker, const cell_table *cells) {
+static void add_cells(step_maker *maker, const result_cells *cells) {
     const ruler *x = &maker->steps->x;
     bool has_gaps = cells->options.sparse && !x->categories;
     /* Between distinct values there are no bins, so there a thin gap is not a value of 0. */
@@ -42,14 +42,14 @@ static void add_cells(step_maker *maker, const cell_table *cells) {
         add_step(maker, span, cells_value(cells, cell),
                  cells->variances ? cells->variances[cell] : 0);
         reached = span.to;
-        if (cells->source.cumulative)
+        if (cells->shown.cumulative)
             between = cells_value(cells, cell);
     }
     if (has_gaps && reached < 1)
         add_step(maker, (interval){reached, 1}, between, 0);
 }
 
-bool steps_make(const cell_table *cells, uint32_t columns, bool log, step_list *steps,
+bool steps_make(const result_cells *cells, uint32_t columns, bool log, step_list *steps,
                 failure *error) {
     *steps = (step_list){.x = ruler_of_axis(cells, 0)};
     /* At worst, a gap or a wide bin comes between each two of the others. */

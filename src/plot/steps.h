@@ -20,7 +20,7 @@ typedef struct step_list {
 } step_list;
 
 /* Bins are joined only if there are more than `columns`. Free `items` afterwards. */
-bool steps_make(const cell_table *cells, uint32_t columns, bool log, step_list *steps,
+bool steps_make(const result_cells *cells, uint32_t columns, bool log, step_list *steps,
                 failure *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "plot/terminal.h"
 
-#include "io/output/text.h"
+#include "io/printable.h"
 
 #include <math.h>
 #include <stdlib.h>

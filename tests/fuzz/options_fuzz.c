@@ -2,10 +2,10 @@
  *
  * Each line of the input is a word. A line whose first byte is above 127 stands for the option of
  * that number, with the rest as its value, so that the fuzzer need not find the options' names. */
-#include "cli/bench/sweep.h"
-#include "cli/binning.h"
-#include "cli/option_table.h"
-#include "cli/parse.h"
+#include "cli/options/parse.h"
+#include "cli/options/table.h"
+#include "cli/selftest/bench/sweep.h"
+#include "cli/steps/binning.h"
 #include "io/utf8.h"
 
 #include <math.h>

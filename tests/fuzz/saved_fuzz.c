@@ -1,7 +1,7 @@
 /* Loads any bytes as a saved result, and shows what loads in every text form. */
-#include "io/output/json.h"
-#include "io/output/saved.h"
-#include "io/output/table.h"
+#include "io/saved/json.h"
+#include "io/saved/load.h"
+#include "io/write/csv.h"
 #include "plot/plot.h"
 #include "support/memory_file.h"
 
@@ -58,10 +58,10 @@ static void show(const result *shown) {
     if (!nowhere)
         nowhere = fopen("/dev/null", "we");
     failure error;
-    cell_table cells;
+    result_cells cells;
     if (!cells_read(shown, &cells, &error))
         return;
-    table_write(&cells, ',', nowhere, &error);
+    csv_write(&cells, ',', nowhere, &error);
     json_write(&cells, nowhere, &error);
     chart_write(&cells, &(plot_style){.log_scale = cells.totals.missing % 2}, nowhere, &error);
     cells_free(&cells);

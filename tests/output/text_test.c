@@ -1,5 +1,6 @@
-#include "io/output/table.h"
-#include "io/output/text.h"
+#include "io/printable.h"
+#include "io/write/csv.h"
+#include "io/write/numbers.h"
 #include "support/suite.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@ static bool agrees_with_printf(double value) {
     do
         snprintf(expected, sizeof expected, "%.*g", digits++, value);
     while (strtod(expected, NULL) != value);
-    return text_format_double(text, value) == strlen(expected) && strcmp(text, expected) == 0;
+    return format_double(text, value) == strlen(expected) && strcmp(text, expected) == 0;
 }
 
 static void doubles_get_the_digits_that_they_need(void) {
@@ -46,7 +47,7 @@ static void a_cell_stays_one_cell_of_text(void) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char text[32] = "";
         FILE *stream = fmemopen(text, sizeof text, "w");
-        table_write_text(cases[i][0], ',', stream);
+        csv_write_text(cases[i][0], ',', stream);
         fclose(stream);
         CU_ASSERT_STRING_EQUAL(text, cases[i][1]);
     }

@@ -1,0 +1,205 @@
+#include "cli/commands/commands.h"
+
+#include "cli/selftest/check/compare.h"
+#include "cli/steps/binning.h"
+#include "cli/steps/context.h"
+#include "cli/steps/outputs.h"
+#include "cli/steps/profile.h"
+#include "cli/steps/reading.h"
+
+typedef struct job {
+    const cli_options *options;
+    const team *members;
+    input *in;
+    binning grid;
+    clhist_context *context;
+    result made;
+    reference serial;
+    double mark; /* when the latest stage ended */
+    double read_seconds, range_seconds, check_seconds, write_seconds;
+} job;
+
+static bool writes(const job *work) {
+    return !work->members || work->members->rank == 0;
+}
+
+static bool open_input(job *work, failure *error) {
+    input_options wanted = reading_options(work->options);
+    if (work->members) {
+        wanted.share_index = work->members->rank;
+        wanted.share_count = work->members->size;
+        wanted.progress &= writes(work);
+    }
+    if (!input_open(&wanted, &work->in, error))
+        return false;
+    work->read_seconds += clock_lap(&work->mark);
+
+    result *made = &work->made;
+    uint32_t rank = (uint32_t)input_column_count(work->in);
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        made->names[axis] = input_column_name(work->in, axis);
+        made->numbers[axis] = input_column_number(work->in, axis);
+    }
+    made->weight_name = input_weight_name(work->in);
+    made->value_name = input_value_name(work->in);
+    return binning_read(&work->grid, work->options, (axis_names){rank, made->names, made->numbers},
+                        error);
+}
+
+static bool open_context(job *work, failure *error) {
+    const char *device = work->options->device;
+    const team *members = work->members;
+    if (members && !members->choose_device(members->state, &device, error))
+        return false;
+    return context_for(work->options, device, input_estimate_rows(work->in), &work->context, error);
+}
+
+static bool next_batch(job *work, clhist_batch *batch, failure *error) {
+    work->mark = seconds_now();
+    bool ok = input_next(work->in, batch, error);
+    work->read_seconds += clock_lap(&work->mark);
+    return ok;
+}
+
+static bool create_histogram(const job *work, clhist_context *context,
+                             const clhist_histogram_options *wanted, result *made, failure *error) {
+    return binning_create(work->options, context, wanted, made->names, &made->histogram, error) &&
+           (!writes(work) || outputs_check(work->options, made, error));
+}
+
+/* Tries the options on stand-in limits, so that a mistake does not cost a pass over the input. */
+static bool rehearse(const job *work, failure *error) {
+    clhist_histogram_options wanted = binning_options(&work->grid, work->options);
+    clhist_axis axes[CLHIST_MAX_RANK];
+    for (uint32_t i = 0; i < wanted.rank; i++) {
+        axes[i] = wanted.axes[i];
+        if (!binning_is_automatic(&work->grid, i))
+            continue;
+        if (axes[i].kind == CLHIST_AXIS_INTEGER)
+            return true; /* the data decide its bins */
+        axes[i].lo = 1;
+        axes[i].hi = 2;
+    }
+    wanted.axes = axes;
+    wanted.method = NULL;
+    result empty = work->made;
+    bool ok = create_histogram(work, NULL, &wanted, &empty, error);
+    clhist_histogram_destroy(empty.histogram);
+    return ok;
+}
+
+static bool update_range(job *work, uint32_t axis, clhist_range *range, failure *error) {
+    input_values values;
+    clhist_range serial = *range;
+    if (!input_column_values(work->in, axis, &values, error) ||
+        !library_ok(clhist_range_update(work->context, range, &values.column, NULL, values.rows),
+                    error))
+        return false;
+    work->range_seconds += clock_lap(&work->mark);
+    if (!work->options->check)
+        return true;
+    bool ok =
+        library_ok(clhist_range_update(NULL, &serial, &values.column, NULL, values.rows), error) &&
+        compare_range(range, &serial, work->made.names[axis], error);
+    work->check_seconds += clock_lap(&work->mark);
+    return ok;
+}
+
+static bool scan_ranges(job *work, clhist_range *ranges, failure *error) {
+    for (clhist_batch batch; next_batch(work, &batch, error);) {
+        if (batch.rows == 0)
+            return true;
+        for (uint32_t axis = 0; axis < work->grid.named.rank; axis++)
+            if (binning_is_automatic(&work->grid, axis) &&
+                !update_range(work, axis, &ranges[axis], error))
+                return false;
+    }
+    return false;
+}
+
+static bool settle_limits(job *work, failure *error) {
+    uint32_t rank = work->grid.named.rank;
+    bool automatic = false;
+    for (uint32_t axis = 0; axis < rank; axis++)
+        automatic |= binning_is_automatic(&work->grid, axis);
+    if (!automatic)
+        return true;
+    clhist_range ranges[CLHIST_MAX_RANK] = {0};
+    const team *members = work->members;
+    input_plan_rewind(work->in);
+    return rehearse(work, error) && scan_ranges(work, ranges, error) &&
+           (!members || members->share_ranges(members->state, ranges, rank, error)) &&
+           binning_fit(&work->grid, ranges, error) && input_rewind(work->in, error);
+}
+
+static bool fill(job *work, failure *error) {
+    bool check = work->options->check;
+    clhist_histogram_options wanted = binning_options(&work->grid, work->options);
+    if (!create_histogram(work, work->context, &wanted, &work->made, error) ||
+        (check && !reference_create(&work->serial, &wanted, error)))
+        return false;
+    for (clhist_batch batch; next_batch(work, &batch, error);) {
+        if (batch.rows == 0)
+            return library_ok(clhist_histogram_wait(work->made.histogram), error);
+        if (!library_ok(clhist_histogram_fill(work->made.histogram, &batch), error))
+            return false;
+        work->mark = seconds_now();
+        if (check && !reference_fill(&work->serial, &batch, error))
+            return false;
+        work->check_seconds += clock_lap(&work->mark);
+    }
+    return false;
+}
+
+static bool finish(job *work, failure *error) {
+    const team *members = work->members;
+    clhist_histogram *histogram = work->made.histogram;
+    reading_print_skipped(work->in);
+    work->mark = seconds_now();
+    if (work->options->check &&
+        !compare_histogram(histogram, &work->serial, work->made.names, error))
+        return false;
+    work->check_seconds += clock_lap(&work->mark);
+    if (members && !members->gather(members->state, histogram, error))
+        return false;
+    if (!writes(work))
+        return true;
+    context_print_notice(work->context);
+    work->mark = seconds_now();
+    if (!outputs_write(work->options, &work->made, error))
+        return false;
+    work->write_seconds = clock_lap(&work->mark);
+    context_print_agreement(work->options, work->context);
+    return true;
+}
+
+static bool print_profile(job *work, double start, failure *error) {
+    clhist_profile profile = {.size = sizeof profile};
+    if (!library_ok(clhist_histogram_profile(work->made.histogram, &profile), error))
+        return false;
+    profile_print(&profile);
+    profile_print_seconds("read", work->read_seconds);
+    profile_print_seconds("range", work->range_seconds);
+    if (work->options->check)
+        profile_print_seconds("check", work->check_seconds);
+    profile_print_seconds("write", work->write_seconds);
+    profile_print_seconds("total", seconds_now() - start);
+    return true;
+}
+
+bool histogram_run(const cli_options *options, const team *members, failure *error) {
+    double start = seconds_now();
+    job work = {.options = options, .members = members, .mark = start};
+    bool ok = reading_check_outputs(options, error) &&
+              (!writes(&work) || outputs_check_files(options, error)) &&
+              binning_load(&work.grid, options, error) && open_input(&work, error) &&
+              open_context(&work, error) && settle_limits(&work, error) && fill(&work, error) &&
+              finish(&work, error) &&
+              (!options->profile || !writes(&work) || print_profile(&work, start, error));
+    reference_free(&work.serial);
+    clhist_histogram_destroy(work.made.histogram);
+    clhist_context_destroy(work.context);
+    binning_free(&work.grid);
+    input_close(work.in);
+    return ok;
+}

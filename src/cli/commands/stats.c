@@ -1,0 +1,161 @@
+#include "cli/commands/commands.h"
+
+#include "cli/options/arguments.h"
+#include "cli/selftest/check/compare.h"
+#include "cli/steps/context.h"
+#include "cli/steps/memory.h"
+#include "cli/steps/profile.h"
+#include "cli/steps/reading.h"
+#include "cli/steps/summaries.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct job {
+    const cli_options *options;
+    input *in;
+    input_array *whole;
+    clhist_context *context;
+    const char **names;
+    clhist_summary *summaries, *serial; /* the second only with --check */
+    summary_list list;
+    double reduce_seconds, check_seconds;
+} job;
+
+static bool make_room(job *work, double count, failure *error) {
+    bool check = work->options->check;
+    if (!memory_check(count * (check ? 2 : 1) * sizeof(clhist_summary), "the summaries", error))
+        return false;
+    if (count >= 0x1p53)
+        return fail_memory(error);
+    work->list.count = (uint64_t)count;
+    work->list.rows = work->summaries = calloc(work->list.count + 1, sizeof *work->summaries);
+    work->serial = check ? calloc(work->list.count + 1, sizeof *work->serial) : NULL;
+    return (work->summaries && (work->serial || !check)) || fail_memory(error);
+}
+
+/* `serial` is written only with --check. */
+static bool reduce(job *work, const clhist_array *array, uint32_t axes, clhist_summary *summaries,
+                   clhist_summary *serial, uint64_t count, failure *error) {
+    double mark = seconds_now();
+    if (!library_ok(clhist_reduce(work->context, array, axes, summaries, count), error))
+        return false;
+    work->reduce_seconds += clock_lap(&mark);
+    bool ok =
+        !work->options->check || library_ok(clhist_reduce(NULL, array, axes, serial, count), error);
+    work->check_seconds += clock_lap(&mark);
+    return ok;
+}
+
+static bool add_column(job *work, size_t column, failure *error) {
+    input_values values;
+    if (!input_column_values(work->in, column, &values, error))
+        return false;
+    clhist_array array = {values.column.data, values.column.type, 1, &values.rows,
+                          values.column.stride ? &values.column.stride : NULL};
+    clhist_summary found = {0}, serial = {0};
+    if (values.rows > 0 && !reduce(work, &array, CLHIST_ALL_AXES, &found, &serial, 1, error))
+        return false;
+    found.missing += values.absent;
+    serial.missing += values.absent;
+    clhist_summary_merge(&work->summaries[column], &found);
+    if (work->serial)
+        clhist_summary_merge(&work->serial[column], &serial);
+    return true;
+}
+
+static bool add_batches(job *work, failure *error) {
+    for (clhist_batch batch; input_next(work->in, &batch, error);) {
+        if (batch.rows == 0)
+            return true;
+        for (size_t column = 0; column < work->list.count; column++)
+            if (!add_column(work, column, error))
+                return false;
+    }
+    return false;
+}
+
+static bool summarise_columns(job *work, failure *error) {
+    const cli_options *options = work->options;
+    input_options wanted = reading_options(options);
+    if (!input_open(&wanted, &work->in, error))
+        return false;
+    size_t count = input_column_count(work->in);
+    work->list.names = work->names = calloc(count, sizeof *work->names);
+    if (!work->names)
+        return fail_memory(error);
+    if (!make_room(work, (double)count, error) ||
+        !context_for(options, options->device, input_estimate_rows(work->in), &work->context,
+                     error) ||
+        !add_batches(work, error))
+        return false;
+    reading_print_skipped(work->in);
+    for (size_t column = 0; column < count; column++) {
+        clhist_summary *summary = &work->summaries[column];
+        work->names[column] = input_column_name(work->in, column);
+        if (work->serial &&
+            !compare_summary(summary, &work->serial[column], work->names[column], error))
+            return false;
+        if (summary->count == 0) /* it may never have been reduced */
+            summary->min = summary->max = summary->mean = summary->std = NAN;
+    }
+    return true;
+}
+
+static bool summarise_array(job *work, failure *error) {
+    const cli_options *options = work->options;
+    input_options wanted = reading_options(options);
+    summary_list *list = &work->list;
+    clhist_array array;
+    uint32_t axes;
+    if (!input_array_open(&wanted, &work->whole, &array, error) ||
+        !parse_axis_set("--axis", span_of(options->reduced_axes), array.rank, &axes, error))
+        return false;
+    double count = 1;
+    uint64_t elements = 1;
+    for (uint32_t axis = 0; axis < array.rank; axis++) {
+        elements *= array.shape[axis];
+        if (axes >> axis & 1)
+            continue;
+        list->kept_axes[list->kept_count] = axis;
+        list->kept_lengths[list->kept_count++] = array.shape[axis];
+        count *= (double)array.shape[axis];
+    }
+    return make_room(work, count, error) &&
+           context_for(options, options->device, elements, &work->context, error) &&
+           reduce(work, &array, axes, work->summaries, work->serial, list->count, error) &&
+           input_array_check(work->whole, error) &&
+           (!work->serial || compare_summaries(work->summaries, work->serial, list->count, error));
+}
+
+static void report(const job *work, double start) {
+    context_print_notice(work->context);
+    context_print_agreement(work->options, work->context);
+    if (!work->options->profile)
+        return;
+    char name[256];
+    context_name(work->context, name, sizeof name);
+    profile_print_text("device", name);
+    profile_print_seconds("reduce", work->reduce_seconds);
+    if (work->options->check)
+        profile_print_seconds("check", work->check_seconds);
+    profile_print_seconds("total", seconds_now() - start);
+}
+
+bool stats_run(const cli_options *options, failure *error) {
+    double start = seconds_now();
+    job work = {.options = options};
+    bool ok =
+        reading_check_outputs(options, error) && summaries_check_files(options, error) &&
+        (options->reduced_axes ? summarise_array(&work, error) : summarise_columns(&work, error)) &&
+        summaries_write(options, &work.list, error);
+    if (ok)
+        report(&work, start);
+    free(work.summaries);
+    free(work.serial);
+    free(work.names);
+    clhist_context_destroy(work.context);
+    input_array_close(work.whole);
+    input_close(work.in);
+    return ok;
+}

@@ -1,0 +1,69 @@
+#include "cli/options/conflicts.h"
+
+/* The first option given that shapes an axis, or NULL. */
+static const char *binning_option(const cli_options *options) {
+    if (options->bins.count > 0)
+        return "--bins";
+    if (options->ranges.count > 0)
+        return "--range";
+    if (options->edges.count > 0)
+        return "--edges";
+    if (options->log_bins.count > 0)
+        return "--log-bins";
+    if (options->given_edges)
+        return "--use-given-edges";
+    return options->irregular_edges ? "--use-irregular-edges" : NULL;
+}
+
+static bool check_binning(const cli_options *options, failure *error) {
+    const char *binning = binning_option(options);
+    if (options->like && (binning || options->unique))
+        return fail_usage(error, "--like sets every axis; leave out it or %s",
+                          binning ? binning : "--unique");
+    if (options->unique && (binning || options->flow))
+        return fail_usage(error,
+                          "--unique gives each value a bin of its own, so %s does not apply; "
+                          "--where limits the values",
+                          binning ? binning : "--flow");
+    if (options->statistic && !options->value_column)
+        return fail_usage(error, "--stat needs --value-column COL, the column to take it of");
+    if (options->value_column && !options->statistic)
+        return fail_usage(error, "--value-column needs --stat sum, mean, std, min or max");
+    if (options->statistic && options->variance)
+        return fail_usage(error, "--variance is for counts and weights, not for --stat; "
+                                 "--stat std gives the spread in each bin");
+    return true;
+}
+
+static bool check_input(const cli_options *options, failure *error) {
+    if (options->dims && !options->raw_type)
+        return fail_usage(error, "--dims is for generated data, or for raw input with --type; "
+                                 "did you mean --columns?");
+    if (options->header && options->no_header)
+        return fail_usage(error, "give --header or --no-header, not both");
+    if (options->reduced_axes &&
+        (options->columns.count > 0 || options->cuts.count > 0 || options->flatten))
+        return fail_usage(error, "--axis summarises a whole array, so --columns, --where and "
+                                 "--flatten do not apply");
+    if (options->reduced_axes && options->files.count > 1)
+        return fail_usage(error, "--axis takes one file, not %zu", options->files.count);
+    return true;
+}
+
+bool conflicts_check(const cli_options *options, failure *error) {
+    switch (options->command) {
+    case COMMAND_FILE:
+        return check_input(options, error) && check_binning(options, error);
+    case COMMAND_STATS:
+        return check_input(options, error);
+    case COMMAND_GENERATE:
+        if (options->device_data && options->list_data)
+            return fail_usage(error, "give --device-data or --list-data, not both");
+        return check_binning(options, error);
+    case COMMAND_BENCH:
+        return !(options->sweep.trials && options->sweep.budget > 0) ||
+               fail_usage(error, "give --trials or --budget, not both");
+    default:
+        return true;
+    }
+}

@@ -1,0 +1,96 @@
+/* The command line, parsed. Text points into argv; what was not given is zero. */
+#ifndef CLI_OPTIONS_OPTIONS_H
+#define CLI_OPTIONS_OPTIONS_H
+
+#include <clhist.h>
+
+#define MAX_GENERATED_ROWS (UINT64_C(1) << 40)
+
+typedef enum cli_command {
+    COMMAND_FILE = 0, /* one histogram of the input */
+    COMMAND_GENERATE, /* generated data, checked against serial C */
+    COMMAND_DEVICES,
+    COMMAND_STATS,
+    COMMAND_SHOW,
+    COMMAND_MERGE,
+    COMMAND_BENCH,
+    COMMAND_COUNT
+} cli_command;
+
+/* The values of a repeatable option, each as it was typed. */
+typedef struct text_list {
+    const char **items;
+    size_t count;
+} text_list;
+
+typedef enum cli_format {
+    FORMAT_AUTO = 0, /* a chart on a terminal, else CSV */
+    FORMAT_CSV,
+    FORMAT_TSV,
+    FORMAT_JSON,
+    FORMAT_CHART
+} cli_format;
+
+/* What `clhist bench` varies. Each value may be a list with commas. */
+typedef struct sweep_options {
+    text_list work, dims, rows, bins, types, samples, layouts, edges, weighting, distributions;
+    text_list reduced_axes, devices, methods;
+    uint64_t trials;
+    double budget;
+    bool no_serial;
+} sweep_options;
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped for reading. */
+typedef struct cli_options {
+    cli_command command;
+    text_list files; /* "-" is standard input */
+    bool help, version;
+    bool usage; /* there is nothing to read and nothing else to do */
+
+    /* Where it runs */
+    const char *device;
+    const char *method;
+    uint64_t threads;
+    bool check, profile, quiet;
+
+    /* Binning. The lists name axes, so per_axis.h reads them once the axes' names are known. */
+    text_list bins, ranges, edges, log_bins;
+    const char *like;
+    bool variance, exact, flow, sparse, unique;
+
+    /* What is done with the result */
+    text_list project, rebin;
+    bool density, cumulative;
+    text_list outputs;
+    int format; /* a cli_format */
+    bool log_scale;
+    const char *title;
+
+    /* Input */
+    text_list columns, cuts;
+    const char *weight_column;
+    const char *value_column;
+    int statistic; /* a clhist_statistic */
+    int raw_type;  /* a clhist_type */
+    uint64_t dims;
+    bool flatten;
+    const char *dataset;
+    char delimiter, decimal;
+    bool header, no_header, skip_bad_rows;
+    uint64_t skip_lines;
+    const char *reduced_axes;
+
+    /* Generated data */
+    uint64_t rows;
+    bool single_precision, all_precisions, weights, given_edges, irregular_edges;
+    bool device_data, list_data;
+    bool gpu_global, gpu_shared, gpu_both, cpu, full;
+    int distribution; /* a sample_distribution */
+    uint64_t seed;
+    const char *outdir;
+    bool test;
+
+    sweep_options sweep;
+} cli_options;
+
+#endif

@@ -1,0 +1,219 @@
+#include "cli/steps/binning.h"
+
+#include "cli/steps/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t default_bins(uint32_t rank) {
+    if (rank <= 2)
+        return 64;
+    return rank == 3 ? 16 : 8;
+}
+
+static bool read_bins(span text, clhist_axis *axis, failure *error) {
+    if (span_is(text, "int")) {
+        axis->kind = CLHIST_AXIS_INTEGER;
+        return true;
+    }
+    return parse_count("--bins", text, 1, CLHIST_MAX_BINS, &axis->bins, error) ||
+           fail_usage(error, "%s, nor the word int", error->message);
+}
+
+static bool read_limit(span text, double *limit, failure *error) {
+    if (text.length == 0 || span_is(text, "auto"))
+        return true;
+    if (!parse_real("--range", text, limit, error))
+        return false;
+    return isfinite(*limit) ||
+           fail_usage(error, "--range: a limit must be finite; use auto, --flow or --edges");
+}
+
+static bool read_range(span text, clhist_axis *axis, failure *error) {
+    if (span_is(text, "auto"))
+        return true;
+    span rest = text, lo, hi;
+    if (!span_next(&rest, ':', &lo) || !span_next(&rest, ':', &hi) || rest.text)
+        return fail_usage(error, "--range: '%.*s' is not LO:HI or auto", SPAN_SHOWN(text));
+    if (!read_limit(lo, &axis->lo, error) || !read_limit(hi, &axis->hi, error))
+        return false;
+    return !(axis->lo > axis->hi) ||
+           fail_usage(error, "--range: in '%.*s' LO is above HI", SPAN_SHOWN(text));
+}
+
+static bool read_log_bins(binning *grid, const cli_options *options, failure *error) {
+    uint32_t selected[CLHIST_MAX_RANK], count;
+    if (!per_axis_select("--log-bins", &options->log_bins, &grid->named, selected, &count, error))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        clhist_axis *axis = &grid->axes[selected[i]];
+        const char *name = grid->named.names[selected[i]];
+        if (axis->kind == CLHIST_AXIS_EDGES)
+            continue;
+        if (axis->kind == CLHIST_AXIS_INTEGER)
+            return fail_usage(error, "'%s' cannot have both --bins int and --log-bins", name);
+        if (axis->lo <= 0 || axis->hi <= 0)
+            return fail_usage(error, "--log-bins: the --range of '%s' must be above zero", name);
+        axis->kind = CLHIST_AXIS_LOG;
+    }
+    return true;
+}
+
+static bool read_axes(binning *grid, const cli_options *options, failure *error) {
+    const axis_names *named = &grid->named;
+    span bins[CLHIST_MAX_RANK], ranges[CLHIST_MAX_RANK], edges[CLHIST_MAX_RANK];
+    if (!per_axis_values("--bins", &options->bins, named, true, bins, error))
+        return false;
+    if (!per_axis_values("--range", &options->ranges, named, true, ranges, error))
+        return fail_usage(error, "%s\nA range is LO:HI, or COL=LO:HI for one axis.",
+                          error->message);
+    if (!per_axis_values("--edges", &options->edges, named, false, edges, error))
+        return false;
+    for (uint32_t i = 0; i < named->rank; i++) {
+        clhist_axis *axis = &grid->axes[i];
+        edge_list *given = &grid->given[i];
+        *axis = (clhist_axis){.bins = default_bins(named->rank), .lo = NAN, .hi = NAN};
+        if ((bins[i].text && !read_bins(bins[i], axis, error)) ||
+            (ranges[i].text && !read_range(ranges[i], axis, error)) ||
+            (edges[i].text && !edges_read(edges[i], given, error)))
+            return false;
+        if (edges[i].text)
+            *axis = (clhist_axis){CLHIST_AXIS_EDGES, given->count - 1, .edges = given->edges};
+    }
+    return read_log_bins(grid, options, error);
+}
+
+/* Columns may be named otherwise than the saved axes, but must not have traded places. */
+static bool check_saved_order(const binning *grid, const cli_options *options, failure *error) {
+    const char *const *saved = grid->like.result.names, *const *names = grid->named.names;
+    for (uint32_t axis = 0; axis < grid->named.rank; axis++)
+        for (uint32_t other = 0; other < grid->named.rank; other++)
+            if (strcmp(names[axis], saved[axis]) != 0 && strcmp(names[axis], saved[other]) == 0)
+                return fail_usage(error,
+                                  "--like: '%s' is axis %u in %s, but axis %u here; give --columns "
+                                  "in the saved order",
+                                  names[axis], other + 1, options->like, axis + 1);
+    return true;
+}
+
+static bool copy_saved_axes(binning *grid, const cli_options *options, failure *error) {
+    clhist_histogram_options saved = result_options(&grid->like.result);
+    if (saved.rank != grid->named.rank)
+        return fail_usage(error, "--like: %s has %u %s, not %u; %s", options->like, saved.rank,
+                          saved.rank == 1 ? "axis" : "axes", grid->named.rank,
+                          options->command == COMMAND_FILE ? "choose the columns with --columns"
+                                                           : "change --dims");
+    memcpy(grid->axes, saved.axes, saved.rank * sizeof *saved.axes);
+    return check_saved_order(grid, options, error);
+}
+
+bool binning_load(binning *grid, const cli_options *options, failure *error) {
+    return !options->like || saved_result_load(options->like, &grid->like, error);
+}
+
+bool binning_read(binning *grid, const cli_options *options, axis_names named, failure *error) {
+    grid->named = named;
+    if (options->like)
+        return copy_saved_axes(grid, options, error);
+    if (!options->unique)
+        return read_axes(grid, options, error);
+    grid->axes[0] = (clhist_axis){.kind = CLHIST_AXIS_DISTINCT};
+    return named.rank == 1 ||
+           fail_usage(error,
+                      "--unique takes one column, not %u; --sparse --bins int counts combinations "
+                      "of whole numbers",
+                      named.rank);
+}
+
+bool binning_is_automatic(const binning *grid, uint32_t axis) {
+    return isnan(grid->axes[axis].lo) || isnan(grid->axes[axis].hi);
+}
+
+bool binning_fit(binning *grid, const clhist_range *ranges, failure *error) {
+    for (uint32_t i = 0; i < grid->named.rank; i++)
+        if (binning_is_automatic(grid, i) &&
+            !library_ok(clhist_axis_fit(&grid->axes[i], &ranges[i]), error))
+            return fail(error, error->status, "'%s': %s; set both limits with --range",
+                        grid->named.names[i], error->message);
+    return true;
+}
+
+clhist_histogram_options binning_options(const binning *grid, const cli_options *options) {
+    bool weighted = options->weight_column || options->weights;
+    return (clhist_histogram_options){
+        .size = sizeof(clhist_histogram_options),
+        .rank = grid->named.rank,
+        .axes = grid->axes,
+        .statistic = (clhist_statistic)options->statistic,
+        .weighted = weighted,
+        .variance = options->variance,
+        .exact = options->exact,
+        .flow = options->flow || (options->like && result_options(&grid->like.result).flow),
+        .sparse = options->sparse || grid->axes[0].kind == CLHIST_AXIS_DISTINCT,
+        .method = options->method};
+}
+
+/* The first axis that the library refuses by itself, or the rank. */
+static uint32_t find_refused_axis(const clhist_histogram_options *wanted) {
+    uint32_t axis = 0;
+    for (; axis < wanted->rank; axis++) {
+        clhist_histogram_options alone = {
+            .size = sizeof alone, .rank = 1, .axes = &wanted->axes[axis], .sparse = true};
+        clhist_histogram *histogram = NULL;
+        clhist_status status = clhist_histogram_create(NULL, &alone, &histogram);
+        clhist_histogram_destroy(histogram);
+        if (status == CLHIST_ERROR_ARGUMENT || status == CLHIST_ERROR_TOO_LARGE)
+            break;
+    }
+    return axis;
+}
+
+static bool fail_size(const clhist_histogram_options *wanted, failure *error) {
+    const char *remedy = "Use --sparse to keep only the filled cells, or fewer --bins.";
+    if (wanted->rank == 1 && wanted->axes[0].kind == CLHIST_AXIS_INTEGER)
+        remedy = "Narrow --range, or count each distinct value with --unique.";
+    else if (wanted->sparse || wanted->rank == 1)
+        remedy = "Use fewer --bins.";
+    int cause = (int)strcspn(error->message, ";"); /* the library's own remedy follows that */
+    return fail_usage(error, "%.*s\n%s", cause, error->message, remedy);
+}
+
+bool binning_check_size(const cli_options *options, const clhist_histogram_options *wanted,
+                        failure *error) {
+    bool generated = options->command == COMMAND_GENERATE;
+    return memory_check_histogram(wanted, generated ? options->rows : 0,
+                                  generated || options->check, error) ||
+           fail_size(wanted, error);
+}
+
+bool binning_create(const cli_options *options, clhist_context *context,
+                    const clhist_histogram_options *wanted, const char *const *names,
+                    clhist_histogram **histogram, failure *error) {
+    if (!binning_check_size(options, wanted, error))
+        return false;
+    clhist_status status = clhist_histogram_create(context, wanted, histogram);
+    if (library_ok(status, error))
+        return true;
+    if (status != CLHIST_ERROR_ARGUMENT && status != CLHIST_ERROR_TOO_LARGE)
+        return false;
+    uint32_t axis = find_refused_axis(wanted);
+    if (axis < wanted->rank)
+        return fail_usage(error, "'%s': %s%s", names[axis], error->message,
+                          wanted->axes[axis].kind == CLHIST_AXIS_INTEGER
+                              ? "; change --range, or count each distinct value with --unique"
+                              : "");
+    return status == CLHIST_ERROR_TOO_LARGE && fail_size(wanted, error);
+}
+
+void binning_free_edges(binning *grid) {
+    for (uint32_t i = 0; i < CLHIST_MAX_RANK; i++) {
+        free(grid->given[i].edges);
+        grid->given[i] = (edge_list){0};
+    }
+}
+
+void binning_free(binning *grid) {
+    binning_free_edges(grid);
+    saved_result_free(&grid->like);
+}

@@ -1,0 +1,46 @@
+/* From the binning options to a histogram's axes. */
+#ifndef CLI_STEPS_BINNING_H
+#define CLI_STEPS_BINNING_H
+
+#include "cli/options/edges.h"
+#include "cli/options/per_axis.h"
+#include "io/saved/load.h"
+
+/* Zero it first, and free it after a failure too. */
+typedef struct binning {
+    axis_names named;
+    clhist_axis axes[CLHIST_MAX_RANK]; /* a limit that is still automatic is NaN */
+    edge_list given[CLHIST_MAX_RANK];
+    saved_result like;
+} binning;
+
+/* Loads --like, if it was given. */
+bool binning_load(binning *grid, const cli_options *options, failure *error);
+
+/* Settles the axes but for their automatic limits. The names must outlive the binning. */
+bool binning_read(binning *grid, const cli_options *options, axis_names named, failure *error);
+
+bool binning_is_automatic(const binning *grid, uint32_t axis);
+
+/* Settles the automatic limits, from a range for each axis. */
+bool binning_fit(binning *grid, const clhist_range *ranges, failure *error);
+
+/* The histogram that the options ask for. It points into the binning. */
+clhist_histogram_options binning_options(const binning *grid, const cli_options *options);
+
+/* Refuses a histogram that would not fit in memory. Its limits may still be automatic. */
+bool binning_check_size(const cli_options *options, const clhist_histogram_options *wanted,
+                        failure *error);
+
+/* As clhist_histogram_create(), but it refuses what would not fit in memory, and a failure names
+ * the axis or the option that would help. */
+bool binning_create(const cli_options *options, clhist_context *context,
+                    const clhist_histogram_options *wanted, const char *const *names,
+                    clhist_histogram **histogram, failure *error);
+
+/* Undoes binning_read(), so that it can be called again. */
+void binning_free_edges(binning *grid);
+
+void binning_free(binning *grid);
+
+#endif

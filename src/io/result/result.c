@@ -1,0 +1,82 @@
+#include "io/result/result.h"
+
+#include "io/printable.h"
+#include "io/write/numbers.h"
+
+#include <stdio.h>
+
+clhist_histogram_options result_options(const result *shown) {
+    clhist_histogram_options options = {.size = sizeof options};
+    clhist_histogram_describe(shown->histogram, &options);
+    return options;
+}
+
+const char *result_quantity(const result *shown) {
+    clhist_histogram_options options = result_options(shown);
+    if (shown->density)
+        return "density";
+    if (options.statistic != CLHIST_STATISTIC_NONE)
+        return statistic_name(options.statistic);
+    return options.weighted ? "sum" : "count";
+}
+
+void result_describe_quantity(const result *shown, char text[RESULT_TEXT_SIZE]) {
+    clhist_histogram_options options = result_options(shown);
+    const char *column = options.statistic ? shown->value_name : shown->weight_name;
+    if (options.weighted && !options.statistic && !column)
+        column = "weights";
+    if (shown->density)
+        column = NULL;
+    char name[RESULT_TEXT_SIZE / 2];
+    bool weighted = options.weighted && options.statistic >= CLHIST_STATISTIC_SUM &&
+                    options.statistic <= CLHIST_STATISTIC_STD;
+    snprintf(text, RESULT_TEXT_SIZE, "%s%s%s%s%s", shown->cumulative ? "cumulative " : "",
+             weighted ? "weighted " : "", result_quantity(shown), column ? " of " : "",
+             text_printable(name, sizeof name, column ? column : ""));
+}
+
+void totals_describe(const clhist_totals *totals, bool complete, char text[RESULT_TEXT_SIZE]) {
+    static const char *const names[] = {"in range", "outside", "missing", "rejected"};
+    const uint64_t parts[] = {totals->in_range, totals->outside, totals->missing, totals->rejected};
+    uint64_t rows = parts[0] + parts[1] + parts[2] + parts[3];
+    text += format_grouped(text, rows);
+    text += sprintf(text, rows == 1 ? " row" : " rows");
+    const char *separator = ": ";
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        if (!complete && (parts[i] == 0 || rows == totals->in_range))
+            continue;
+        char count[NUMBER_TEXT_SIZE];
+        format_grouped(count, parts[i]);
+        text += sprintf(text, "%s%s %s", separator, count, names[i]);
+        separator = ", ";
+    }
+}
+
+bool result_project(const result *whole, const uint32_t *axes, uint32_t count, result *projected,
+                    failure *error) {
+    *projected = *whole;
+    projected->histogram = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        projected->names[i] = whole->names[axes[i]];
+        projected->numbers[i] = whole->numbers[axes[i]] ? whole->numbers[axes[i]] : axes[i] + 1;
+    }
+    return library_ok(
+        clhist_histogram_project(whole->histogram, axes, count, &projected->histogram), error);
+}
+
+const char *axis_kind_name(uint32_t kind) {
+    static const char *const names[] = {[CLHIST_AXIS_REGULAR] = "regular",
+                                        [CLHIST_AXIS_LOG] = "log",
+                                        [CLHIST_AXIS_INTEGER] = "integer",
+                                        [CLHIST_AXIS_EDGES] = "edges",
+                                        [CLHIST_AXIS_DISTINCT] = "distinct"};
+    return kind < sizeof names / sizeof *names ? names[kind] : NULL;
+}
+
+const char *statistic_name(uint32_t statistic) {
+    static const char *const names[] = {
+        [CLHIST_STATISTIC_NONE] = "none", [CLHIST_STATISTIC_SUM] = "sum",
+        [CLHIST_STATISTIC_MEAN] = "mean", [CLHIST_STATISTIC_STD] = "std",
+        [CLHIST_STATISTIC_MIN] = "min",   [CLHIST_STATISTIC_MAX] = "max"};
+    return statistic < sizeof names / sizeof *names ? names[statistic] : NULL;
+}

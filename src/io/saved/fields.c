@@ -1,0 +1,30 @@
+#include "io/saved/fields.h"
+
+#include <stdio.h>
+
+field_list fields_of(result *shown, clhist_histogram_options *options, clhist_totals *totals) {
+    return (field_list){
+        .flags = {{"weighted", &options->weighted},
+                  {"variance", &options->variance},
+                  {"exact", &options->exact},
+                  {"flow", &options->flow},
+                  {"sparse", &options->sparse},
+                  {"density", &shown->density},
+                  {"cumulative", &shown->cumulative}},
+        .rows = {{"rows_in_range", &totals->in_range},
+                 {"rows_outside", &totals->outside},
+                 {"rows_missing", &totals->missing},
+                 {"rows_rejected", &totals->rejected}},
+        .texts = {{"weight_name", &shown->weight_name}, {"value_name", &shown->value_name}}};
+}
+
+const char *raw_member_name(char name[MEMBER_NAME_SIZE], const clhist_accumulator *accumulator,
+                            const char *suffix) {
+    snprintf(name, MEMBER_NAME_SIZE, "raw_%s%s", accumulator->name, suffix);
+    return name;
+}
+
+const char *axis_member_name(char name[MEMBER_NAME_SIZE], const char *field, uint32_t axis) {
+    snprintf(name, MEMBER_NAME_SIZE, "%s_%u", field, (unsigned)axis);
+    return name;
+}

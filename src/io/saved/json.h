@@ -1,0 +1,30 @@
+/* Results in the JSON form of the Scikit-HEP Unified Histogram Interface (UHI), schema 1. */
+#ifndef IO_SAVED_JSON_H
+#define IO_SAVED_JSON_H
+
+#include "io/result/cells.h"
+#include "io/saved/loader.h"
+
+#include <stdio.h>
+
+enum {
+    /* Of a file that is read back. The parser's tree takes many times the text's memory. */
+    JSON_MAX_MEBIBYTES = 128,
+    JSON_MAX_SIZE = JSON_MAX_MEBIBYTES << 20
+};
+
+/* Whether JSON can carry a histogram with these options, as far as that can be told without its
+ * cells. The axes must have their edges. */
+bool json_check_options(const clhist_histogram_options *options, failure *error);
+
+/* Writes nothing if it cannot carry these cells. The caller checks the stream for errors. */
+bool json_write(const result_cells *cells, FILE *stream, failure *error);
+
+bool json_read(FILE *stream, result_loader *loader);
+
+/* Whether the storage holds something other than the accumulators, which are then saved too. */
+static inline bool json_needs_raw(const result *shown, const clhist_histogram_options *options) {
+    return shown->density || shown->cumulative || options->statistic;
+}
+
+#endif

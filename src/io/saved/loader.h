@@ -1,0 +1,42 @@
+/* A saved result while it is being read. A reader fills in the options, the axes and the totals,
+ * calls loader_create(), gives each accumulator its data, and calls loader_import(). */
+#ifndef IO_SAVED_LOADER_H
+#define IO_SAVED_LOADER_H
+
+#include "io/saved/fields.h"
+#include "io/saved/load.h"
+
+typedef struct result_loader {
+    const char *path; /* for messages */
+    failure *error;
+    saved_result *saved;
+    arena arrays; /* lasts until the reading ends */
+    clhist_histogram_options options;
+    clhist_axis axes[CLHIST_MAX_RANK]; /* the kind, and `bins` and `edges` for every kind */
+    clhist_state state;
+} result_loader;
+
+/* Says that the file is not a valid result, and why. */
+void loader_complain(result_loader *loader, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+#define fail_invalid(loader, ...) (loader_complain(loader, __VA_ARGS__), failure_result())
+
+field_list loader_fields(result_loader *loader);
+bool loader_check_version(result_loader *loader, uint64_t version);
+bool loader_set_rank(result_loader *loader, uint64_t rank);
+bool loader_set_statistic(result_loader *loader, const char *name);
+bool loader_set_axis_kind(result_loader *loader, uint32_t axis, const char *name);
+
+/* Points `*name` at a copy that lasts as long as the result. */
+bool loader_keep_name(result_loader *loader, const char *text, const char **name);
+
+/* Cells on an axis, and the product of these, or UINT64_MAX if that overflows. */
+uint64_t loader_axis_cells(const result_loader *loader, uint32_t axis);
+uint64_t loader_dense_cells(const result_loader *loader);
+
+/* Creates the empty histogram, and lists in the state the accumulators that it calls for. Check
+ * first that the file holds as many cells as its axes claim. */
+bool loader_create(result_loader *loader);
+bool loader_import(result_loader *loader);
+
+#endif
