@@ -30,10 +30,10 @@ INLINE void add_to_private_accumulator(global ulong *words, const int kind, payl
     if (kind == COUNT)
         ++*words;
     else if (!IS_SUM(kind))
-        *words = HIGHER(*words, extreme_key(quantity, row));
+        *words = HIGHER(*words, extreme_key(kind, row));
 #if HAS_SUMS && !EXACT_SUMS
     else
-        *words = as_ulong(as_double(*words) + real_term(quantity, row));
+        *words = as_ulong(as_double(*words) + real_term(kind, row));
 #endif
 }
 
