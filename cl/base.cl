@@ -106,7 +106,11 @@ typedef VECTOR(double) doubles;
 #define HIGHER(a, b) ((a) > (b) ? (a) : (b))
 
 #define ITEM ((uint)get_local_id(0))
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+/* PoCL runs code twice around a barrier that is under a condition, and PoCL 7 around one in a
+ * group of one too. So no barrier is under an `if`, and a group of one, which needs none, has none.
+ */
+#define SYNC_GROUP_OF(size) ((size) > 1 ? barrier(CLK_LOCAL_MEM_FENCE) : (void)0)
+#define SYNC() SYNC_GROUP_OF(GROUP)
 #define FOR_GROUP(index, count) for (uint index = ITEM; index < (count); index += GROUP)
 
 /* The share of `count` things, from .x up to .y, that falls to one of `parts`. */

@@ -12,16 +12,21 @@ KERNEL(GROUP) fill_cells(FILL_PARAMETERS) {
     BEGIN_FILL;
     DECLARE_CACHE;
     chunk chunks[UNROLL];
-    uint tiles_done = 0;
-    FOR_TILES (tile, get_group_id(0), get_num_groups(0)) {
-        fetch_tile(&job.rows, tile, chunks);
-        FOR_CHUNKS (u)
-            add_chunk(&job, &lines, tags, &chunks[u], locate_rows(&job, &chunks[u]));
-        if (++tiles_done % TILES_BETWEEN_FLUSHES == 0)
-            flush_cache(&lines, tags, &job);
-    }
-    FOR_LEFTOVERS (row, get_group_id(0), get_num_groups(0))
-        add_chunk(&job, &lines, tags, chunks, locate_leftovers(&job, row, chunks));
-    flush_cache(&lines, tags, &job);
+    uint2 run = share_of(WHOLE_TILES, get_group_id(0), get_num_groups(0));
+    uint tile = CORES ? run.x : get_group_id(0);
+    uint end = CORES ? run.y : WHOLE_TILES;
+    do {
+        for (uint t = 0; !COMPACT && t < TILES_BETWEEN_FLUSHES && tile < end; t++) {
+            fetch_tile(&job.rows, tile * TILE_ROWS, chunks);
+            FOR_CHUNKS (u)
+                add_chunk(&job, &lines, tags, &chunks[u], locate_rows(&job, &chunks[u]));
+            tile += CORES ? 1 : get_num_groups(0);
+        }
+        if (tile >= end) {
+            FOR_LEFTOVERS (row, get_group_id(0), get_num_groups(0))
+                add_chunk(&job, &lines, tags, chunks, locate_leftovers(&job, row, chunks));
+        }
+        flush_cache(&lines, tags, &job);
+    } while (tile < end);
     END_FILL;
 }

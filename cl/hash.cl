@@ -5,6 +5,7 @@
  * that the rows in flight cannot fill the table, and goes on in a larger one. */
 
 #define TICKET_ROWS (TILE_ROWS * TILES_PER_TICKET)
+#define TICKETS_BETWEEN_FLUSHES HIGHER(TILES_BETWEEN_FLUSHES / TILES_PER_TICKET, 1)
 
 INLINE uint home_slot(ulong key, uint slot_count) {
     key *= 0x9e3779b97f4a7c15ul;
@@ -96,21 +97,21 @@ KERNEL(GROUP) fill_cells(FILL_PARAMETERS, uint slot_count, uint fill_limit, uint
         ticket = take_ticket(header, &claims, fill_limit, first_ticket, ticket_count);
     }
     SYNC();
-    for (uint round = 1; ticket < ticket_count; round++) {
-        uint claimed = 0;
-        uint first = ticket * TICKET_ROWS;
-        for (uint tile = first; tile < min(first + TICKET_ROWS, row_count); tile += TILE_ROWS)
-            hash_tile(&job, &lines, tags, slot_count, tile, &claimed);
-        if (claimed)
-            atomic_add(&claims, claimed);
-        if (round % HIGHER(TILES_BETWEEN_FLUSHES / TILES_PER_TICKET, 1) == 0)
-            flush_cache(&lines, tags, &job);
-        SYNC();
-        if (ITEM == 0)
-            ticket = take_ticket(header, &claims, fill_limit, first_ticket, ticket_count);
-        SYNC();
-    }
-    flush_cache(&lines, tags, &job);
+    do {
+        for (uint t = 0; t < TICKETS_BETWEEN_FLUSHES && ticket < ticket_count; t++) {
+            uint claimed = 0;
+            uint first = ticket * TICKET_ROWS;
+            for (uint tile = first; tile < min(first + TICKET_ROWS, row_count); tile += TILE_ROWS)
+                hash_tile(&job, &lines, tags, slot_count, tile, &claimed);
+            if (claimed)
+                atomic_add(&claims, claimed);
+            SYNC();
+            if (ITEM == 0)
+                ticket = take_ticket(header, &claims, fill_limit, first_ticket, ticket_count);
+            SYNC();
+        }
+        flush_cache(&lines, tags, &job);
+    } while (ticket < ticket_count);
     END_FILL;
 }
 

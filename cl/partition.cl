@@ -97,7 +97,7 @@ typedef struct {
 } tile_room;
 
 /* Begins just after a barrier, with the counters at zero. A tile without cells has no buckets, but
- * still passes the barriers: PoCL miscompiles them under a condition. */
+ * still passes the barriers. */
 INLINE void store_split(tile_room room, uints *found, bool has_cells, uint first_packet,
                         uint *my_packets, PARTITION_PARAMETERS) {
     local ushort *places = (local ushort *)room.staged;
@@ -251,14 +251,14 @@ count_buckets(global state_header *header, uint cell_count, PARTITION_PARAMETERS
         costs[i] = i < bucket_count ? bucket_cost(&TOTALS_OF(i)) : 0;
     for (uint i = ITEM; i <= BUCKET_CELLS; i += GATHER_GROUP)
         counts[i] = 0;
-    SYNC();
+    SYNC_GROUP_OF(GATHER_GROUP);
     for (uint section = ITEM; section < SECTIONS; section += GATHER_GROUP) {
         uint sum = 0;
         for (uint i = 0; i < SECTION_BUCKETS; i++)
             sum += costs[section * SECTION_BUCKETS + (section + i) % SECTION_BUCKETS];
         section_costs[section] = sum;
     }
-    SYNC();
+    SYNC_GROUP_OF(GATHER_GROUP);
     uint total = 0;
     for (uint section = 0; section < SECTIONS; section++)
         total += section_costs[section];
@@ -277,12 +277,12 @@ count_buckets(global state_header *header, uint cell_count, PARTITION_PARAMETERS
                               (uint)((ulong)min(mine.y - begin, cost) * segments / cost));
         count_segments(counts, packets, lists + bucket * list_length, share,
                        TOTALS_OF(bucket).packets / max(segments, 1u));
-        SYNC();
+        SYNC_GROUP_OF(GATHER_GROUP);
         for (uint i = ITEM; i < (share.x < share.y ? BUCKET_CELLS : 0); i += GATHER_GROUP) {
             if (counts[i] && bucket * BUCKET_CELLS + i < cell_count)
                 add_to_counter(counters + (size_t)bucket * BUCKET_CELLS + i, counts[i]);
             counts[i] = 0;
         }
-        SYNC();
+        SYNC_GROUP_OF(GATHER_GROUP);
     }
 }
