@@ -17,5 +17,5 @@ $(BUILD)/clhist: $(COMMAND_MAIN) $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
 	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
 
 # This test puts a faulty device between the command and the library.
-SPOILT_CALLS := histogram_create histogram_fill range_update reduce
+SPOILT_CALLS := histogram_create histogram_fill range_update reduce summary_merge
 $(BUILD)/tests/cli/check_test: FEATURE_LIBS += $(SPOILT_CALLS:%=-Wl,--wrap=clhist_%)

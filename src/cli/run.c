@@ -4,6 +4,7 @@
 #include "cli/options/help.h"
 #include "cli/options/parse.h"
 #include "cli/options/suggest.h"
+#include "cli/remedies.h"
 
 #include <unistd.h>
 
@@ -56,8 +57,10 @@ bool cli_run(int argc, char **argv, const team *members, failure *error) {
     if (members)
         suit_team(&options, members);
     ok = ok && dispatch(&options, members, error);
-    if (!ok)
+    if (!ok) {
+        remedies_add(error);
         suggest_command(&options, error);
+    }
     options_free(&options);
     /* Flushed after a failure too, so that the message comes last. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && ok)

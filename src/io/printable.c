@@ -1,43 +1,55 @@
 #include "io/printable.h"
 
-#include "io/utf8.h"
-
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
+
+enum {
+    ZERO_WIDTH_NON_JOINER = 0x200C,
+    ZERO_WIDTH_JOINER = 0x200D,
+    REPLACEMENT = 0xFFFD
+};
 
 const char *text_next(const char *text, uint32_t *character) {
-    size_t length = utf8_decode(text, strnlen(text, 4), character);
-    if (length == 0)
-        *character = 0xFFFD;
-    return text + (length ? length : 1);
+    utf8proc_int32_t decoded;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text,
+                                               (utf8proc_ssize_t)strnlen(text, 4), &decoded);
+    *character = length > 0 ? (uint32_t)decoded : REPLACEMENT;
+    return text + (length > 0 ? length : 1);
 }
 
-/* Line and paragraph separators, and the overrides and isolates of writing direction. */
-static bool rearranges_text(uint32_t character) {
-    return (character >= 0x2028 && character <= 0x202E) ||
-           (character >= 0x2066 && character <= 0x2069);
+/* The joiners only shape their neighbours, and Persian and Hindi cannot be spelt without them.
+ * U+FFFE and U+FFFF would make an SVG file invalid. */
+static bool acts(uint32_t character) {
+    if (character == ZERO_WIDTH_NON_JOINER || character == ZERO_WIDTH_JOINER)
+        return false;
+    utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)character);
+    return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
+           category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP ||
+           character == 0xFFFE || character == 0xFFFF;
 }
 
-const char *text_printable_next(const char *text, char piece[8]) {
+const char *text_printable_next(const char *text, char piece[PRINTABLE_PIECE_SIZE]) {
     uint32_t character = 0;
     const char *rest = text_next(text, &character);
-    if (character == 0xFFFD && rest == text + 1)
-        snprintf(piece, 8, "\\x%02x", (unsigned char)*text);
-    else if (character < 0x20 || (character >= 0x7F && character < 0xA0))
-        snprintf(piece, 8, "\\x%02x", (uint8_t)character);
-    else if (rearranges_text(character) || character == 0xFFFE || character == 0xFFFF)
-        snprintf(piece, 8, "\\u%04x", (uint16_t)character);
+    if (character == REPLACEMENT && rest == text + 1)
+        snprintf(piece, PRINTABLE_PIECE_SIZE, "\\x%02x", (unsigned char)*text);
+    else if (!acts(character))
+        *(char *)mempcpy(piece, text, (size_t)(rest - text)) = '\0';
+    else if (character < 0xA0)
+        snprintf(piece, PRINTABLE_PIECE_SIZE, "\\x%02x", character);
     else
-        piece[utf8_encode(character, piece)] = '\0';
+        snprintf(piece, PRINTABLE_PIECE_SIZE, character > 0xFFFF ? "\\U%08x" : "\\u%04x",
+                 character);
     return rest;
 }
 
-char *text_printable(char *out, size_t capacity, const char *text) {
+static char *copy_printable(char *out, size_t capacity, const char *text, bool keeps_newlines) {
     size_t used = 0, cut = 0;
     while (*text) {
-        char piece[8];
-        text = text_printable_next(text, piece);
+        char piece[PRINTABLE_PIECE_SIZE] = "\n";
+        text = keeps_newlines && *text == '\n' ? text + 1 : text_printable_next(text, piece);
         size_t length = strlen(piece);
         if (used + length >= capacity) {
             memcpy(out + cut, "...", sizeof "...");
@@ -50,4 +62,22 @@ char *text_printable(char *out, size_t capacity, const char *text) {
     }
     out[used] = '\0';
     return out;
+}
+
+char *text_printable(char *out, size_t capacity, const char *text) {
+    return copy_printable(out, capacity, text, false);
+}
+
+char *text_printable_message(char *out, size_t capacity, const char *text) {
+    return copy_printable(out, capacity, text, true);
+}
+
+int text_columns(const char *text) {
+    int columns = 0;
+    while (*text) {
+        uint32_t character = 0;
+        text = text_next(text, &character);
+        columns += utf8proc_charwidth((utf8proc_int32_t)character);
+    }
+    return columns;
 }

@@ -38,24 +38,13 @@ terminal terminal_of(FILE *stream) {
         .true_colour = strcmp(depth, "truecolor") == 0 || strcmp(depth, "24bit") == 0};
 }
 
-/* Never too few: wcwidth() would need the user's locale to be installed. */
-static int columns_of(const char *text) {
-    int columns = 0;
-    while (*text) {
-        uint32_t character = 0;
-        text = text_next(text, &character);
-        columns += character >= 0x1100 ? 2 : 1;
-    }
-    return columns;
-}
-
 void terminal_line(const terminal *screen, const char *text, int indent, double anchor) {
     char shown[2 * MAX_TERMINAL_COLUMNS];
     int room = screen->columns - 1 - indent;
     size_t capacity = sizeof shown;
-    while (columns_of(text_printable(shown, capacity, text)) > room && capacity > sizeof "...")
+    while (text_columns(text_printable(shown, capacity, text)) > room && capacity > sizeof "...")
         capacity--;
-    terminal_repeat(screen, " ", indent + (int)(anchor * (room - columns_of(shown))));
+    terminal_repeat(screen, " ", indent + (int)(anchor * (room - text_columns(shown))));
     fprintf(screen->stream, "%s\n", shown);
 }
 

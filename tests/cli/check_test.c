@@ -14,6 +14,7 @@ static struct faults {
     double value_shift;   /* of the first row's value */
     uint64_t lost_rows;   /* at the end of a batch */
     double range_shift, sum_shift;
+    double merged_mean_shift, merged_std_factor; /* in every context */
 } fault;
 
 static clhist_histogram *suspect;
@@ -23,6 +24,7 @@ __typeof__(clhist_histogram_create) __real_clhist_histogram_create, __wrap_clhis
 __typeof__(clhist_histogram_fill) __real_clhist_histogram_fill, __wrap_clhist_histogram_fill;
 __typeof__(clhist_range_update) __real_clhist_range_update, __wrap_clhist_range_update;
 __typeof__(clhist_reduce) __real_clhist_reduce, __wrap_clhist_reduce;
+__typeof__(clhist_summary_merge) __real_clhist_summary_merge, __wrap_clhist_summary_merge;
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 clhist_status __wrap_clhist_histogram_create(clhist_context *context,
@@ -74,12 +76,18 @@ clhist_status __wrap_clhist_reduce(clhist_context *context, const clhist_array *
     return status;
 }
 
-static const char table[] = "x,w,v\n"
-                            "0.5,1.0,3.5\n"
-                            "0.5,1.0,4.5\n"
-                            "1.5,1e20,2.5\n"
-                            "1.5,-1e20,9.5\n"
-                            "7.5,1.0,1.5\n";
+void __wrap_clhist_summary_merge(clhist_summary *into, const clhist_summary *from) {
+    __real_clhist_summary_merge(into, from);
+    into->mean += fault.merged_mean_shift;
+    into->std *= 1 + fault.merged_std_factor;
+}
+
+static const char table[] = "x,w,v,time\n"
+                            "0.5,1.0,3.5,1700000000000000\n"
+                            "0.5,1.0,4.5,1700000000000003\n"
+                            "1.5,1e20,2.5,1700000000000001\n"
+                            "1.5,-1e20,9.5,1700000000000002\n"
+                            "7.5,1.0,1.5,1700000000000003\n";
 
 static FILE *printed;
 
@@ -174,6 +182,18 @@ static void summaries_are_compared(void) {
     expect_difference("stats " CHECKED "-q", (struct faults){.sum_shift = 1e-13}, "the sum of x");
 }
 
+/* Both faults are far below the rounding of a sum of these values. */
+static void a_merge_that_drifts_is_caught(void) {
+    const char *line = "stats --device serial --check -c time";
+    expect_difference(line, (struct faults){.merged_mean_shift = 1.5}, "the mean of time");
+    expect_difference(line, (struct faults){.merged_std_factor = 1e-6}, "the std of time");
+}
+
+static void a_deviation_may_not_err_at_any_offset(void) {
+    expect_difference(BINNED "--value-column v --stat std", (struct faults){.value_shift = 0x1p-50},
+                      "at most 0");
+}
+
 static void generated_data_report_a_wrong_method(void) {
     expect_difference("--device serial --method auto -d 99", (struct faults){.lost_rows = 1},
                       "method auto: check failed: cell");
@@ -193,4 +213,5 @@ SUITE("check", TEST(the_first_wrong_cell_is_named_and_nothing_is_written),
       TEST(sparse_keys_are_compared), TEST(totals_and_ranges_are_compared),
       TEST(each_sum_may_err_only_by_its_own_rounding), TEST(exact_sums_may_not_err),
       TEST(statistics_are_compared), TEST(summaries_are_compared),
+      TEST(a_merge_that_drifts_is_caught), TEST(a_deviation_may_not_err_at_any_offset),
       TEST(generated_data_report_a_wrong_method), TEST(the_benchmark_reports_a_wrong_result))

@@ -6,7 +6,7 @@
 #include "cli/options/table.h"
 #include "cli/selftest/bench/sweep.h"
 #include "cli/steps/binning.h"
-#include "io/utf8.h"
+#include "io/printable.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -31,12 +31,9 @@ static bool passes(bool ok, const failure *error) {
     if (ok)
         return true;
     require(error->status == STATUS_USAGE && error->message[0]);
-    for (const char *next = error->message; *next;) {
-        uint32_t character = 0;
-        size_t length = utf8_decode(next, strlen(next), &character);
-        require(length > 0 && (character >= ' ' || character == '\n'));
-        next += length;
-    }
+    char shown[sizeof error->message];
+    require(strcmp(text_printable_message(shown, sizeof shown, error->message), error->message) ==
+            0);
     return false;
 }
 

@@ -40,6 +40,19 @@ static void names_are_escaped_and_cut_between_characters(void) {
     CU_ASSERT_STRING_EQUAL(text_printable(text, 4, "abcd"), "...");
 }
 
+static void whatever_acts_is_escaped_and_letters_are_not(void) {
+    char text[64];
+    CU_ASSERT_STRING_EQUAL(PRINTABLE("\u200f\u061c\u200b\ufeff\u00ad\u2029\U000e0041"),
+                           "\\u200f\\u061c\\u200b\\ufeff\\u00ad\\u2029\\U000e0041");
+    CU_ASSERT_STRING_EQUAL(PRINTABLE("e\u0301 \u0645\u06cc\u200c\u0631\u0648\u062f \ufffd"),
+                           "e\u0301 \u0645\u06cc\u200c\u0631\u0648\u062f \ufffd");
+    CU_ASSERT_STRING_EQUAL(text_printable_message(text, sizeof text, "a\r\nb"), "a\\x0d\nb");
+}
+
+static void width_follows_the_terminal(void) {
+    CU_ASSERT_EQUAL(text_columns("e\u0301\u2202\u9577"), 4);
+}
+
 static void a_cell_stays_one_cell_of_text(void) {
     static const char *const cases[][2] = {
         {"mass", "mass"},    {"a,b", "\"a,b\""}, {"5\"", "\"5\"\"\""},  {"a;=1", "\"a;=1\""},
@@ -54,4 +67,6 @@ static void a_cell_stays_one_cell_of_text(void) {
 }
 
 SUITE("text", TEST(doubles_get_the_digits_that_they_need),
-      TEST(names_are_escaped_and_cut_between_characters), TEST(a_cell_stays_one_cell_of_text))
+      TEST(names_are_escaped_and_cut_between_characters),
+      TEST(whatever_acts_is_escaped_and_letters_are_not), TEST(width_follows_the_terminal),
+      TEST(a_cell_stays_one_cell_of_text))

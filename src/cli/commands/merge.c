@@ -9,12 +9,9 @@
 
 /* Files often name one column differently, but the columns may also have been swapped. */
 static void warn_of_name(const char *name, const char *path, const char *first_name) {
-    char texts[3][RESULT_TEXT_SIZE];
     if (name && first_name && strcasecmp(name, first_name) != 0)
-        fprintf(stderr, "clhist: warning: '%s' in %s was merged with '%s'\n",
-                text_printable(texts[0], sizeof *texts, name),
-                text_printable(texts[1], sizeof *texts, path),
-                text_printable(texts[2], sizeof *texts, first_name));
+        fprintf(stderr, "clhist: warning: '%s' in %s was merged with '%s'\n", PRINTABLE(name),
+                PRINTABLE(path), PRINTABLE(first_name));
 }
 
 static bool add_result(result *total, const char *first_path, const char *path, failure *error) {

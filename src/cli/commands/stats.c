@@ -17,14 +17,17 @@ typedef struct job {
     input_array *whole;
     clhist_context *context;
     const char **names;
-    clhist_summary *summaries, *serial; /* the second only with --check */
+    clhist_summary *summaries;
+    summary_reference *serial; /* only with --check */
     summary_list list;
     double reduce_seconds, check_seconds;
 } job;
 
 static bool make_room(job *work, double count, failure *error) {
     bool check = work->options->check;
-    if (!memory_check(count * (check ? 2 : 1) * sizeof(clhist_summary), "the summaries", error))
+    if (!memory_check(count *
+                          (double)(sizeof *work->summaries + (check ? sizeof *work->serial : 0)),
+                      "the summaries", error))
         return false;
     if (count >= 0x1p53)
         return fail_memory(error);
@@ -34,17 +37,17 @@ static bool make_room(job *work, double count, failure *error) {
     return (work->summaries && (work->serial || !check)) || fail_memory(error);
 }
 
-/* `serial` is written only with --check. */
+/* `serial` is NULL without --check, and is added to. */
 static bool reduce(job *work, const clhist_array *array, uint32_t axes, clhist_summary *summaries,
-                   clhist_summary *serial, uint64_t count, failure *error) {
+                   summary_reference *serial, uint64_t count, failure *error) {
     double mark = seconds_now();
     if (!library_ok(clhist_reduce(work->context, array, axes, summaries, count), error))
         return false;
     work->reduce_seconds += clock_lap(&mark);
-    bool ok =
-        !work->options->check || library_ok(clhist_reduce(NULL, array, axes, serial, count), error);
+    if (serial)
+        summary_reference_add_array(serial, array, axes);
     work->check_seconds += clock_lap(&mark);
-    return ok;
+    return true;
 }
 
 static bool add_column(job *work, size_t column, failure *error) {
@@ -53,14 +56,14 @@ static bool add_column(job *work, size_t column, failure *error) {
         return false;
     clhist_array array = {values.column.data, values.column.type, 1, &values.rows,
                           values.column.stride ? &values.column.stride : NULL};
-    clhist_summary found = {0}, serial = {0};
-    if (values.rows > 0 && !reduce(work, &array, CLHIST_ALL_AXES, &found, &serial, 1, error))
+    clhist_summary found = {0};
+    summary_reference *serial = work->serial ? &work->serial[column] : NULL;
+    if (values.rows > 0 && !reduce(work, &array, CLHIST_ALL_AXES, &found, serial, 1, error))
         return false;
     found.missing += values.absent;
-    serial.missing += values.absent;
     clhist_summary_merge(&work->summaries[column], &found);
-    if (work->serial)
-        clhist_summary_merge(&work->serial[column], &serial);
+    if (serial)
+        serial->missing += values.absent;
     return true;
 }
 
@@ -93,11 +96,11 @@ static bool summarise_columns(job *work, failure *error) {
     for (size_t column = 0; column < count; column++) {
         clhist_summary *summary = &work->summaries[column];
         work->names[column] = input_column_name(work->in, column);
+        if (summary->count == 0) /* it may never have been reduced */
+            summary->min = summary->max = summary->mean = summary->std = NAN;
         if (work->serial &&
             !compare_summary(summary, &work->serial[column], work->names[column], error))
             return false;
-        if (summary->count == 0) /* it may never have been reduced */
-            summary->min = summary->max = summary->mean = summary->std = NAN;
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "cli/options/per_axis.h"
 
 #include "io/input/number.h"
+#include "io/printable.h"
 
 #include <string.h>
 #include <strings.h>
@@ -47,8 +48,8 @@ static bool find_axis(const char *option, const axis_names *axes, span text, uin
         return true;
     char known[1024] = "";
     for (uint32_t axis = 0; axis < axes->rank; axis++)
-        text_append(known, sizeof known, "%s'%.60s' (%zu)", axis > 0 ? ", " : "", axes->names[axis],
-                    axis_number(axes, axis));
+        text_append(known, sizeof known, "%s'%.60s' (%zu)", axis > 0 ? ", " : "",
+                    PRINTABLE(axes->names[axis]), axis_number(axes, axis));
     return fail_usage(error, "%s: '%.*s' is %s; the axes are %s", option, SPAN_SHOWN(text),
                       count == 0 ? "not an axis" : "more than one axis", known);
 }
@@ -60,7 +61,8 @@ static bool select_axis(const char *option, const axis_names *axes, span text, u
         return false;
     for (uint32_t i = 0; i < *count; i++)
         if (selected[i] == axis)
-            return fail_usage(error, "%s: '%s' is named twice", option, axes->names[axis]);
+            return fail_usage(error, "%s: '%s' is named twice", option,
+                              PRINTABLE(axes->names[axis]));
     selected[(*count)++] = axis;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "cli/steps/binning.h"
 
 #include "cli/steps/memory.h"
+#include "io/printable.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,7 +49,7 @@ static bool read_log_bins(binning *grid, const cli_options *options, failure *er
         return false;
     for (uint32_t i = 0; i < count; i++) {
         clhist_axis *axis = &grid->axes[selected[i]];
-        const char *name = grid->named.names[selected[i]];
+        const char *name = PRINTABLE(grid->named.names[selected[i]]);
         if (axis->kind == CLHIST_AXIS_EDGES)
             continue;
         if (axis->kind == CLHIST_AXIS_INTEGER)
@@ -93,7 +94,7 @@ static bool check_saved_order(const binning *grid, const cli_options *options, f
                 return fail_usage(error,
                                   "--like: '%s' is axis %u in %s, but axis %u here; give --columns "
                                   "in the saved order",
-                                  names[axis], other + 1, options->like, axis + 1);
+                                  PRINTABLE(names[axis]), other + 1, options->like, axis + 1);
     return true;
 }
 
@@ -135,7 +136,7 @@ bool binning_fit(binning *grid, const clhist_range *ranges, failure *error) {
         if (binning_is_automatic(grid, i) &&
             !library_ok(clhist_axis_fit(&grid->axes[i], &ranges[i]), error))
             return fail(error, error->status, "'%s': %s; set both limits with --range",
-                        grid->named.names[i], error->message);
+                        PRINTABLE(grid->named.names[i]), error->message);
     return true;
 }
 
@@ -199,7 +200,7 @@ bool binning_create(const cli_options *options, clhist_context *context,
         return false;
     uint32_t axis = find_refused_axis(wanted);
     if (axis < wanted->rank)
-        return fail_usage(error, "'%s': %s%s", names[axis], error->message,
+        return fail_usage(error, "'%s': %s%s", PRINTABLE(names[axis]), error->message,
                           wanted->axes[axis].kind == CLHIST_AXIS_INTEGER
                               ? "; change --range, or count each distinct value with --unique"
                               : "");

@@ -1,6 +1,7 @@
 #include "cli/steps/context.h"
 
 #include "cli/options/arguments.h"
+#include "io/printable.h"
 
 #include <stdio.h>
 
@@ -29,8 +30,9 @@ void context_name(clhist_context *context, char *name, size_t capacity) {
 
 void context_print_notice(clhist_context *context) {
     const char *notice = clhist_context_notice(context);
+    char shown[2048];
     if (notice)
-        fprintf(stderr, "clhist: note: %s\n", notice);
+        fprintf(stderr, "clhist: note: %s\n", text_printable_message(shown, sizeof shown, notice));
 }
 
 void context_print_agreement(const cli_options *options, clhist_context *context) {

@@ -1,6 +1,7 @@
 #include "cli/steps/outputs.h"
 
 #include "cli/options/per_axis.h"
+#include "io/printable.h"
 #include "io/saved/json.h"
 #include "io/saved/npz.h"
 #include "io/write/csv.h"
@@ -182,7 +183,7 @@ static bool rebin(const cli_options *options, shaped_result *shaped, failure *er
         if (axes[axis].bins % factors[axis] != 0)
             return fail_usage(error, "--rebin: %llu does not divide the %llu bins of '%s'",
                               (unsigned long long)factors[axis],
-                              (unsigned long long)axes[axis].bins, names.names[axis]);
+                              (unsigned long long)axes[axis].bins, PRINTABLE(names.names[axis]));
     if (!library_ok(clhist_histogram_rebin(shaped->shown.histogram, factors, &shaped->rebinned),
                     error))
         return false;

@@ -18,9 +18,8 @@ static bool read_by_content(FILE *stream, result_loader *loader) {
         return npz_read(stream, loader);
     if (first == '{' || isspace(first))
         return json_read(stream, loader);
-    return fail_input(loader->error,
-                      "%s is not a saved result; save one with -o NAME.npz or -o NAME.json",
-                      loader->path);
+    return fail_because(loader->error, STATUS_BAD_INPUT, CAUSE_NOT_A_SAVED_RESULT, NULL,
+                        "%s is not a saved result", loader->path);
 }
 
 bool saved_result_load(const char *path, saved_result *saved, failure *error) {

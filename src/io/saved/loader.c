@@ -1,18 +1,20 @@
 #include "io/saved/loader.h"
 
+#include "io/printable.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 void loader_complain(result_loader *loader, const char *format, ...) {
-    char reason[512];
+    char reason[512], shown[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     failure_set(loader->error, STATUS_BAD_INPUT, "%s is not a valid saved result: %s", loader->path,
-                reason);
+                text_printable(shown, sizeof shown, reason));
 }
 
 static bool accepted(result_loader *loader, clhist_status status) {

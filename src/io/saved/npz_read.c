@@ -4,12 +4,12 @@
 
 #include "io/input/npy_header.h"
 #include "io/input/scratch.h"
-#include "io/utf8.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utf8proc.h>
 #include <zip.h>
 
 enum {
@@ -158,7 +158,7 @@ static bool decode_text(npz_reader *reader, const member *array, uint64_t index,
     for (uint64_t i = 0; end && i < width && characters[i]; i++) {
         if (characters[i] > 0x10FFFF)
             return fail_invalid(loader, "'%s' is not text", array->name);
-        end += utf8_encode(characters[i], end);
+        end += utf8proc_encode_char((utf8proc_int32_t)characters[i], (utf8proc_uint8_t *)end);
     }
     return end != NULL;
 }

@@ -26,7 +26,7 @@ static void write_name(const char *name, const char *suffix, char delimiter, FIL
     if (first && strchr("=+-@", first))
         fputc('\'', stream);
     while (*name) {
-        char piece[8];
+        char piece[PRINTABLE_PIECE_SIZE];
         name = text_printable_next(name, piece);
         fputs(piece[0] == '"' ? "\"\"" : piece, stream);
     }

@@ -3,6 +3,7 @@
 #include "cli/options/arguments.h"
 #include "cli/options/table.h"
 #include "cli/selftest/measure/measure.h"
+#include "io/printable.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -40,9 +41,12 @@ static void print_entry(const record *row) {
     text_append(method, sizeof method, "%s", row->text[FIELD_METHOD]);
     if (record_is(row, FIELD_METHOD, "auto") && row->text[FIELD_METHOD_USED][0])
         text_append(method, sizeof method, " (%s)", row->text[FIELD_METHOD_USED]);
-    printf("  %-8s %-7s %-17s ", row->text[FIELD_DEVICE], row->text[FIELD_SAMPLES], method);
+    printf("  %-8s %-7s %-17s ", PRINTABLE(row->text[FIELD_DEVICE]), row->text[FIELD_SAMPLES],
+           PRINTABLE(method));
     if (!has_outcome(row, OUTCOME_OK)) {
-        printf("%s: %s\n", row->text[FIELD_STATUS], row->text[FIELD_NOTE]);
+        char note[2 * FIELD_SIZE];
+        printf("%s: %s\n", PRINTABLE(row->text[FIELD_STATUS]),
+               text_printable(note, sizeof note, row->text[FIELD_NOTE]));
         return;
     }
     printf("%11.3f %10.1f", 1e3 * record_number(row, FIELD_MEDIAN),
@@ -130,7 +134,8 @@ static void print_stages(const record_list *visited, size_t first) {
     }
     if (cases == 0)
         return;
-    printf("  %-8s %-7s %6zu", model->text[FIELD_DEVICE], model->text[FIELD_SAMPLES], cases);
+    printf("  %-8s %-7s %6zu", PRINTABLE(model->text[FIELD_DEVICE]), model->text[FIELD_SAMPLES],
+           cases);
     for (field stage = FIELD_BUILD; stage <= FIELD_DOWNLOAD; stage++)
         printf(" %11.3f", 1e3 * seconds[stage]);
     printf("\n");

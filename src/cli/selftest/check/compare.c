@@ -1,6 +1,7 @@
 #include "cli/selftest/check/compare.h"
 
 #include "cli/options/arguments.h"
+#include "io/printable.h"
 #include "io/write/numbers.h"
 
 #include <inttypes.h>
@@ -63,8 +64,8 @@ static void describe_bins(comparison *both, uint64_t key) {
         char lo[NUMBER_TEXT_SIZE], hi[NUMBER_TEXT_SIZE];
         format_double(lo, upper == 0 ? -INFINITY : axis->edges[upper - 1]);
         format_double(hi, upper > axis->bins ? INFINITY : axis->edges[upper]);
-        text_append(both->cell, sizeof both->cell, "%.40s from %s to %s%s", both->names[i], lo, hi,
-                    i + 1 < options->rank ? ", " : ")");
+        text_append(both->cell, sizeof both->cell, "%.40s from %s to %s%s",
+                    PRINTABLE(both->names[i]), lo, hi, i + 1 < options->rank ? ", " : ")");
     }
 }
 
@@ -173,59 +174,53 @@ bool compare_histogram(clhist_histogram *histogram, reference *serial, const cha
     return ok;
 }
 
-typedef struct quantity {
+typedef struct figure {
     const char *name;
     double found, expected, tolerance;
-} quantity;
+} figure;
 
-static bool compare_quantities(const quantity *list, size_t count, const char *name,
-                               failure *error) {
-    for (const quantity *one = list; one < list + count; one++)
+static bool compare_figures(const figure *list, size_t count, const char *name, failure *error) {
+    for (const figure *one = list; one < list + count; one++)
         if (!agrees(one->found, one->expected, one->tolerance))
             return fail_difference(error, "the %s of %s is %.17g, but serial C has %.17g",
-                                   one->name, name, one->found, one->expected);
+                                   one->name, PRINTABLE(name), one->found, one->expected);
     return true;
 }
 
 bool compare_range(const clhist_range *range, const clhist_range *serial, const char *name,
                    failure *error) {
-    const quantity list[] = {
-        {"number of finite values", (double)range->count, (double)serial->count},
-        {"smallest value", range->lo, serial->lo},
-        {"largest value", range->hi, serial->hi},
-        {"smallest positive value", range->positive_lo, serial->positive_lo}};
-    return compare_quantities(list, serial->count > 0 ? sizeof list / sizeof *list : 1, name,
-                              error);
+    const figure list[] = {{"number of finite values", (double)range->count, (double)serial->count},
+                           {"smallest value", range->lo, serial->lo},
+                           {"largest value", range->hi, serial->hi},
+                           {"smallest positive value", range->positive_lo, serial->positive_lo}};
+    return compare_figures(list, serial->count > 0 ? sizeof list / sizeof *list : 1, name, error);
 }
 
-bool compare_summary(const clhist_summary *summary, const clhist_summary *serial, const char *name,
-                     failure *error) {
-    /* Both sides round. Infinite samples leave nothing to round. */
-    double count = (double)serial->count;
-    double relative = isfinite(serial->norm_max) ? 2 * (count + 2) * 0x1p-53 : 0;
-    double size = relative > 0 ? relative * serial->norm1 : 0;
-    double length = relative > 0 ? relative * serial->norm2 : 0;
-    const quantity list[] = {
-        {"count", (double)summary->count, count},
-        {"number of missing values", (double)summary->missing, (double)serial->missing},
-        {"min", summary->min, serial->min},
-        {"max", summary->max, serial->max},
-        {"sum", summary->sum, serial->sum, size},
-        {"mean", summary->mean, serial->mean, size / fmax(count, 1)},
-        {"std", summary->std, serial->std, 2 * length / sqrt(fmax(count, 1))},
-        {"1-norm", summary->norm1, serial->norm1, size},
-        {"2-norm", summary->norm2, serial->norm2, length},
-        {"max-norm", summary->norm_max, serial->norm_max}};
-    if (!compare_quantities(list, sizeof list / sizeof *list, name, error))
+bool compare_summary(const clhist_summary *summary, const summary_reference *serial,
+                     const char *name, failure *error) {
+    clhist_summary expected, tolerances;
+    summary_reference_read(serial, &expected, &tolerances);
+    const figure list[] = {
+        {"count", (double)summary->count, (double)expected.count},
+        {"number of missing values", (double)summary->missing, (double)expected.missing},
+        {"min", summary->min, expected.min},
+        {"max", summary->max, expected.max},
+        {"sum", summary->sum, expected.sum, tolerances.sum},
+        {"mean", summary->mean, expected.mean, tolerances.mean},
+        {"std", summary->std, expected.std, tolerances.std},
+        {"1-norm", summary->norm1, expected.norm1, tolerances.norm1},
+        {"2-norm", summary->norm2, expected.norm2, tolerances.norm2},
+        {"max-norm", summary->norm_max, expected.norm_max}};
+    if (!compare_figures(list, sizeof list / sizeof *list, name, error))
         return false;
-    return serial->count == 0 || serial->type == CLHIST_F64 ||
-           (summary->integer_min == serial->integer_min &&
-            summary->integer_max == serial->integer_max) ||
+    return expected.type == CLHIST_F64 ||
+           (summary->integer_min == expected.integer_min &&
+            summary->integer_max == expected.integer_max) ||
            fail_difference(error, "the min or max of %s differs from serial C's in its last digits",
-                           name);
+                           PRINTABLE(name));
 }
 
-bool compare_summaries(const clhist_summary *summaries, const clhist_summary *serial,
+bool compare_summaries(const clhist_summary *summaries, const summary_reference *serial,
                        uint64_t count, failure *error) {
     for (uint64_t i = 0; i < count; i++)
         if (!compare_summary(&summaries[i], &serial[i], "the array", error))

@@ -10,7 +10,6 @@ typedef enum reference_sum {
     SUM_ROWS,
     SUM_ABS_W,
     SUM_ABS_WV,
-    SUM_ABS_WVV,
     SUM_W,
     SUM_KINDS
 } reference_sum;

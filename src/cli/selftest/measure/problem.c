@@ -25,7 +25,8 @@ static uint64_t count_summaries(const problem *task) {
 
 bool problem_check_size(const problem *task, uint64_t rows, failure *error) {
     if (task->view.rank)
-        return memory_check(3.0 * sizeof(clhist_summary) * (double)count_summaries(task),
+        return memory_check((2.0 * sizeof(clhist_summary) + sizeof(summary_reference)) *
+                                (double)count_summaries(task),
                             "the summaries and their check", error);
     return memory_check_histogram(&task->wanted, rows, true, error);
 }
@@ -35,9 +36,11 @@ static bool solve_reduction(problem *task, sample_set *samples, failure *error) 
     task->summaries = calloc(task->summary_count, sizeof *task->summaries);
     if (!task->summaries)
         return fail_memory(error);
-    return library_ok(placed_reduce(&(placed_samples){samples}, &task->view, task->reduced_axes,
-                                    task->summaries, task->summary_count),
-                      error);
+    const array_view *view = &task->view;
+    clhist_column first = samples_column(samples, 0, 0);
+    clhist_array array = {first.data, first.type, view->rank, view->shape, view->strides};
+    summary_reference_add_array(task->summaries, &array, task->reduced_axes);
+    return true;
 }
 
 bool problem_solve(problem *task, sample_set *samples, failure *error) {

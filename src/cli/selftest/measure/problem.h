@@ -3,6 +3,7 @@
 #define CLI_SELFTEST_MEASURE_PROBLEM_H
 
 #include "cli/selftest/check/reference.h"
+#include "cli/selftest/check/summary_reference.h"
 #include "cli/selftest/samples/placed.h"
 
 /* Zero it, describe one kind of work, and solve it. Free it after a failure too. */
@@ -17,7 +18,7 @@ typedef struct problem {
     array_view view;
     uint32_t reduced_axes;
     uint64_t summary_count;
-    clhist_summary *summaries;
+    summary_reference *summaries;
 } problem;
 
 /* "x1", "x2"...: the names of the generated axes. */
