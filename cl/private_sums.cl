@@ -79,7 +79,7 @@ INLINE bool cut_with_vectors(cut_block *cut, const batch *rows, uint row, const 
         cut_column(cut, rows->columns[WEIGHT_COLUMN], WEIGHT_TYPE, WEIGHT_LAYOUT, row,
                    kind == SUM_WW);
     return kind == SUM_W || kind == SUM_WW;
-#elif HAS_FP64 && defined(VALUE_COLUMN)
+#elif HAS_FP64 && defined(VALUE_COLUMN) && !HAS_WHOLE_VALUES
     if (kind == SUM_WV)
         cut_column(cut, rows->columns[VALUE_COLUMN], VALUE_TYPE, VALUE_LAYOUT, row, false);
     return kind == SUM_WV;

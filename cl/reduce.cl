@@ -2,7 +2,8 @@
  *
  * The values of one output lie on lines, which are cut into pieces. A team of TEAM work-items takes
  * every `parts`-th piece of an output, and the host merges the parts. Within a piece, a work-item
- * sums distances from its first value, which keeps the deviation accurate in one pass. */
+ * sums distances from its first value, which keeps the deviation accurate in one pass. For
+ * `scale`, see moments_scale() on the host. */
 
 #if IS_WIDE(FIRST_TYPE)
 #define KEY ulong
@@ -22,7 +23,7 @@
 typedef struct {
     doubles sum, absolute_sum, distances, squares;
     VECTOR(KEY) lowest, highest;
-    double pivot;
+    double scale, pivot, pivot_rest;
     uint count, missing;
 } partial;
 
@@ -55,6 +56,19 @@ INLINE moments merge_moments(moments a, moments b) {
     return a;
 }
 
+/* A value is `leading` + `rest`. Only a 64-bit integer has a rest: the bits that a double drops. */
+#define HAS_REST (FIRST_TYPE == I64 || FIRST_TYPE == U64)
+#define REST_BITS 0x7fful
+
+INLINE doubles leading_parts(const partial *part, samples values) {
+    values.wide &= HAS_REST ? ~REST_BITS : ~0ul;
+    return doubles_of(values, FIRST_TYPE) * (FIRST_TYPE == F64 ? part->scale : 1);
+}
+
+INLINE doubles rests_of(samples values) {
+    return HAS_REST ? CONVERT(double, CONVERT(int, values.wide &REST_BITS)) : (doubles)0;
+}
+
 INLINE void add_values(partial *part, samples values, ints skipped) {
     longs skip = CONVERT(long, skipped);
     VECTOR(KEY) skip_keys = AS(KEY, CONVERT(MASK, skipped));
@@ -62,7 +76,10 @@ INLINE void add_values(partial *part, samples values, ints skipped) {
     VECTOR(KEY) low_keys = keys | skip_keys;
     VECTOR(KEY) high_keys = keys & ~skip_keys;
     doubles numbers = doubles_of(values, FIRST_TYPE);
-    doubles distances = skip ? (doubles)0 : numbers - part->pivot;
+    doubles distances = leading_parts(part, values) - part->pivot;
+    if (HAS_REST)
+        distances += rests_of(values) - part->pivot_rest;
+    distances = skip ? (doubles)0 : distances;
     doubles squares = distances * distances;
     numbers = skip ? (doubles)0 : numbers;
     doubles sizes = size64(numbers);
@@ -82,10 +99,13 @@ INLINE void take_values(partial *part, samples values, ints is_past_end) {
         add_values(part, values, 0);
         return;
     }
-    doubles numbers = doubles_of(values, FIRST_TYPE);
+    doubles leading = leading_parts(part, values);
+    doubles rests = rests_of(values);
     FOR_LANES (lane)
-        if (part->count == 0 && !LANE(int, skipped, lane))
-            part->pivot = LANE(double, numbers, lane);
+        if (part->count == 0 && !LANE(int, skipped, lane)) {
+            part->pivot = LANE(double, leading, lane);
+            part->pivot_rest = LANE(double, rests, lane);
+        }
     part->missing -= sum_lanes(missing);
     add_values(part, values, skipped);
 }
@@ -104,11 +124,12 @@ INLINE moments moments_of_partial(partial *part) {
     }
     found.offset = distances / (double)max(part->count, 1u);
     found.squares -= distances * found.offset;
+    found.offset += part->pivot_rest;
     return found;
 }
 
-INLINE moments reduce_piece(column line, uint length) {
-    partial part = {0, 0, 0, 0, ~(KEY)0, 0, 0, 0, 0};
+INLINE moments reduce_piece(column line, uint length, double scale) {
+    partial part = {0, 0, 0, 0, ~(KEY)0, 0, scale, 0, 0, 0, 0};
     uint mine = ITEM % TEAM * WIDTH;
     uint first = 0;
     for (; first + STEP <= length; first += STEP) {
@@ -155,7 +176,7 @@ INLINE moments merge_team(moments mine, local moments *team) {
 KERNEL(GROUP)
 reduce_array(global const uchar *base, long offset, kernel_loops kept, kernel_loops lines,
              ulong length, long stride, uint piece_length, ulong piece_count, uint outputs,
-             uint parts, global moments *results) {
+             uint parts, double scale, global moments *results) {
     uint task = get_global_id(0) / TEAM;
     bool has_task = task < outputs * parts;
     ulong pieces_in_line = (length - 1) / piece_length + 1;
@@ -165,8 +186,8 @@ reduce_array(global const uchar *base, long offset, kernel_loops kept, kernel_lo
         ulong line = lines.depth ? piece / pieces_in_line : 0;
         ulong first = (piece - line * pieces_in_line) * piece_length;
         column values = {base, offset + offset_in(&lines, line) + (long)first * stride, stride};
-        total = merge_moments(total,
-                              reduce_piece(values, (uint)min((ulong)piece_length, length - first)));
+        total = merge_moments(
+            total, reduce_piece(values, (uint)min((ulong)piece_length, length - first), scale));
     }
 #if TEAM > 1
     /* PoCL aborts on a local variable that is never used. */

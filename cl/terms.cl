@@ -150,6 +150,21 @@ INLINE term term_of(ulong bits, const int type) {
     return found;
 }
 
+/* An exact sum keeps all the bits of a value that is a 64-bit integer. */
+#define HAS_WHOLE_VALUES (EXACT_SUMS && (VALUE_TYPE == I64 || VALUE_TYPE == U64))
+
+INLINE term term_of_value(ulong bits) {
+    if (!HAS_WHOLE_VALUES)
+        return term_of(bits, VALUE_TYPE);
+    term found = {{0}};
+    found.bits = 64;
+    found.is_negative = VALUE_TYPE == I64 && (long)bits < 0;
+    ulong size = found.is_negative ? -bits : bits;
+    found.digits[0] = (uint)size;
+    found.digits[1] = (uint)(size >> 32);
+    return found;
+}
+
 INLINE bool is_zero(const term *number) {
     uint any_bit = 0;
     UNROLLED
@@ -186,7 +201,7 @@ INLINE term exact_term(const int kind, payload row) {
         return term_of(row.weight, WEIGHT_TYPE);
     if (kind == SUM_WW)
         return term_of(squared_bits(double_bits(row.weight, WEIGHT_TYPE)), F64);
-    term value = term_of(row.value, VALUE_TYPE);
+    term value = term_of_value(row.value);
     term product = value;
 #if defined(WEIGHT_COLUMN) && EXACT_SUMS
     product = multiply(value, term_of(row.weight, WEIGHT_TYPE));

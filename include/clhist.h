@@ -89,6 +89,7 @@ typedef struct clhist_batch {
     clhist_column values;             /* what the histogram's statistic is taken of */
     clhist_column mask;               /* BOOL, I8 or U8: rows with 0 here are rejected */
     clhist_column absent;             /* likewise: rows with anything but 0 here are missing */
+    uint64_t rows_to_follow; /* in later batches of this job, if known; it helps "auto" to choose */
 } clhist_batch;
 
 /* An array of up to CLHIST_MAX_RANK dimensions. */
@@ -200,7 +201,8 @@ CLHIST_API clhist_status clhist_range_update(clhist_context *context, clhist_ran
                                              const clhist_column *mask, uint64_t row_count);
 CLHIST_API void clhist_range_merge(clhist_range *into, const clhist_range *from);
 
-/* Replaces each limit of a regular, log or integer axis that is NaN with the automatic one. */
+/* Replaces each limit of a regular, log or integer axis that is NaN with the automatic one. A
+ * limit that was given stays as it is. */
 CLHIST_API clhist_status clhist_axis_fit(clhist_axis *axis, const clhist_range *range);
 
 /* ---- Histograms ------------------------------------------------------------------------------ */
@@ -284,10 +286,12 @@ CLHIST_API clhist_status clhist_histogram_cells(clhist_histogram *histogram, uin
 CLHIST_API clhist_status clhist_histogram_totals(clhist_histogram *histogram,
                                                  clhist_totals *totals);
 
-/* Flags for reading counts and sums. With both, the running sums are of the densities. */
+/* Flags for reading counts and sums. A density and a fraction exclude each other, and both take
+ * flow cells to be 0. With either, the running sums are of those values. */
 enum {
-    CLHIST_READ_DENSITY = 1,   /* as NumPy's; flow cells are ignored and read 0 */
-    CLHIST_READ_CUMULATIVE = 2 /* running sums along every axis; if sparse, one axis only */
+    CLHIST_READ_DENSITY = 1,    /* as NumPy's */
+    CLHIST_READ_CUMULATIVE = 2, /* running sums along every axis; if sparse, one axis only */
+    CLHIST_READ_FRACTION = 4    /* of the total in range; their running sums end at exactly 1 */
 };
 
 /* For histograms with neither weights nor a statistic. Takes CLHIST_READ_CUMULATIVE only. */
@@ -368,8 +372,8 @@ typedef struct clhist_state {
  * state shows which accumulators its options call for. */
 CLHIST_API clhist_status clhist_histogram_export(clhist_histogram *histogram, clhist_state *state);
 
-/* Checks the form of a state, though not that its counts match its totals, and adds it as merging
- * would. Its arrays must be aligned to their types. */
+/* Checks the form of a state, and that its cells agree with its totals, and adds it as merging
+ * would. Its arrays must be aligned to their types. A histogram holds fewer than 2^63 rows. */
 CLHIST_API clhist_status clhist_histogram_import(clhist_histogram *histogram,
                                                  const clhist_state *state);
 
@@ -406,6 +410,8 @@ typedef struct clhist_summary {
     /* For integers, min and max without rounding. Cast them to int64_t if the type is signed. */
     uint64_t integer_min, integer_max;
     clhist_type type; /* CLHIST_F64, CLHIST_I64 or CLHIST_U64: the kind of the values */
+    /* What rounding took off the mean, for clhist_summary_merge() alone. Copy it with the rest. */
+    int32_t mean_residual;
 } clhist_summary;
 
 #define CLHIST_ALL_AXES UINT32_MAX

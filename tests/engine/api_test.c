@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "api/histogram.h"
 #include "engine/expect.h"
 #include "engine/spy.h"
 #include "engine/verdict.h"
@@ -48,6 +49,30 @@ static void densities_and_running_sums(void) {
     clhist_histogram_destroy(counts);
     clhist_histogram_destroy(sums);
     clhist_histogram_destroy(flow);
+}
+
+static void fractions_and_their_running_sums(void) {
+    const uint32_t running = CLHIST_READ_FRACTION | CLHIST_READ_CUMULATIVE;
+    clhist_histogram *counts = GRID(0);
+    CU_ASSERT(
+        reads_values(counts, CLHIST_READ_FRACTION, NUMBERS(.125, .25, 0, .125, 0, 0, .375, .125)));
+    CU_ASSERT(reads_values(counts, running, NUMBERS(.125, .375, .375, .5, .125, .375, .75, 1)));
+    ASSERT_FAILS(clhist_histogram_read_values(counts, CLHIST_READ_FRACTION | CLHIST_READ_DENSITY,
+                                              (double[8]){0}, 8),
+                 CLHIST_ERROR_ARGUMENT, "not as both");
+    clhist_histogram *flow =
+        GRID(.weighted = true, .variance = true, .exact = true, .flow = true, .sparse = true);
+    CU_ASSERT(reads_values(flow, CLHIST_READ_FRACTION,
+                           NUMBERS(0, 1 / 32., 5 / 32., 4 / 32., 18 / 32., 4 / 32., 0)));
+    CU_ASSERT(
+        reads_variances(flow, CLHIST_READ_FRACTION,
+                        NUMBERS(0, 1 / 1024., 13 / 1024., 16 / 1024., 110 / 1024., 16 / 1024., 0)));
+    clhist_histogram *tenths = CREATE(NULL, 1, &DISTINCT);
+    ASSERT_OK(clhist_histogram_fill(tenths, BATCH(10, &DOUBLES(0, 1, 2, 3, 4, 5, 6, 7, 8, 9))));
+    CU_ASSERT(reads_values(tenths, running, NUMBERS(.1, .2, .3, .4, .5, .6, .7, .8, .9, 1)));
+    clhist_histogram_destroy(counts);
+    clhist_histogram_destroy(flow);
+    clhist_histogram_destroy(tenths);
 }
 
 static void reads_that_make_no_sense_are_refused(void) {
@@ -235,6 +260,74 @@ static void damaged_states_are_refused(void) {
     clhist_histogram_destroy(target);
 }
 
+static void cells_must_agree_with_the_totals(void) {
+    const uint64_t half = UINT64_C(1) << 62;
+    const struct {
+        uint64_t counts[2];
+        clhist_totals totals;
+        const char *words; /* NULL if the state is sound */
+    } states[] = {{{100, 200}, {3}, "add up to 300, but the totals put 3"},
+                  {{2 * half, 2 * half}, {0}, "past 2^64"},
+                  {{2 * half, 0}, {2 * half}, "2^63"},
+                  {{0, 0}, {0, 0, UINT64_MAX}, "negative"},
+                  {{half, 0}, {half}, NULL},
+                  {{half, 0}, {half}, "2^63"}};
+    clhist_histogram *target = CREATE(NULL, 1, &REGULAR(2, 0, 2));
+    for (size_t s = 0; s < COUNT_OF(states); s++) {
+        clhist_state state = {sizeof state,
+                              states[s].totals,
+                              2,
+                              .accumulator_count = 1,
+                              {{"count", CLHIST_U64, 1, 0, states[s].counts}}};
+        ASSERT_FAILS(clhist_histogram_import(target, &state),
+                     states[s].words ? CLHIST_ERROR_ARGUMENT : CLHIST_OK,
+                     states[s].words ? states[s].words : "");
+    }
+    CU_ASSERT(reads_counts(target, 0, LIST(uint64_t, half, 0)));
+    clhist_histogram *sums = CREATE(NULL, 1, &REGULAR(2, 0, 2), .weighted = true);
+    clhist_state state = {
+        sizeof state, {1}, 2, .accumulator_count = 1, {{"w", CLHIST_F64, 1, 0, (double[]){1, 2}}}};
+    ASSERT_FAILS(clhist_histogram_import(sums, &state), CLHIST_ERROR_ARGUMENT,
+                 "2 cells are filled");
+    clhist_histogram_destroy(target);
+    clhist_histogram_destroy(sums);
+}
+
+static void edges_a_rounding_apart_are_refused_with_the_cause(void) {
+    clhist_histogram *fine = CREATE(NULL, 1, &REGULAR(100, 0, 1));
+    clhist_histogram *direct = CREATE(NULL, 1, &REGULAR(20, 0, 1));
+    clhist_histogram *other = CREATE(NULL, 1, &REGULAR(20, 0, 1.1));
+    clhist_histogram *joined;
+    ASSERT_OK(clhist_histogram_rebin(fine, (uint64_t[]){5}, &joined));
+    ASSERT_FAILS(clhist_histogram_merge(joined, direct), CLHIST_ERROR_ARGUMENT, "only by rounding");
+    ASSERT_FAILS(clhist_histogram_merge(joined, other), CLHIST_ERROR_ARGUMENT, "edge 1 of axis 0");
+    CU_ASSERT_PTR_NULL(strstr(clhist_last_error(), "rounding"));
+    clhist_histogram *all[] = {fine, direct, other, joined};
+    for (size_t h = 0; h < COUNT_OF(all); h++)
+        clhist_histogram_destroy(all[h]);
+}
+
+/* Sorting the cells takes time in proportion to them all. */
+static void many_small_additions_do_not_each_sort_the_cells(void) {
+    clhist_histogram *all = CREATE(NULL, 1, &DISTINCT);
+    clhist_histogram *part = CREATE(NULL, 1, &DISTINCT);
+    ASSERT_OK(clhist_histogram_fill(all, BATCH(1, &DOUBLES(0.5))));
+    for (int64_t i = 0; i < 1000; i++) {
+        const clhist_batch *batch = BATCH(2, &(clhist_column){(int64_t[]){i, -i - 1}, CLHIST_I64});
+        ASSERT_OK(clhist_histogram_reset(part));
+        ASSERT_OK(clhist_histogram_fill(part, batch));
+        ASSERT_OK(clhist_histogram_merge(all, part));
+        ASSERT_OK(clhist_histogram_fill(all, batch));
+        CU_ASSERT(has_totals(all, TOTALS(4 * (uint64_t)i + 5)));
+    }
+    uint64_t cells;
+    CU_ASSERT_EQUAL(all->host.settled, 0);
+    ASSERT_OK(clhist_histogram_cells(all, &cells));
+    CU_ASSERT_EQUAL(cells, 2001);
+    clhist_histogram_destroy(all);
+    clhist_histogram_destroy(part);
+}
+
 static void an_export_outlives_another(void) {
     clhist_histogram *histogram = CREATE(NULL, 1, &DISTINCT);
     ASSERT_OK(clhist_histogram_fill(histogram, BATCH(3, &DOUBLES(7, -2, 7))));
@@ -395,7 +488,9 @@ SUITE("api", TEST(densities_and_running_sums), TEST(reads_that_make_no_sense_are
       TEST(projecting_and_rebinning), TEST(rebinning_keeps_a_subset_of_the_edges),
       TEST(exact_sums_stay_exact_when_combined), TEST(dense_and_sparse_convert_and_merge),
       TEST(merging_names_the_difference), TEST(damaged_states_are_refused),
-      TEST(an_export_outlives_another), TEST(a_refused_batch_changes_nothing),
-      TEST(every_row_has_one_fate), TEST(after_a_failed_fill_only_a_reset_helps),
-      TEST(structs_of_other_releases),
+      TEST(fractions_and_their_running_sums), TEST(cells_must_agree_with_the_totals),
+      TEST(edges_a_rounding_apart_are_refused_with_the_cause),
+      TEST(many_small_additions_do_not_each_sort_the_cells), TEST(an_export_outlives_another),
+      TEST(a_refused_batch_changes_nothing), TEST(every_row_has_one_fate),
+      TEST(after_a_failed_fill_only_a_reset_helps), TEST(structs_of_other_releases),
       TEST(sizes_past_the_limits_are_refused_before_any_large_allocation))

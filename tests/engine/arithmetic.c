@@ -25,6 +25,8 @@ long double sample_at(const void *address, clhist_type type) {
     READ_AS(CLHIST_U32, uint32_t)
     READ_AS(CLHIST_I64, int64_t)
     READ_AS(CLHIST_U64, uint64_t)
+    if (type == CLHIST_BOOL)
+        return *(const uint8_t *)address != 0;
     abort();
 }
 

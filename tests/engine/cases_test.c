@@ -158,7 +158,7 @@ static void around_every_edge(void) {
         EDGES(-INFINITY, -1, -0.0, 0.0, 0.7, 2, 2, 0x1p60, INFINITY, INFINITY),
     };
     /* Each variant is a compilation, and the methods share the code that finds bins. */
-    for (clhist_type type = CLHIST_F32; type <= CLHIST_U64; type++) {
+    for (clhist_type type = CLHIST_F32; type <= CLHIST_BOOL; type++) {
         bool is_on_device = type <= CLHIST_F64 || type == CLHIST_I16 || type >= CLHIST_I64;
         for (size_t a = 0; a < COUNT_OF(axes); a++)
             for (place at = first_place(test_context(AS_IT_IS)); at.name; next_place(&at))

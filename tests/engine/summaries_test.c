@@ -90,7 +90,7 @@ static void check_range(clhist_context *context, clhist_type type, bool is_awkwa
 }
 
 static void ranges_of_every_type(void) {
-    for (clhist_type type = CLHIST_F32; type <= CLHIST_U64; type++)
+    for (clhist_type type = CLHIST_F32; type <= CLHIST_BOOL; type++)
         for (int variant = 0; variant < 4; variant++) {
             bool is_awkward = variant / 2;
             check_range(NULL, type, is_awkward, variant % 2);
@@ -124,6 +124,13 @@ static void automatic_limits(void) {
     check_fit(regular, NUMBERS(5e-324, -5e-324), -5e-324, 5e-324);
     check_fit(REGULAR(4, 2, NAN), NUMBERS(1, 3), 2, 3);
     check_fit(REGULAR(4, NAN, 2), NUMBERS(1, 3), 1, 2);
+    check_fit(REGULAR(4, 0, NAN), NUMBERS(-0.2, 0, 0), 0, 1);
+    check_fit(REGULAR(4, NAN, 0), NUMBERS(0.2, 0, 0), -1, 0);
+    check_fit(REGULAR(4, 1, NAN), NULL, 0, 1, 2);
+    check_fit(REGULAR(4, 0x1p60, NAN), NUMBERS(1), 0x1p60, 0x1p60 + 256);
+    check_fit((clhist_axis){CLHIST_AXIS_LOG, 4, 2, NAN}, NUMBERS(1, 2), 2, 20);
+    check_fit((clhist_axis){CLHIST_AXIS_LOG, 4, NAN, 20}, NUMBERS(20, 30), 2, 20);
+    check_fit(INTEGERS(3, NAN), NUMBERS(1, 3), 3, 3);
     check_fit(ratios, NUMBERS(-5, 0, 8, 0.25), 0.25, 8);
     check_fit(ratios, NUMBERS(-5, -0.0, 0), 1, 10);
     check_fit(ratios, NUMBERS(-1, 6), 3, 12);
@@ -160,11 +167,11 @@ static void add_to_tally(tally *sums, long double value) {
         return;
     if (sums->count++ == 0) {
         sums->min = sums->max = value;
-        sums->first = (double)value;
+        sums->first = value;
     }
     sums->min = fminl(sums->min, value);
     sums->max = fmaxl(sums->max, value);
-    sums->shifted += (double)value - sums->first;
+    sums->shifted += value - sums->first;
     sums->sizes += fabsl(value);
     sums->squares += value * value;
 }
@@ -183,7 +190,7 @@ static tally *tally_array(const clhist_array *array, uint32_t axes, uint64_t *ou
         if (i < elements)
             add_to_tally(sums, value);
         else if (!isnan(value))
-            sums->spread += powl((double)value - sums->first - sums->shifted / sums->count, 2);
+            sums->spread += powl(value - sums->first - sums->shifted / sums->count, 2);
     }
     return tallies;
 }
@@ -311,7 +318,7 @@ static void check_line(clhist_context *context, char *values, clhist_type type, 
 
 static void reductions_of_every_type(void) {
     uint64_t random = test_seed();
-    for (clhist_type type = CLHIST_F32; type <= CLHIST_U64; type++) {
+    for (clhist_type type = CLHIST_F32; type <= CLHIST_BOOL; type++) {
         uint64_t count = test_rows(30011);
         char *values = random_values(&random, type, count, type > CLHIST_F64);
         check_line(NULL, values, type, count);
@@ -380,6 +387,67 @@ static void summaries_of_batches_merge(void) {
     CU_ASSERT(is_summary(total, NUMBERS(8, 1, 2, 9, 40, 5, 2, 9)));
 }
 
+/* Whole on each back end, and as the merged summaries of many batches. */
+static void check_spread(void *values, clhist_type type, uint64_t count, uint64_t batch) {
+    clhist_context *contexts[] = {NULL, test_context(AS_IT_IS), test_context(AS_GPU)};
+    for (size_t c = 0; c < COUNT_OF(contexts); c++)
+        check_line(contexts[c], values, type, count);
+    clhist_summary total = {0};
+    for (uint64_t first = 0; first < count; first += batch) {
+        clhist_summary part =
+            summary_of(NULL, type, (char *)values + 8 * first, MIN(batch, count - first));
+        clhist_summary_merge(&total, &part);
+    }
+    uint64_t outputs;
+    tally *expected = tally_array(&(clhist_array){values, type, 1, &count, (int64_t[]){8}},
+                                  CLHIST_ALL_AXES, &outputs);
+    long double deviation = sqrtl(expected->spread / count);
+    CU_ASSERT(fabsl(total.std - deviation) <= 1e-8 * deviation);
+    CU_ASSERT(fabsl(total.norm2 - sqrtl(expected->squares)) <= 1e-12 * total.norm2);
+    CU_ASSERT(total.min <= total.mean && total.mean <= total.max);
+    free(expected);
+}
+
+static void a_narrow_spread_survives_merging_and_64_bit_integers(void) {
+    uint64_t count = test_rows(100000);
+    uint64_t random = test_seed();
+    scalar *values = allocate(count + 1, sizeof *values);
+    for (uint64_t i = 0; i < count; i++)
+        values[i].f64 = 1.7e15 + (double)random_below(&random, 4);
+    check_spread(values, CLHIST_F64, count, 97);
+    const struct {
+        clhist_type type;
+        uint64_t start;
+    } integers[] = {{CLHIST_I64, 1700000000000000000},
+                    {CLHIST_I64, (uint64_t)INT64_MIN},
+                    {CLHIST_U64, UINT64_MAX - 99}};
+    for (size_t k = 0; k < COUNT_OF(integers); k++) {
+        for (uint64_t i = 0; i < count; i++)
+            values[i].u64 = integers[k].start + random_below(&random, 100);
+        check_spread(values, integers[k].type, count, 997);
+    }
+    free(values);
+}
+
+static void squares_may_leave_the_range_of_float64(void) {
+    const double sizes[][2] = {{1e-170, 1e-170}, {1e200, 1e200}, {1e-300, 0},
+                               {1e-200, 1e300},  {1, 1e160},     {1e-121, 1e-119}};
+    uint64_t count = test_rows(9001);
+    uint64_t random = test_seed();
+    double *values = allocate(count + 1, sizeof *values);
+    for (size_t s = 0; s < COUNT_OF(sizes); s++) {
+        for (uint64_t i = 0; i < count; i++)
+            values[i] = sizes[s][i > count / 2] * (random_unit(&random) - 0.7);
+        check_spread(values, CLHIST_F64, count, 1000);
+    }
+    free(values);
+    check_spread((double[]){3e-170, -4e-170, 0}, CLHIST_F64, 2, 1);
+    clhist_summary huge =
+        summary_of(NULL, CLHIST_F64, NUMBERS(DBL_MAX, DBL_MAX, -DBL_MAX, -DBL_MAX));
+    CU_ASSERT(huge.sum == 0 && huge.mean == 0 && huge.std == DBL_MAX);
+    CU_ASSERT(summary_of(NULL, CLHIST_F64, NUMBERS(DBL_MAX, DBL_MAX, -INFINITY)).sum == -INFINITY);
+}
+
 static void bad_arrays_are_refused(void) {
     const double values[6] = {0};
     const uint64_t shape[] = {2, 3};
@@ -400,4 +468,5 @@ static void bad_arrays_are_refused(void) {
 SUITE("summaries", TEST(ranges_of_every_type), TEST(automatic_limits),
       TEST(along_any_axes_in_any_order), TEST(along_many_axes), TEST(reductions_of_every_type),
       TEST(a_large_mean_does_not_hide_small_noise), TEST(special_values),
-      TEST(summaries_of_batches_merge), TEST(bad_arrays_are_refused))
+      TEST(summaries_of_batches_merge), TEST(a_narrow_spread_survives_merging_and_64_bit_integers),
+      TEST(squares_may_leave_the_range_of_float64), TEST(bad_arrays_are_refused))

@@ -225,6 +225,38 @@ static void statistics_in_each_bin(void) {
     }
 }
 
+static void exact_statistics_keep_all_64_bits_of_an_integer(void) {
+    enum {
+        ROWS = 300
+    };
+    const int64_t start = 1700000000000000000;
+    double samples[ROWS] = {0};
+    double weights[ROWS];
+    int64_t near[ROWS], opposed[ROWS];
+    for (int r = 0; r < ROWS; r++) {
+        weights[r] = r % 2 ? 4 : 1;
+        near[r] = -start + 5 * (r % 2);
+        opposed[r] = r % 2 ? -start : start + 1;
+    }
+    const clhist_column x = {samples, CLHIST_F64};
+    for (disguise look = AS_IT_IS; look <= AS_GPU; look++)
+        for (place at = first_place(test_context(look)); at.name; next_place(&at)) {
+            if (at.context && !is_at(&at, "auto") && !is_thorough())
+                continue;
+            clhist_histogram *spread =
+                fill_at(&at, OPTIONS(1, &REGULAR(1, 0, 1), CLHIST_STATISTIC_STD, true),
+                        BATCH(ROWS, &x, {weights, CLHIST_F64},
+                              {near, look == AS_GPU ? CLHIST_U64 : CLHIST_I64}));
+            clhist_histogram *sum =
+                fill_at(&at, OPTIONS(1, &REGULAR(1, 0, 1), CLHIST_STATISTIC_SUM, .exact = true),
+                        BATCH(ROWS, &x, .values = {opposed, CLHIST_I64}));
+            CU_ASSERT(holds_at(&at, "a deviation", !spread || has_grid(spread, NUMBERS(2))));
+            CU_ASSERT(holds_at(&at, "a sum", !sum || has_grid(sum, NUMBERS(ROWS / 2.0))));
+            clhist_histogram_destroy(spread);
+            clhist_histogram_destroy(sum);
+        }
+}
+
 static void weighted_extremes_need_no_fp64(void) {
     for (place at = first_place(test_context(AS_WEAK_GPU)); at.name; next_place(&at))
         check_weighted_extremes(&at);
@@ -233,4 +265,5 @@ static void weighted_extremes_need_no_fp64(void) {
 SUITE("sums", TEST(a_weight_affects_its_own_bin_only), TEST(exact_sums_are_rounded_once),
       TEST(each_bin_is_as_accurate_as_float64_addition), TEST(exact_sums_equal_exact_arithmetic),
       TEST(sums_and_variances_need_no_fp64), TEST(nearly_opposite_weights_at_every_scale),
-      TEST(statistics_in_each_bin), TEST(weighted_extremes_need_no_fp64))
+      TEST(statistics_in_each_bin), TEST(exact_statistics_keep_all_64_bits_of_an_integer),
+      TEST(weighted_extremes_need_no_fp64))

@@ -30,7 +30,7 @@ clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_histogram *f
     TRY(histogram_gather(from));
     /* Whether distinct values can share a type must be known before any is added. */
     if (schema_is_distinct(&into->shape))
-        TRY(histogram_gather(into));
+        TRY(histogram_drain(into));
     if (into != from)
         return store_add(&into->host, &into->shape, &from->host, NULL);
     clhist_histogram *copy;

@@ -90,7 +90,7 @@ clhist_status histogram_shard(clhist_histogram *histogram, uint32_t index, shard
     return CLHIST_OK;
 }
 
-clhist_status histogram_gather(clhist_histogram *histogram) {
+clhist_status histogram_drain(clhist_histogram *histogram) {
     TRY(histogram_check(histogram));
     for (uint32_t d = 0; d < MAX_DEVICES; d++) {
         shard *part = histogram->shards[d];
@@ -101,6 +101,11 @@ clhist_status histogram_gather(clhist_histogram *histogram) {
         histogram->failed = status != CLHIST_OK;
         TRY(status);
     }
+    return CLHIST_OK;
+}
+
+clhist_status histogram_gather(clhist_histogram *histogram) {
+    TRY(histogram_drain(histogram));
     TRY(store_allocate(&histogram->host, &histogram->shape));
     return store_settle(&histogram->host);
 }

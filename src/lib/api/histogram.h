@@ -32,7 +32,9 @@ static inline void clear_event(cl_event *done) {
         *done = NULL;
 }
 
-/* Moves everything to the host store, allocated and settled. */
+/* Both move everything to the host store. Gathering also allocates and settles it, which takes
+ * time in proportion to all its cells. */
+clhist_status histogram_drain(clhist_histogram *histogram);
 clhist_status histogram_gather(clhist_histogram *histogram);
 
 /* The shard on a device of the context, made at first use. */

@@ -26,7 +26,7 @@ clhist_status clhist_histogram_cells(clhist_histogram *histogram, uint64_t *cell
 
 clhist_status clhist_histogram_totals(clhist_histogram *histogram, clhist_totals *totals) {
     REQUIRE_POINTER(totals);
-    TRY(histogram_gather(histogram));
+    TRY(histogram_drain(histogram));
     *totals = histogram->host.totals;
     return CLHIST_OK;
 }

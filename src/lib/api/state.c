@@ -125,8 +125,10 @@ clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_
                 "a histogram cannot import its own state; merge it with itself");
     }
     if (schema_is_distinct(shape))
-        TRY(histogram_gather(histogram));
+        TRY(histogram_drain(histogram));
     clhist_status status = cells.sparse ? copy_keys(shape, &given, &cells) : CLHIST_OK;
+    if (status == CLHIST_OK)
+        status = store_check_rows(&cells, shape);
     if (status == CLHIST_OK)
         status = store_add(&histogram->host, shape, &cells, NULL);
     free(cells.keys);

@@ -164,11 +164,15 @@ clhist_status clhist_axis_fit(clhist_axis *axis, const clhist_range *range) {
         axis->lo = is_integer ? whole_bin(lo) : lo;
     if (fit_hi)
         axis->hi = is_integer ? whole_bin(hi) : hi;
-    /* Every value lies beyond the one limit that was given. */
-    if (axis->lo > axis->hi && fit_lo)
-        axis->lo = is_log ? axis->hi / 10 : axis->hi - 1;
-    else if (axis->lo > axis->hi)
-        axis->hi = is_log ? axis->lo * 10 : axis->lo + 1;
-    widen_equal_limits(axis);
+    /* No value lies within the one limit that was given, so the other moves away from it. */
+    bool is_empty = is_integer ? axis->lo > axis->hi : axis->lo >= axis->hi;
+    if (fit_lo && fit_hi)
+        widen_equal_limits(axis);
+    else if (is_empty && fit_lo)
+        axis->lo = is_log ? fmax(axis->hi / 10, DBL_TRUE_MIN)
+                          : fmin(axis->hi - 1, nextafter(axis->hi, -DBL_MAX));
+    else if (is_empty)
+        axis->hi = is_log ? fmin(axis->lo * 10, DBL_MAX)
+                          : fmax(axis->lo + 1, nextafter(axis->lo, DBL_MAX));
     return CLHIST_OK;
 }

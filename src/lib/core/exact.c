@@ -129,21 +129,30 @@ static int32_t special_flags(const double *factors, int count) {
     return isnan(product) ? EXACT_NAN : product > 0 ? EXACT_PLUS_INFINITY : EXACT_MINUS_INFINITY;
 }
 
-term term_of_product(const double *factors, int count) {
-    term result = {.flags = special_flags(factors, count)};
+/* The magnitude of a finite value, as a whole number times 2^exponent. */
+static void split_factor(scalar value, clhist_type wide, uint32_t digits[2], int *exponent) {
+    uint64_t mantissa = wide == CLHIST_I64 ? magnitude(value.i64) : value.u64;
+    if (wide == CLHIST_F64) {
+        int power;
+        mantissa = (uint64_t)(fabs(frexp(value.f64, &power)) * 0x1p53);
+        *exponent += power - 53;
+    }
+    digits[0] = (uint32_t)mantissa;
+    digits[1] = (uint32_t)(mantissa >> 32);
+}
+
+term term_of_product(double weight, scalar value, clhist_type wide, int power) {
+    double rounded = scalar_to_double(value, wide);
+    int count = 1 + power;
+    term result = {.flags = special_flags((double[]){weight, rounded, rounded}, count)};
     if (result.flags)
         return result;
     int exponent = 0;
-    int64_t sign = 1;
+    int64_t sign = (weight < 0) != (power == 1 && rounded < 0) ? -1 : 1;
     uint32_t mantissas[3][2];
-    for (int i = 0; i < count; i++) {
-        int power;
-        uint64_t mantissa = (uint64_t)(fabs(frexp(factors[i], &power)) * 0x1p53);
-        mantissas[i][0] = (uint32_t)mantissa;
-        mantissas[i][1] = (uint32_t)(mantissa >> 32);
-        exponent += power - 53;
-        sign = factors[i] < 0 ? -sign : sign;
-    }
+    split_factor((scalar){.f64 = weight}, CLHIST_F64, mantissas[0], &exponent);
+    for (int i = 1; i < count; i++)
+        split_factor(value, wide, mantissas[i], &exponent);
     int first = floor_limb(exponent);
     uint32_t digits[2][8] = {{UINT32_C(1) << (exponent - 32 * first)}};
     for (int i = 0; i < count; i++)

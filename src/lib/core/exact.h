@@ -6,8 +6,7 @@
 #ifndef CLHIST_CORE_EXACT_H
 #define CLHIST_CORE_EXACT_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/types.h"
 
 enum {
     EXACT_PLUS_INFINITY = 1,
@@ -21,7 +20,7 @@ typedef struct window {
     int32_t first, limbs;
 } window;
 
-/* An exact product of up to three doubles. */
+/* An exact product of up to three numbers. */
 typedef struct term {
     int32_t flags;
     window span;
@@ -47,7 +46,8 @@ static inline bool window_covers(window outer, window inner) {
            (outer.first <= inner.first && outer.first + outer.limbs >= inner.first + inner.limbs);
 }
 
-term term_of_product(const double *factors, int count);
+/* The product of a weight and `power` copies of a value, of which no bit is dropped. */
+term term_of_product(double weight, scalar value, clhist_type wide, int power);
 
 /* `span` must cover the addend's non-zero limbs, with headroom. */
 void exact_add_term(int32_t *words, window span, const term *addend);

@@ -7,8 +7,12 @@
 #include "core/error.h"
 
 static clhist_status check_flags(const schema *shape, uint32_t flags) {
-    REQUIRE(flags <= (CLHIST_READ_DENSITY | CLHIST_READ_CUMULATIVE), "%#x has unknown flags",
-            flags);
+    REQUIRE(flags <= (CLHIST_READ_DENSITY | CLHIST_READ_CUMULATIVE | CLHIST_READ_FRACTION),
+            "%#x has unknown flags", flags);
+    REQUIRE(!(flags & CLHIST_READ_DENSITY) || !(flags & CLHIST_READ_FRACTION),
+            "cells are read as a density or as a fraction, not as both");
+    REQUIRE(!(flags & CLHIST_READ_FRACTION) || shape->statistic <= CLHIST_STATISTIC_SUM,
+            "a fraction is of counts or sums, not of a mean, deviation, minimum or maximum");
     REQUIRE(!(flags & CLHIST_READ_DENSITY) || !shape->statistic,
             "a density is of counts or weights, not of a statistic");
     REQUIRE(!(flags & CLHIST_READ_DENSITY) || !schema_is_distinct(shape),
@@ -37,6 +41,7 @@ clhist_status read_counts(const store *cells, const schema *shape, uint32_t flag
     REQUIRE(schema_counts_only(shape),
             "a histogram with weights or a statistic has no counts; read its values");
     REQUIRE(!(flags & CLHIST_READ_DENSITY), "a density is not a count; read the values");
+    REQUIRE(!(flags & CLHIST_READ_FRACTION), "a fraction is not a count; read the values");
     TRY(check_flags(shape, flags));
     if (cells->count)
         memcpy(counts, cells->accumulators[0].data, cells->count * sizeof *counts);
@@ -60,14 +65,17 @@ static bool divide_by_widths(const schema *shape, uint64_t key, double *value) {
     return true;
 }
 
+static bool is_flow_cell(const store *cells, const schema *shape, uint64_t index) {
+    return shape->flow &&
+           !divide_by_widths(shape, cells->sparse ? cells->keys[index] : index, &(double){1});
+}
+
 /* `power` is 1 for values and 2 for their variances. */
 static void scale_to_density(const store *cells, const schema *shape, int power, double *values) {
     long double total = 0;
-    for (uint64_t i = 0; i < cells->count; i++) {
-        double unused = 1;
-        if (!shape->flow || divide_by_widths(shape, cells->sparse ? cells->keys[i] : i, &unused))
+    for (uint64_t i = 0; i < cells->count; i++)
+        if (!is_flow_cell(cells, shape, i))
             total += accumulator_value(&cells->accumulators[0], i);
-    }
     for (uint64_t i = 0; i < cells->count; i++)
         for (int p = 0; p < power; p++)
             values[i] = divide_by_widths(shape, cells->sparse ? cells->keys[i] : i, &values[i])
@@ -75,25 +83,56 @@ static void scale_to_density(const store *cells, const schema *shape, int power,
                             : 0;
 }
 
-/* Running sums are taken of the accumulators, so that exact ones are still rounded only once. */
-static clhist_status read_running_sums(const store *cells, const schema *shape,
-                                       const accumulator *sums, double *values) {
-    accumulator running = *sums;
-    running.data = NULL;
-    TRY(accumulator_grow(&running, 0, cells->count));
-    memcpy(running.data, sums->data, cells->count * accumulator_cell_bytes(sums));
-    accumulate_along_axes(&running, shape, cells->count);
-    for (uint64_t i = 0; i < cells->count; i++)
-        values[i] = accumulator_value(&running, i);
+/* A copy of an accumulator, for the caller to free, with running sums and without the flow cells as
+ * the flags ask. Working on accumulators means that exact sums are still rounded only once. */
+static clhist_status copy_for_reading(const store *cells, const schema *shape,
+                                      const accumulator *source, uint32_t flags,
+                                      accumulator *copy) {
+    *copy = *source;
+    copy->data = NULL;
+    TRY(accumulator_grow(copy, 0, cells->count));
+    memcpy(copy->data, source->data, cells->count * accumulator_cell_bytes(source));
+    for (uint64_t i = 0; shape->flow && flags & CLHIST_READ_FRACTION && i < cells->count; i++)
+        if (is_flow_cell(cells, shape, i))
+            accumulator_clear(copy, i, 1);
+    if (flags & CLHIST_READ_CUMULATIVE)
+        accumulate_along_axes(copy, shape, cells->count);
+    return CLHIST_OK;
+}
+
+/* It is the last running sum, so that those of the fractions end at exactly 1. */
+static clhist_status total_in_range(const store *cells, const schema *shape, double *total) {
+    accumulator running;
+    TRY(copy_for_reading(cells, shape, &cells->accumulators[0], CLHIST_READ_FRACTION, &running));
+    if (shape->sparse)
+        for (uint64_t i = 1; i < cells->count; i++)
+            accumulator_add_cell(&running, i, &running, i - 1);
+    else
+        accumulate_along_axes(&running, shape, cells->count);
+    *total = accumulator_value(&running, cells->count - 1);
     free(running.data);
+    return CLHIST_OK;
+}
+
+static clhist_status read_from_copy(const store *cells, const schema *shape,
+                                    const accumulator *source, uint32_t flags, int power,
+                                    double *values) {
+    double total = 1;
+    if (flags & CLHIST_READ_FRACTION)
+        TRY(total_in_range(cells, shape, &total));
+    accumulator copy;
+    TRY(copy_for_reading(cells, shape, source, flags, &copy));
+    for (uint64_t i = 0; i < cells->count; i++)
+        values[i] = accumulator_value(&copy, i) / total / (power == 2 ? total : 1);
+    free(copy.data);
     return CLHIST_OK;
 }
 
 static clhist_status read_accumulator(const store *cells, const schema *shape,
                                       const accumulator *source, uint32_t flags, int power,
                                       double *values) {
-    if (flags == CLHIST_READ_CUMULATIVE && cells->count)
-        return read_running_sums(cells, shape, source, values);
+    if (flags && !(flags & CLHIST_READ_DENSITY) && cells->count)
+        return read_from_copy(cells, shape, source, flags, power, values);
     for (uint64_t i = 0; i < cells->count; i++)
         values[i] = accumulator_value(source, i);
     if (flags & CLHIST_READ_DENSITY)

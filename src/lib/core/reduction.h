@@ -1,9 +1,8 @@
-/* Reductions of an array along some of its axes, and their serial reference. */
+/* Reductions of an array along some of its axes. */
 #ifndef CLHIST_CORE_REDUCTION_H
 #define CLHIST_CORE_REDUCTION_H
 
 #include "core/rows.h"
-#include "interface.h"
 
 /* Nested loops over an array, outermost first. There is always at least one. */
 typedef struct loop_nest {
@@ -28,11 +27,5 @@ clhist_status reduction_create(column origin, uint32_t rank, const uint64_t *sha
 extent reduction_extent(const reduction *job);
 
 int64_t loop_nest_offset(const loop_nest *loops, uint64_t index);
-
-/* The keys are those of the widened type. */
-void moments_merge(moments *into, const moments *from);
-clhist_summary summary_of_moments(const moments *found, clhist_type type);
-
-void serial_reduce(const reduction *job, clhist_summary *summaries);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/schema.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "core/axis.h"
 #include "core/error.h"
@@ -118,6 +119,17 @@ clhist_histogram_options schema_options(const schema *shape) {
                                       .sparse = shape->sparse};
 }
 
+static bool differ_by_rounding(const clhist_axis *first, const clhist_axis *second) {
+    const double *edges = first->edges;
+    for (uint64_t i = 0; i <= first->bins; i++) {
+        double width = i ? edges[i] - edges[i - 1] : edges[1] - edges[0];
+        if (edges[i] != second->edges[i] &&
+            !(isfinite(width) && fabs(edges[i] - second->edges[i]) <= 1e-6 * width))
+            return false;
+    }
+    return true;
+}
+
 static clhist_status check_same_axis(const clhist_axis *first, const clhist_axis *second,
                                      uint32_t index) {
     REQUIRE((first->kind == CLHIST_AXIS_DISTINCT) == (second->kind == CLHIST_AXIS_DISTINCT),
@@ -126,9 +138,14 @@ static clhist_status check_same_axis(const clhist_axis *first, const clhist_axis
             "axis %u has %" PRIu64 " bins in one histogram and %" PRIu64 " in the other", index,
             first->bins, second->bins);
     for (uint64_t i = 0; first->edges && i <= first->bins; i++)
-        REQUIRE(first->edges[i] == second->edges[i],
-                "edge %" PRIu64 " of axis %u is %.17g in one histogram and %.17g in the other", i,
-                index, first->edges[i], second->edges[i]);
+        REQUIRE(
+            first->edges[i] == second->edges[i],
+            "edge %" PRIu64 " of axis %u is %.17g in one histogram and %.17g in the other%s", i,
+            index, first->edges[i], second->edges[i],
+            differ_by_rounding(first, second)
+                ? "; the edges differ only by rounding, as when one was rebinned, but a row on "
+                  "an edge would change bins: rebin both alike, or fill both with the same edges"
+                : "");
     return CLHIST_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "core/store.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/error.h"
@@ -139,7 +140,9 @@ static bool convert_key(uint64_t key, clhist_type from, clhist_type to, uint64_t
 
 static bool type_holds_keys(clhist_type type, const store *cells) {
     uint64_t unused;
-    for (uint64_t i = 0; i < cells->count; i++)
+    if (cells->unfit_types >> type & 1)
+        return false;
+    for (uint64_t i = 0; type != cells->key_type && i < cells->count; i++)
         if (!convert_key(cells->keys[i], cells->key_type, type, &unused))
             return false;
     return true;
@@ -154,9 +157,13 @@ static clhist_status share_key_type(store *into, const store *from) {
     const clhist_type candidates[] = {CLHIST_F64, CLHIST_I64, CLHIST_U64, CLHIST_F64};
     bool has_floats = into->key_type == CLHIST_F64 || from->key_type == CLHIST_F64;
     for (size_t c = has_floats ? 0 : 1; c < COUNT_OF(candidates); c++) {
-        if (!type_holds_keys(candidates[c], into) || !type_holds_keys(candidates[c], from))
+        if (!type_holds_keys(candidates[c], from))
             continue;
-        for (uint64_t i = 0; i < into->count; i++)
+        if (!type_holds_keys(candidates[c], into)) {
+            into->unfit_types |= 1U << candidates[c];
+            continue;
+        }
+        for (uint64_t i = 0; candidates[c] != into->key_type && i < into->count; i++)
             convert_key(into->keys[i], into->key_type, candidates[c], &into->keys[i]);
         into->key_type = candidates[c];
         return CLHIST_OK;
@@ -192,7 +199,30 @@ static clhist_status check_totals(const clhist_totals *held, const clhist_totals
     const uint64_t parts[] = {added->in_range, added->outside, added->missing, added->rejected};
     uint64_t sum = totals_rows(held);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        REQUIRE(!__builtin_add_overflow(sum, parts[i], &sum), "the row totals pass 2^64");
+        REQUIRE(!__builtin_add_overflow(sum, parts[i], &sum) && sum <= INT64_MAX,
+                "the row totals reach 2^63, or one is negative and so reads as nearly 2^64");
+    return CLHIST_OK;
+}
+
+clhist_status store_check_rows(const store *cells, const schema *shape) {
+    TRY(check_totals(&(clhist_totals){0}, &cells->totals));
+    uint64_t expected = cells->totals.in_range + (shape->flow ? cells->totals.outside : 0);
+    const accumulator *first = &cells->accumulators[0];
+    uint64_t found = 0;
+    if (first->kind != ACCUMULATOR_COUNT) {
+        for (uint64_t i = 0; i < cells->count; i++)
+            found += !cell_is_empty(cells, i);
+        REQUIRE(found <= expected,
+                "%" PRIu64 " cells are filled, but the totals put only %" PRIu64 " rows in them",
+                found, expected);
+        return CLHIST_OK;
+    }
+    for (uint64_t i = 0; i < cells->count; i++)
+        REQUIRE(!__builtin_add_overflow(found, ((const uint64_t *)first->data)[i], &found),
+                "the counts add up past 2^64, or one is negative");
+    REQUIRE(found == expected,
+            "the counts add up to %" PRIu64 ", but the totals put %" PRIu64 " rows in the cells",
+            found, expected);
     return CLHIST_OK;
 }
 

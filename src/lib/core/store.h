@@ -12,6 +12,7 @@ typedef struct store {
     uint64_t settled;     /* leading cells whose keys ascend */
     uint64_t *keys;       /* grid positions, or the keys of distinct values */
     clhist_type key_type; /* of distinct values; else 0 */
+    uint32_t unfit_types; /* a bit for each type that is known not to hold them all */
     uint32_t accumulator_count;
     accumulator accumulators[MAX_ACCUMULATORS];
     clhist_totals totals;
@@ -38,6 +39,9 @@ static inline uint64_t store_cell_for(store *cells, uint64_t key) {
         cells->keys[cells->count++] = key;
     return cells->count - 1;
 }
+
+/* For cells from outside: fails unless the row totals could have made them. */
+clhist_status store_check_rows(const store *cells, const schema *shape);
 
 /* Turns a key of one grid into a key of another. */
 typedef struct key_map {

@@ -19,9 +19,14 @@ static int factor_bits(clhist_type type) {
     return !type || type == CLHIST_F32 ? FLT_MANT_DIG : DBL_MANT_DIG;
 }
 
+static bool is_wide_integer(clhist_type type) {
+    return type_is_wide(type) && !type_is_float(type);
+}
+
 uint32_t term_bits(accumulator_kind which, const batch_form *form, bool exact) {
     int weight = factor_bits(form->types[COLUMN_WEIGHT]);
-    int value = factor_bits(form->types[COLUMN_VALUE]);
+    clhist_type value_type = form->types[COLUMN_VALUE];
+    int value = exact && is_wide_integer(value_type) ? 64 : factor_bits(value_type);
     if (which == ACCUMULATOR_W || which == ACCUMULATOR_WW)
         return (uint32_t)(which == ACCUMULATOR_W ? weight : DBL_MANT_DIG);
     int product = !form->types[COLUMN_WEIGHT] ? value : exact ? weight + value : DBL_MANT_DIG;
@@ -67,7 +72,9 @@ window window_for_sums(accumulator_kind which, const batch_form *form, bracket w
             (bracket){weights.below * weights.below, weights.above * weights.above}, DBL_MANT_DIG);
     else if (has_weights || which == ACCUMULATOR_W)
         weight = bits_of_factor(weights, factor_bits(form->types[COLUMN_WEIGHT]));
-    bit_range value = bits_of_factor(values, factor_bits(form->types[COLUMN_VALUE]));
+    bit_range value = is_wide_integer(form->types[COLUMN_VALUE])
+                          ? (bit_range){0, 64}
+                          : bits_of_factor(values, factor_bits(form->types[COLUMN_VALUE]));
     return window_of_exponents(weight.low + value_factors * value.low,
                                weight.high + value_factors * value.high);
 }

@@ -6,6 +6,7 @@
 #include "backend/device/program.h"
 #include "backend/device/stream.h"
 #include "core/error.h"
+#include "core/summary.h"
 #include "core/util.h"
 
 enum {
@@ -75,7 +76,7 @@ static layout layout_of_lines(const reduction *job, int64_t offset, const tuning
 }
 
 static clhist_status run_kernel(const block *part, cl_kernel kernel, const column *origin,
-                                const launch_shape *shape, moments *results) {
+                                const launch_shape *shape, double scale, moments *results) {
     device *self = part->owner;
     const reduction *job = &part->job;
     uint64_t tasks = job->kept.count * shape->parts;
@@ -93,9 +94,32 @@ static clhist_status run_kernel(const block *part, cl_kernel kernel, const colum
     pass_64(&reduce, shape->pieces);
     pass_32(&reduce, job->kept.count);
     pass_32(&reduce, shape->parts);
+    pass_bytes(&reduce, &scale, sizeof scale);
     pass_buffer(&reduce, self->summaries.memory);
     TRY(call_run(&reduce, self, divide_up(tasks * shape->team, shape->group), shape->group));
     return device_read(self, self->summaries.memory, 0, tasks * sizeof *results, results);
+}
+
+/* Runs the kernel, and again for each scale that some result turns out to need. */
+static clhist_status run_at_scales(const block *part, cl_kernel kernel, const column *origin,
+                                   const launch_shape *shape, moments *results) {
+    clhist_type type = part->job.origin.type;
+    uint64_t count = part->job.kept.count * shape->parts;
+    moments *scaled = results + count;
+    TRY(run_kernel(part, kernel, origin, shape, 1, results));
+    for (int is_large = 0; is_large <= 1 && type == CLHIST_F64; is_large++) {
+        bool has_run = false;
+        for (uint64_t i = 0; i < count; i++) {
+            double scale = moments_scale(&results[i], type);
+            if (is_large ? scale >= 1 : scale <= 1)
+                continue;
+            if (!has_run)
+                TRY(run_kernel(part, kernel, origin, shape, scale, scaled));
+            has_run = true;
+            results[i] = scaled[i];
+        }
+    }
+    return CLHIST_OK;
 }
 
 static clhist_status merge_results(block *part, moments *results, uint64_t parts) {
@@ -108,7 +132,8 @@ static clhist_status merge_results(block *part, moments *results, uint64_t parts
         seen += found->count + found->missing;
         found->min_key = key_of_scalar(scalar_of_key(found->min_key, job->origin.type), wide);
         found->max_key = key_of_scalar(scalar_of_key(found->max_key, job->origin.type), wide);
-        moments_merge(part->totals + loop_nest_offset(&part->places, i % job->kept.count), found);
+        moments_merge(part->totals + loop_nest_offset(&part->places, i % job->kept.count), found,
+                      wide);
     }
     if (seen == job->kept.count * job->reduced.count)
         return CLHIST_OK;
@@ -128,9 +153,9 @@ static clhist_status reduce_on_device(block *part, const column *origin) {
     cl_kernel kernel;
     TRY(program_get(self, &wanted, true, &built));
     TRY(kernel_create(built, "reduce_array", &kernel));
-    moments *results = calloc(part->job.kept.count * shape.parts, sizeof *results);
+    moments *results = calloc(2 * part->job.kept.count * shape.parts, sizeof *results);
     pthread_mutex_lock(&self->summary_lock);
-    clhist_status status = results ? run_kernel(part, kernel, origin, &shape, results)
+    clhist_status status = results ? run_at_scales(part, kernel, origin, &shape, results)
                                    : OUT_OF_MEMORY("the summaries");
     pthread_mutex_unlock(&self->summary_lock);
     if (status == CLHIST_OK)
@@ -257,7 +282,7 @@ clhist_status device_reduce(device *self, const reduction *job, clhist_summary *
         whole.places.strides[d] = outputs;
     clhist_status status = reduce_block(&whole);
     for (uint64_t i = 0; i < job->kept.count && status == CLHIST_OK; i++)
-        summaries[i] = summary_of_moments(&totals[i], job->origin.type);
+        summaries[i] = summary_of_moments(&totals[i], type_widened(job->origin.type));
     free(totals);
     return status;
 }

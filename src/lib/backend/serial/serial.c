@@ -22,6 +22,8 @@ typedef struct block {
     uint64_t keys[BLOCK];
     fate fates[BLOCK];
     double weights[BLOCK], values[BLOCK];
+    scalar whole_values[BLOCK]; /* before any rounding */
+    clhist_type value_type;
 } block;
 
 static void load_doubles(const column *source, const block *part, double if_unused,
@@ -106,15 +108,16 @@ static void locate_distinct(const column *source, block *part) {
     }
 }
 
-static clhist_status add_to_sum(store *cells, accumulator *sums, uint64_t cell, double weight,
-                                double value) {
-    double factors[] = {sums->kind == ACCUMULATOR_WW ? weight * weight : weight, value, value};
-    int count = sums->kind == ACCUMULATOR_WVV ? 3 : sums->kind == ACCUMULATOR_WV ? 2 : 1;
+static clhist_status add_to_sum(store *cells, accumulator *sums, const block *part, uint64_t r) {
+    uint64_t cell = part->keys[r];
+    double weight = part->weights[r] * (sums->kind == ACCUMULATOR_WW ? part->weights[r] : 1);
+    int power = sums->kind == ACCUMULATOR_WVV ? 2 : sums->kind == ACCUMULATOR_WV;
     if (!sums->exact) {
-        ((double *)sums->data)[cell] += count == 1 ? factors[0] : weight * value;
+        ((double *)sums->data)[cell] += power ? weight * part->values[r] : weight;
         return CLHIST_OK;
     }
-    term product = term_of_product(factors, count);
+    term product = term_of_product(weight, power ? part->whole_values[r] : (scalar){0},
+                                   part->value_type, power);
     TRY(accumulator_cover(sums, cells->capacity, window_with_headroom(product.span)));
     exact_add_term(accumulator_words(sums, cell), sums->span, &product);
     return CLHIST_OK;
@@ -129,7 +132,7 @@ static clhist_status add_rows(store *cells, accumulator *target, const block *pa
     for (uint64_t i = 0; !is_count && i < count; i++) {
         uint64_t r = taken[i];
         if (accumulator_is_sum(target->kind))
-            TRY(add_to_sum(cells, target, part->keys[r], part->weights[r], part->values[r]));
+            TRY(add_to_sum(cells, target, part, r));
         else
             accumulator_add_extreme(target, part->keys[r], part->values[r]);
     }
@@ -142,6 +145,10 @@ static void locate_block(const schema *shape, const rows *batch, block *part) {
     if (!schema_counts_only(shape)) {
         load_doubles(&batch->columns[COLUMN_WEIGHT], part, 1, part->weights);
         load_doubles(&batch->columns[COLUMN_VALUE], part, 0, part->values);
+        part->value_type = type_widened(batch->columns[COLUMN_VALUE].type);
+        if (shape->statistic)
+            column_load(&batch->columns[COLUMN_VALUE], part->first, part->count,
+                        part->whole_values);
         for (uint64_t r = 0; r < part->count; r++)
             part->fates[r] = MAX(part->fates[r], isnan(part->values[r]) ? MISSING : IN_RANGE);
     }

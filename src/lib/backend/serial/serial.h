@@ -2,7 +2,7 @@
 #ifndef CLHIST_BACKEND_SERIAL_H
 #define CLHIST_BACKEND_SERIAL_H
 
-#include "core/rows.h"
+#include "core/reduction.h"
 #include "core/store.h"
 
 /* With a distinct axis, the store must be empty or hold values of the batch's widened type. */
@@ -10,5 +10,7 @@ clhist_status serial_fill(store *cells, const schema *shape, const rows *batch);
 
 /* Takes in column 0, less the rows that the mask rejects. */
 void serial_range(clhist_range *range, const rows *batch);
+
+void serial_reduce(const reduction *job, clhist_summary *summaries);
 
 #endif
