@@ -49,6 +49,9 @@ typedef enum clhist_status {
 /* One sentence on this thread's latest failure. Valid until its next call into the library. */
 CLHIST_API const char *clhist_last_error(void);
 
+/* The axis that this thread's latest failure was about, or -1 if it was not about one. */
+CLHIST_API int32_t clhist_last_error_axis(void);
+
 /* The version of the library that is running, which may be later than CLHIST_VERSION. */
 CLHIST_API const char *clhist_version(void);
 
@@ -188,6 +191,13 @@ typedef struct clhist_axis {
     const double *edges; /* read for CLHIST_AXIS_EDGES only */
 } clhist_axis;
 
+/* An axis with all that goes with it. */
+typedef struct clhist_axis_options {
+    size_t size;
+    clhist_axis axis;
+    const char *name; /* may be NULL; it has no bearing on whether histograms merge */
+} clhist_axis_options;
+
 /* The extent of a column's finite values. Zero it, then update it with each batch. */
 typedef struct clhist_range {
     uint64_t count;     /* finite values seen; the limits mean nothing while it is 0 */
@@ -231,6 +241,8 @@ typedef struct clhist_histogram_options {
     bool flow;          /* each axis gains an underflow cell first and an overflow cell last */
     bool sparse;        /* keep only the cells that were filled */
     const char *method; /* a clhist_method_name() to force; NULL or "auto" lets the planner pick */
+    const clhist_axis_options *axis_options; /* in place of `axes`; all of one `size` */
+    const char *weight_name, *value_name;    /* of what is filled; copied, and may be NULL */
 } clhist_histogram_options;
 
 /* Every row given to a histogram is in exactly one of these. */
@@ -246,6 +258,13 @@ CLHIST_API clhist_status clhist_count(clhist_context *context, uint32_t rank,
                                       const clhist_axis *axes, const clhist_column *coordinates,
                                       uint64_t row_count, uint64_t *counts);
 
+/* The cells that such a histogram has after `row_count` rows, at most, and about the bytes that
+ * they and the edges take on the host. It allocates nothing, and refuses no size. An axis with a
+ * limit that is still NaN counts for the fewest bins that it could have. */
+CLHIST_API clhist_status clhist_histogram_estimate(const clhist_histogram_options *options,
+                                                   uint64_t row_count, double *cells,
+                                                   double *bytes);
+
 /* A forced `method` needs an OpenCL device, so with "auto" set `require_opencl`. If the method does
  * not suit the histogram, the first fill says so. Destroying NULL does nothing. */
 CLHIST_API clhist_status clhist_histogram_create(clhist_context *context,
@@ -253,10 +272,13 @@ CLHIST_API clhist_status clhist_histogram_create(clhist_context *context,
                                                  clhist_histogram **histogram);
 CLHIST_API void clhist_histogram_destroy(clhist_histogram *histogram);
 
-/* Gives options that would create the same histogram. Every axis but a distinct one comes with its
- * `bins`, `lo`, `hi` and `edges`. The pointers are valid as long as the histogram. */
+/* Gives options that would create the same histogram, but for the names of the axes, which the
+ * second call gives. Every axis but a distinct one comes with its `bins`, `lo`, `hi` and `edges`.
+ * The pointers are valid as long as the histogram. */
 CLHIST_API clhist_status clhist_histogram_describe(const clhist_histogram *histogram,
                                                    clhist_histogram_options *options);
+CLHIST_API clhist_status clhist_histogram_describe_axis(const clhist_histogram *histogram,
+                                                        uint32_t index, clhist_axis_options *axis);
 
 /* Adds rows, and returns when their memory may be reused. A batch that is refused changes nothing.
  * After a failure part way, every call on the cells gives CLHIST_ERROR_STATE until a reset. */
@@ -324,7 +346,7 @@ CLHIST_API clhist_status clhist_histogram_read_distinct(clhist_histogram *histog
  * an error that names it. */
 CLHIST_API clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_histogram *from);
 
-/* These three create a histogram in the same context, with the same totals. */
+/* These three create a histogram in the same context, with the same names and totals. */
 
 /* A copy, sparse or dense. Going from dense to sparse drops the cells whose sums are all 0. */
 CLHIST_API clhist_status clhist_histogram_convert(clhist_histogram *histogram, bool sparse,
@@ -376,6 +398,13 @@ CLHIST_API clhist_status clhist_histogram_export(clhist_histogram *histogram, cl
  * would. Its arrays must be aligned to their types. A histogram holds fewer than 2^63 rows. */
 CLHIST_API clhist_status clhist_histogram_import(clhist_histogram *histogram,
                                                  const clhist_state *state);
+
+/* Writes a whole histogram as bytes, which this and every later release can read on any machine.
+ * `size` gets their number; with a NULL `buffer`, that is all that happens. */
+CLHIST_API clhist_status clhist_histogram_serialize(clhist_histogram *histogram, void *buffer,
+                                                    uint64_t capacity, uint64_t *size);
+CLHIST_API clhist_status clhist_histogram_deserialize(clhist_context *context, const void *bytes,
+                                                      uint64_t size, clhist_histogram **histogram);
 
 /* ---- Profiling ------------------------------------------------------------------------------- */
 

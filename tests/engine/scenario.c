@@ -159,7 +159,7 @@ static double special_value(uint64_t *random) {
                 -5e-324);
 }
 
-static void write_coordinates(uint64_t *random, const scenario *made, const clhist_axis *axis,
+static void write_coordinates(uint64_t *random, const scenario *made, const grid_axis *axis,
                               const column *to, double repeats) {
     char *address = made->memory + to->offset;
     uint64_t specials = 10 * (uint64_t)made->options.rank;
@@ -203,6 +203,7 @@ void scenario_create(uint64_t seed, wishes wanted, scenario *made) {
     lay_out(random, made);
     schema shape;
     CU_ASSERT_FATAL(has_status(schema_create(&made->options, &shape), CLHIST_OK));
+    CU_ASSERT_FATAL(has_status(schema_list_edges(&shape), CLHIST_OK));
     double repeats = PICK(random, 0, 0, 0.9, 0.9999);
     const column *columns = made->batch.columns;
     for (uint32_t a = 0; a < shape.rank; a++)

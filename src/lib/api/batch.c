@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "api/sized.h"
 #include "core/error.h"
+#include "core/sized.h"
 #include "core/util.h"
 
 static column make_column(const void *base, uint64_t offset, clhist_type type, int64_t stride) {

@@ -1,15 +1,6 @@
 /* Merging, converting, projecting and rebinning, all on the host's accumulators. */
 #include "api/histogram.h"
-#include "core/axis.h"
 #include "core/regrid.h"
-
-static clhist_status keep_if_ok(clhist_histogram **result, clhist_status status) {
-    if (status != CLHIST_OK) {
-        clhist_histogram_destroy(*result);
-        *result = NULL;
-    }
-    return status;
-}
 
 clhist_status clhist_histogram_convert(clhist_histogram *histogram, bool sparse,
                                        clhist_histogram **result) {
@@ -19,8 +10,8 @@ clhist_status clhist_histogram_convert(clhist_histogram *histogram, bool sparse,
     REQUIRE(sparse || !schema_is_distinct(&histogram->shape),
             "distinct values have no grid, so they cannot be made dense");
     TRY(histogram_create_like(histogram, NULL, 0, sparse, result));
-    return keep_if_ok(result,
-                      store_add(&(*result)->host, &(*result)->shape, &histogram->host, NULL));
+    return histogram_keep_if_ok(
+        result, store_add(&(*result)->host, &(*result)->shape, &histogram->host, NULL));
 }
 
 clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_histogram *from) {
@@ -44,7 +35,7 @@ static clhist_status apply_regrid(clhist_histogram *histogram, const regrid *cha
                                   clhist_histogram **result) {
     TRY(regrid_check(change, &histogram->shape));
     TRY(histogram_gather(histogram));
-    clhist_axis axes[CLHIST_MAX_RANK];
+    grid_axis axes[CLHIST_MAX_RANK];
     clhist_status status = regrid_axes(change, &histogram->shape, axes);
     if (status == CLHIST_OK)
         status =
@@ -52,8 +43,8 @@ static clhist_status apply_regrid(clhist_histogram *histogram, const regrid *cha
     for (uint32_t a = 0; a < change->rank; a++)
         axis_free(&axes[a]);
     TRY(status);
-    return keep_if_ok(result, regrid_cells(change, &histogram->shape, &histogram->host,
-                                           &(*result)->shape, &(*result)->host));
+    return histogram_keep_if_ok(result, regrid_cells(change, &histogram->shape, &histogram->host,
+                                                     &(*result)->shape, &(*result)->host));
 }
 
 clhist_status clhist_histogram_project(clhist_histogram *histogram, const uint32_t *axes,

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "api/sized.h"
 #include "clhist_cl.h"
+#include "core/sized.h"
 #include "core/util.h"
 #include "plan/plan.h"
 #include "schedule/automatic.h"

@@ -23,6 +23,7 @@ static uint64_t rows_taken(const clhist_histogram *histogram) {
 }
 
 static clhist_status fill_serially(clhist_histogram *histogram, const rows *batch) {
+    TRY(schema_list_edges(&histogram->shape));
     TRY(store_allocate(&histogram->host, &histogram->shape));
     histogram->serial_rows += batch->count;
     histogram->latest = NULL;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/sized.h"
+#include "core/sized.h"
 #include "core/util.h"
 
 static clhist_status find_method(clhist_context *context, const char *name,
@@ -42,15 +42,33 @@ clhist_status clhist_histogram_create(clhist_context *context,
     return CLHIST_OK;
 }
 
-clhist_status histogram_create_like(const clhist_histogram *model, const clhist_axis *axes,
+clhist_status clhist_histogram_estimate(const clhist_histogram_options *options, uint64_t row_count,
+                                        double *cells, double *bytes) {
+    REQUIRE_POINTER(cells);
+    REQUIRE_POINTER(bytes);
+    clhist_histogram_options settings;
+    TRY(SIZED_READ(settings, options));
+    return schema_estimate(&settings, row_count, cells, bytes);
+}
+
+clhist_status histogram_create_like(const clhist_histogram *model, const grid_axis *axes,
                                     uint32_t rank, bool sparse, clhist_histogram **result) {
+    clhist_axis_options described[CLHIST_MAX_RANK];
     clhist_histogram_options options = schema_options(&model->shape);
     options.sparse = sparse;
-    if (axes) {
-        options.axes = axes;
-        options.rank = rank;
-    }
+    options.rank = axes ? rank : model->shape.rank;
+    options.axis_options = described;
+    for (uint32_t a = 0; a < options.rank; a++)
+        described[a] = axis_describe(axes ? &axes[a] : &model->shape.axes[a]);
     return clhist_histogram_create(model->context, &options, result);
+}
+
+clhist_status histogram_keep_if_ok(clhist_histogram **result, clhist_status status) {
+    if (status != CLHIST_OK) {
+        clhist_histogram_destroy(*result);
+        *result = NULL;
+    }
+    return status;
 }
 
 void clhist_histogram_destroy(clhist_histogram *histogram) {
@@ -65,12 +83,35 @@ void clhist_histogram_destroy(clhist_histogram *histogram) {
     free(histogram);
 }
 
+/* Listing the edges changes nothing that a caller can see, so to it the histogram is constant. */
+static clhist_status describe_axis(const clhist_histogram *histogram, uint32_t index,
+                                   clhist_axis_options *described) {
+    clhist_histogram *changing = (clhist_histogram *)histogram;
+    TRY(axis_list_edges(&changing->shape.axes[index]));
+    *described = axis_describe(&histogram->shape.axes[index]);
+    changing->described_axes[index] = described->axis;
+    return CLHIST_OK;
+}
+
 clhist_status clhist_histogram_describe(const clhist_histogram *histogram,
                                         clhist_histogram_options *options) {
     REQUIRE_POINTER(histogram);
+    for (uint32_t a = 0; a < histogram->shape.rank; a++)
+        TRY(describe_axis(histogram, a, &(clhist_axis_options){0}));
     clhist_histogram_options settings = schema_options(&histogram->shape);
+    settings.axes = histogram->described_axes;
     settings.method = histogram->method ? histogram->method->name : NULL;
     return SIZED_WRITE(options, settings);
+}
+
+clhist_status clhist_histogram_describe_axis(const clhist_histogram *histogram, uint32_t index,
+                                             clhist_axis_options *axis) {
+    REQUIRE_POINTER(histogram);
+    REQUIRE(index < histogram->shape.rank, "there is no axis %u in a histogram of %u", index,
+            histogram->shape.rank);
+    clhist_axis_options described;
+    TRY(describe_axis(histogram, index, &described));
+    return SIZED_WRITE(axis, described);
 }
 
 clhist_status histogram_check(const clhist_histogram *histogram) {
@@ -83,6 +124,7 @@ clhist_status histogram_check(const clhist_histogram *histogram) {
 
 clhist_status histogram_shard(clhist_histogram *histogram, uint32_t index, shard **found) {
     TRY(opencl_check_process());
+    TRY(schema_list_edges(&histogram->shape));
     if (!histogram->shards[index])
         TRY(shard_create(histogram->context->devices[index], &histogram->shape, histogram->method,
                          &histogram->shards[index]));

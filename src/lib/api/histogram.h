@@ -19,6 +19,7 @@ struct clhist_histogram {
     double seconds_per_row; /* of serial C, once measured */
     const shard *latest;    /* that took the latest fill; NULL for serial C */
     lineup_trials trials;
+    clhist_axis described_axes[CLHIST_MAX_RANK];
     void *exported_keys;
     uint64_t exported_count;
 };
@@ -41,7 +42,10 @@ clhist_status histogram_gather(clhist_histogram *histogram);
 clhist_status histogram_shard(clhist_histogram *histogram, uint32_t index, shard **found);
 
 /* An empty histogram in the same context. NULL `axes` keeps those of `model`. */
-clhist_status histogram_create_like(const clhist_histogram *model, const clhist_axis *axes,
+clhist_status histogram_create_like(const clhist_histogram *model, const grid_axis *axes,
                                     uint32_t rank, bool sparse, clhist_histogram **result);
+
+/* Passes a status on, and after a failure destroys the histogram and sets it to NULL. */
+clhist_status histogram_keep_if_ok(clhist_histogram **result, clhist_status status);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "api/histogram.h"
-#include "api/sized.h"
+#include "core/sized.h"
 #include "core/util.h"
 
 static clhist_accumulator describe_accumulator(const accumulator *cells) {

@@ -11,6 +11,9 @@ enum {
 /* Replaces this thread's message. The arguments may include the old one. */
 __attribute__((format(printf, 1, 2))) void set_message(const char *format, ...);
 
+/* Passes a status on, and if it is a failure notes that it was about this axis. */
+clhist_status blame_axis(uint32_t index, clhist_status status);
+
 /* A macro, so that static analysis sees which status comes back. */
 #define FAIL(status, ...) (set_message(__VA_ARGS__), (status))
 #define OUT_OF_MEMORY(what) FAIL(CLHIST_ERROR_MEMORY, "out of host memory for %s", what)

@@ -28,7 +28,7 @@ static clhist_status check_flags(const schema *shape, uint32_t flags) {
 static void accumulate_along_axes(accumulator *sums, const schema *shape, uint64_t count) {
     uint64_t step = 1;
     for (uint32_t a = shape->rank; a-- > 0;) {
-        uint64_t line = shape->sparse ? count : step * shape->extents[a];
+        uint64_t line = shape->sparse ? count : step * axis_extent(&shape->axes[a]);
         for (uint64_t start = 0; start < count; start += line)
             for (uint64_t i = start + step; i < start + line; i++)
                 accumulator_add_cell(sums, i, sums, i - step);
@@ -55,13 +55,13 @@ clhist_status read_counts(const store *cells, const schema *shape, uint32_t flag
 static bool divide_by_widths(const schema *shape, uint64_t key, double *value) {
     uint64_t bins[CLHIST_MAX_RANK];
     for (uint32_t a = shape->rank; a-- > 0;) {
-        bins[a] = key % shape->extents[a] - (shape->flow ? 1 : 0);
-        key /= shape->extents[a];
+        bins[a] = key % axis_extent(&shape->axes[a]) - (shape->axes[a].flow ? 1 : 0);
+        key /= axis_extent(&shape->axes[a]);
         if (bins[a] >= shape->axes[a].bins)
             return false;
     }
     for (uint32_t a = 0; a < shape->rank; a++)
-        *value /= shape->axes[a].edges[bins[a] + 1] - shape->axes[a].edges[bins[a]];
+        *value /= axis_edge(&shape->axes[a], bins[a] + 1) - axis_edge(&shape->axes[a], bins[a]);
     return true;
 }
 

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "core/axis.h"
 #include "core/error.h"
 
 clhist_status regrid_check(const regrid *change, const schema *from) {
@@ -22,9 +21,9 @@ clhist_status regrid_check(const regrid *change, const schema *from) {
     return CLHIST_OK;
 }
 
-clhist_status regrid_axes(const regrid *change, const schema *from, clhist_axis *axes) {
+clhist_status regrid_axes(const regrid *change, const schema *from, grid_axis *axes) {
     for (uint32_t a = 0; a < change->rank; a++)
-        axes[a].edges = NULL;
+        axes[a] = (grid_axis){0};
     for (uint32_t a = 0; a < change->rank; a++)
         TRY(axis_coarsen(&from->axes[change->sources[a]], change->factors[a], &axes[a]));
     return CLHIST_OK;
@@ -39,15 +38,16 @@ static uint64_t coarse_key(const void *state, uint64_t key) {
     const grid_pair *grids = state;
     uint64_t indices[CLHIST_MAX_RANK];
     for (uint32_t a = grids->from->rank; a-- > 0;) {
-        indices[a] = key % grids->from->extents[a];
-        key /= grids->from->extents[a];
+        indices[a] = key % axis_extent(&grids->from->axes[a]);
+        key /= axis_extent(&grids->from->axes[a]);
     }
     uint64_t coarse = 0;
     for (uint32_t a = 0; a < grids->change->rank; a++) {
         uint64_t factor = grids->change->factors[a];
         /* Rounding up leaves underflow at 0, and sends overflow one past the last bin. */
-        uint64_t index = indices[grids->change->sources[a]] + (grids->from->flow ? factor - 1 : 0);
-        coarse = coarse * grids->into->extents[a] + index / factor;
+        uint64_t index =
+            indices[grids->change->sources[a]] + (grids->into->axes[a].flow ? factor - 1 : 0);
+        coarse = coarse * axis_extent(&grids->into->axes[a]) + index / factor;
     }
     return coarse;
 }

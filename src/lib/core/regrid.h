@@ -14,7 +14,7 @@ typedef struct regrid {
 clhist_status regrid_check(const regrid *change, const schema *from);
 
 /* The new grid's axes, each to be released with axis_free(), also after a failure. */
-clhist_status regrid_axes(const regrid *change, const schema *from, clhist_axis *axes);
+clhist_status regrid_axes(const regrid *change, const schema *from, grid_axis *axes);
 
 clhist_status regrid_cells(const regrid *change, const schema *from_shape, const store *from,
                            const schema *into_shape, store *into);

@@ -1,10 +1,11 @@
 #include "core/schema.h"
 
-#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-#include "core/axis.h"
 #include "core/error.h"
+#include "core/exact.h"
+#include "core/sized.h"
 #include "core/util.h"
 #include "system/resources.h"
 
@@ -40,9 +41,9 @@ static clhist_status count_cells(schema *shape) {
     bool overflows = false;
     shape->cells = 1;
     for (uint32_t a = 0; a < shape->rank; a++) {
-        shape->extents[a] = shape->axes[a].bins + (shape->flow ? 2 : 0);
-        estimate *= (double)shape->extents[a];
-        overflows |= __builtin_mul_overflow(shape->cells, shape->extents[a], &shape->cells);
+        uint64_t extent = axis_extent(&shape->axes[a]);
+        estimate *= (double)extent;
+        overflows |= __builtin_mul_overflow(shape->cells, extent, &shape->cells);
     }
     if (overflows || shape->cells > CLHIST_MAX_SPARSE_CELLS)
         return FAIL(CLHIST_ERROR_TOO_LARGE,
@@ -59,12 +60,26 @@ static clhist_status count_cells(schema *shape) {
     return CLHIST_OK;
 }
 
+static clhist_status read_axis(const clhist_histogram_options *options, uint32_t index,
+                               clhist_axis_options *given) {
+    if (!options->axis_options) {
+        *given = (clhist_axis_options){.axis = options->axes[index]};
+        return CLHIST_OK;
+    }
+    const char *first = (const char *)options->axis_options;
+    return sized_read(given, sizeof *given, first + index * options->axis_options->size,
+                      "axis_options");
+}
+
 static clhist_status settle_axes(const clhist_histogram_options *options, schema *shape) {
     for (uint32_t a = 0; a < shape->rank; a++) {
-        clhist_status status = axis_settle(&options->axes[a], &shape->axes[a]);
-        if (status != CLHIST_OK)
-            return shape->rank == 1 ? status : FAIL(status, "axis %u: %s", a, clhist_last_error());
-        if (shape->axes[a].kind == CLHIST_AXIS_DISTINCT) {
+        clhist_axis_options given;
+        TRY(read_axis(options, a, &given));
+        clhist_status status = axis_settle(&given, options->flow, &shape->axes[a]);
+        if (status != CLHIST_OK && shape->rank > 1)
+            set_message("axis %u: %s", a, clhist_last_error());
+        TRY(blame_axis(a, status));
+        if (!axis_has_edges(&shape->axes[a])) {
             REQUIRE(shape->rank == 1, "distinct values are counted in one column, not %u",
                     shape->rank);
             REQUIRE(!shape->flow, "distinct values have no flow bins");
@@ -74,10 +89,12 @@ static clhist_status settle_axes(const clhist_histogram_options *options, schema
     return count_cells(shape);
 }
 
-clhist_status schema_create(const clhist_histogram_options *options, schema *shape) {
+/* All but the axes and the names. */
+static clhist_status read_options(const clhist_histogram_options *options, schema *shape) {
     REQUIRE(options->rank >= 1 && options->rank <= CLHIST_MAX_RANK,
             "a histogram has 1 to %d axes, not %u", CLHIST_MAX_RANK, options->rank);
-    REQUIRE_POINTER(options->axes);
+    REQUIRE(options->axes || options->axis_options, "`options->axes` is NULL");
+    REQUIRE(!options->axes || !options->axis_options, "give `axes` or `axis_options`, not both");
     REQUIRE((unsigned)options->statistic <= CLHIST_STATISTIC_MAX, "%d is not a statistic",
             (int)options->statistic);
     REQUIRE(!(options->statistic && options->variance),
@@ -90,62 +107,78 @@ clhist_status schema_create(const clhist_histogram_options *options, schema *sha
                       .flow = options->flow,
                       .sparse = options->sparse};
     choose_accumulators(shape);
-    TRY(settle_axes(options, shape));
-    for (uint32_t a = 0; a < shape->rank; a++) {
-        clhist_status status = axis_make_edges(&shape->axes[a]);
-        if (status != CLHIST_OK) {
-            shape->rank = a;
-            schema_free(shape);
-            return status;
-        }
-    }
     return CLHIST_OK;
+}
+
+clhist_status schema_create(const clhist_histogram_options *options, schema *shape) {
+    TRY(read_options(options, shape));
+    TRY(settle_axes(options, shape));
+    clhist_status status = copy_text(options->weight_name, &shape->weight_name);
+    if (status == CLHIST_OK)
+        status = copy_text(options->value_name, &shape->value_name);
+    for (shape->rank = 0; shape->rank < options->rank && status == CLHIST_OK; shape->rank++)
+        status = axis_take_ownership(&shape->axes[shape->rank]);
+    if (status != CLHIST_OK)
+        schema_free(shape);
+    return status;
 }
 
 void schema_free(schema *shape) {
     for (uint32_t a = 0; a < shape->rank; a++)
         axis_free(&shape->axes[a]);
+    free(shape->weight_name);
+    free(shape->value_name);
+}
+
+clhist_status schema_list_edges(schema *shape) {
+    for (uint32_t a = 0; a < shape->rank; a++)
+        TRY(axis_list_edges(&shape->axes[a]));
+    return CLHIST_OK;
 }
 
 clhist_histogram_options schema_options(const schema *shape) {
     return (clhist_histogram_options){.size = sizeof(clhist_histogram_options),
                                       .rank = shape->rank,
-                                      .axes = shape->axes,
                                       .statistic = shape->statistic,
                                       .weighted = shape->weighted,
                                       .variance = shape->variance,
                                       .exact = shape->exact,
                                       .flow = shape->flow,
-                                      .sparse = shape->sparse};
+                                      .sparse = shape->sparse,
+                                      .weight_name = shape->weight_name,
+                                      .value_name = shape->value_name};
 }
 
-static bool differ_by_rounding(const clhist_axis *first, const clhist_axis *second) {
-    const double *edges = first->edges;
-    for (uint64_t i = 0; i <= first->bins; i++) {
-        double width = i ? edges[i] - edges[i - 1] : edges[1] - edges[0];
-        if (edges[i] != second->edges[i] &&
-            !(isfinite(width) && fabs(edges[i] - second->edges[i]) <= 1e-6 * width))
-            return false;
+/* Exact sums are taken to span what ordinary values need: three limbs for each factor. */
+static double cell_bytes(const schema *shape) {
+    /* A sparse cell has a key. Sorting holds two copies of it with its place, and of the cell. */
+    double bytes = shape->sparse ? 5 * sizeof(uint64_t) : 0;
+    for (uint32_t a = 0; a < shape->accumulator_count; a++) {
+        accumulator_kind kind = shape->accumulators[a];
+        int factors = kind == ACCUMULATOR_WW || kind == ACCUMULATOR_WVV ? 2 : 1;
+        bool is_exact = accumulator_is_sum(kind) && schema_sums_exactly(shape);
+        bytes += (shape->sparse ? 2 : 1) * (is_exact ? 4 * (1 + 3 * factors + EXACT_HEADROOM) : 8);
     }
-    return true;
+    return bytes;
 }
 
-static clhist_status check_same_axis(const clhist_axis *first, const clhist_axis *second,
-                                     uint32_t index) {
-    REQUIRE((first->kind == CLHIST_AXIS_DISTINCT) == (second->kind == CLHIST_AXIS_DISTINCT),
-            "one histogram counts distinct values and the other has bins");
-    REQUIRE(first->bins == second->bins,
-            "axis %u has %" PRIu64 " bins in one histogram and %" PRIu64 " in the other", index,
-            first->bins, second->bins);
-    for (uint64_t i = 0; first->edges && i <= first->bins; i++)
-        REQUIRE(
-            first->edges[i] == second->edges[i],
-            "edge %" PRIu64 " of axis %u is %.17g in one histogram and %.17g in the other%s", i,
-            index, first->edges[i], second->edges[i],
-            differ_by_rounding(first, second)
-                ? "; the edges differ only by rounding, as when one was rebinned, but a row on "
-                  "an edge would change bins: rebin both alike, or fill both with the same edges"
-                : "");
+clhist_status schema_estimate(const clhist_histogram_options *options, uint64_t row_count,
+                              double *cells, double *bytes) {
+    schema shape;
+    TRY(read_options(options, &shape));
+    double edges = 0;
+    *cells = 1;
+    for (uint32_t a = 0; a < shape.rank; a++) {
+        clhist_axis_options given;
+        TRY(read_axis(options, a, &given));
+        double bins = axis_count_bins(&given.axis);
+        shape.sparse |= isinf(bins);
+        *cells *= bins + (shape.flow ? 2 : 0);
+        edges += isinf(bins) ? 0 : bins + 1;
+    }
+    if (shape.sparse)
+        *cells = fmin(*cells, (double)row_count);
+    *bytes = *cells * cell_bytes(&shape) + edges * sizeof(double);
     return CLHIST_OK;
 }
 
@@ -153,7 +186,7 @@ clhist_status schema_check_compatible(const schema *first, const schema *second)
     REQUIRE(first->rank == second->rank, "one histogram has %u axes and the other %u", first->rank,
             second->rank);
     for (uint32_t a = 0; a < first->rank; a++)
-        TRY(check_same_axis(&first->axes[a], &second->axes[a], a));
+        TRY(blame_axis(a, axis_check_same(&first->axes[a], &second->axes[a], a)));
     REQUIRE(first->statistic == second->statistic,
             "the statistic is %s in one histogram and %s in the other",
             statistic_name(first->statistic), statistic_name(second->statistic));

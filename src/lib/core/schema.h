@@ -2,7 +2,7 @@
 #ifndef CLHIST_CORE_SCHEMA_H
 #define CLHIST_CORE_SCHEMA_H
 
-#include "clhist.h"
+#include "core/axes/axis.h"
 
 /* The sums are of products of a row's weight W and value V. The kernels use the same numbers. */
 typedef enum accumulator_kind {
@@ -21,13 +21,13 @@ enum {
 
 typedef struct schema {
     uint32_t rank;
-    clhist_axis axes[CLHIST_MAX_RANK];
-    uint64_t extents[CLHIST_MAX_RANK]; /* cells on each axis, with the flow cells */
-    uint64_t cells;                    /* of the whole grid; 0 with a distinct axis */
+    grid_axis axes[CLHIST_MAX_RANK];
+    uint64_t cells; /* of the whole grid; 0 with a distinct axis */
     clhist_statistic statistic;
     bool weighted, variance, exact, flow, sparse;
     uint32_t accumulator_count;
     accumulator_kind accumulators[MAX_ACCUMULATORS];
+    char *weight_name, *value_name;
 } schema;
 
 static inline bool accumulator_is_sum(accumulator_kind which) {
@@ -35,7 +35,7 @@ static inline bool accumulator_is_sum(accumulator_kind which) {
 }
 
 static inline bool schema_is_distinct(const schema *shape) {
-    return shape->axes[0].kind == CLHIST_AXIS_DISTINCT;
+    return !axis_has_edges(&shape->axes[0]);
 }
 
 static inline bool schema_counts_only(const schema *shape) {
@@ -53,7 +53,15 @@ const char *accumulator_name(accumulator_kind which);
 clhist_status schema_create(const clhist_histogram_options *options, schema *shape);
 void schema_free(schema *shape);
 
+/* Gives every axis its list of edges. */
+clhist_status schema_list_edges(schema *shape);
+
+/* All but the axes. */
 clhist_histogram_options schema_options(const schema *shape);
+
+/* As clhist_histogram_estimate(). */
+clhist_status schema_estimate(const clhist_histogram_options *options, uint64_t row_count,
+                              double *cells, double *bytes);
 
 /* Fails, naming the difference, unless cells of the two may be added. */
 clhist_status schema_check_compatible(const schema *first, const schema *second);

@@ -2,8 +2,7 @@
 #ifndef CLHIST_CORE_UTIL_H
 #define CLHIST_CORE_UTIL_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "clhist.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -40,6 +39,9 @@ static inline uint64_t power_of_two_below(uint64_t value) {
  * the first time, and of reaching into it at random. A small block or NULL is left alone. */
 #define LARGE_BLOCK_BYTES MIB(4)
 void prefer_large_pages(void *block, uint64_t bytes);
+
+/* For the caller to free. The copy of NULL is NULL, and so is that which fails. */
+clhist_status copy_text(const char *text, char **copy);
 
 /* Appends to the string in `text`, and cuts it short if it does not fit. */
 __attribute__((format(printf, 3, 4))) void append_text(char *text, size_t size, const char *format,

@@ -81,7 +81,7 @@ typedef struct line {
 } line;
 
 /* The line through the means of `count` edges at each end, which evens out their rounding. */
-static line fit_line(const clhist_axis *axis, uint64_t count) {
+static line fit_line(const grid_axis *axis, uint64_t count) {
     double low = 0;
     double high = 0;
     for (uint64_t i = 0; i < count; i++) {
@@ -93,7 +93,7 @@ static line fit_line(const clhist_axis *axis, uint64_t count) {
 }
 
 SPECIALISED double find_margin_as(guided_axis axis, locator kind, clhist_type type,
-                                  const clhist_axis *edges, double tolerance) {
+                                  const grid_axis *edges, double tolerance) {
     const thresholds *limits = &axis.limits;
     axis.locator = kind;
     axis.limits.type = type;
@@ -114,7 +114,7 @@ SPECIALISED double find_margin_as(guided_axis axis, locator kind, clhist_type ty
 
 /* How far a position strays into a neighbouring slot, or some figure above `tolerance`. The cases
  * that come with millions of edges have loops of their own. */
-static double find_margin(const guided_axis *axis, const clhist_axis *edges, double tolerance) {
+static double find_margin(const guided_axis *axis, const grid_axis *edges, double tolerance) {
     clhist_type type = axis->limits.type;
     if (axis->locator == LOCATOR_MIDWAY)
         return find_margin_as(*axis, LOCATOR_MIDWAY, CLHIST_F32, edges, tolerance);
@@ -126,7 +126,7 @@ static double find_margin(const guided_axis *axis, const clhist_axis *edges, dou
 }
 
 /* Succeeds if the margin is within `tolerance`. */
-static bool try_guess(guided_axis *axis, const clhist_axis *edges, locator kind, double tolerance) {
+static bool try_guess(guided_axis *axis, const grid_axis *edges, locator kind, double tolerance) {
     const thresholds *limits = &axis->limits;
     if (kind == LOCATOR_GUESS32 ? edges->bins >= 1 << (POSITION_BITS - 1) : !axis->has_fp64)
         return false;
@@ -144,11 +144,11 @@ static bool try_guess(guided_axis *axis, const clhist_axis *edges, locator kind,
     return margin <= tolerance;
 }
 
-static bool choose_guess(guided_axis *axis, const clhist_axis *edges, const tuning *tuned) {
+static bool choose_guess(guided_axis *axis, const grid_axis *edges, const tuning *tuned) {
     /* Where a table would be too large for the caches, even a poor guess is better. */
     double poor = edges->bins > tuned->table_cells ? 0.4 : 0x1p-7;
     double good = MIN(ldexp(0.5, -(int)tuned->guess_bits), poor);
-    bool may_be_rounded = axis->limits.type == CLHIST_F32 && edges->kind == CLHIST_AXIS_EDGES;
+    bool may_be_rounded = axis->limits.type == CLHIST_F32 && !axis_is_even(edges);
     return try_guess(axis, edges, LOCATOR_GUESS32, good) ||
            (may_be_rounded && (try_guess(axis, edges, LOCATOR_GUESS64, good) ||
                                try_guess(axis, edges, LOCATOR_MIDWAY, good))) ||
@@ -245,7 +245,7 @@ static void write_entries(const guided_axis *axis, uint32_t *entries) {
 
 /* ---- All axes ---- */
 
-static uint64_t key_words(const clhist_axis *axis, clhist_type type) {
+static uint64_t key_words(const grid_axis *axis, clhist_type type) {
     return round_up((axis->bins + 2) * (type_is_wide(type) ? 2 : 1), 2);
 }
 

@@ -34,7 +34,7 @@ static bool last_integer_key(double edge, bool inclusive, clhist_type type, uint
     return true;
 }
 
-SPECIALISED thresholds write_as(const clhist_axis *axis, clhist_type type, void *last_keys) {
+SPECIALISED thresholds write_as(const grid_axis *axis, clhist_type type, void *last_keys) {
     uint32_t bins = (uint32_t)axis->bins;
     thresholds limits = {type, 0, bins + 1, last_keys};
     uint64_t highest = key_highest(type);
@@ -59,7 +59,7 @@ SPECIALISED thresholds write_as(const clhist_axis *axis, clhist_type type, void 
     return limits;
 }
 
-thresholds thresholds_write(const clhist_axis *axis, clhist_type type, void *last_keys) {
+thresholds thresholds_write(const grid_axis *axis, clhist_type type, void *last_keys) {
     return type == CLHIST_F32   ? write_as(axis, CLHIST_F32, last_keys)
            : type == CLHIST_F64 ? write_as(axis, CLHIST_F64, last_keys)
                                 : write_as(axis, type, last_keys);

@@ -2,6 +2,7 @@
 #ifndef CLHIST_PLAN_THRESHOLDS_H
 #define CLHIST_PLAN_THRESHOLDS_H
 
+#include "core/axes/axis.h"
 #include "core/types.h"
 #include "core/util.h"
 
@@ -12,7 +13,7 @@ typedef struct thresholds {
     void *last_keys; /* bins + 2 of them, as wide as the type's keys */
 } thresholds;
 
-thresholds thresholds_write(const clhist_axis *axis, clhist_type type, void *last_keys);
+thresholds thresholds_write(const grid_axis *axis, clhist_type type, void *last_keys);
 
 static inline uint64_t threshold_key(const thresholds *limits, uint32_t slot) {
     return type_is_wide(limits->type) ? ((const uint64_t *)limits->last_keys)[slot]

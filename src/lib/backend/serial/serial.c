@@ -65,7 +65,7 @@ static void begin_block(const rows *batch, uint64_t first, block *part) {
 
 /* How many of the bins' lower edges are at or below each value. The rows are searched side by
  * side, so that their loads overlap and no branch depends on the data. */
-static void search_edges(const clhist_axis *axis, const bracket *values, uint64_t count,
+static void search_edges(const grid_axis *axis, const bracket *values, uint64_t count,
                          uint64_t *found) {
     for (uint64_t r = 0; r < count; r++)
         found[r] = 0;
@@ -77,14 +77,14 @@ static void search_edges(const clhist_axis *axis, const bracket *values, uint64_
 }
 
 static void locate_on_axis(const schema *shape, uint32_t a, const column *source, block *part) {
-    const clhist_axis *axis = &shape->axes[a];
+    const grid_axis *axis = &shape->axes[a];
     bracket values[BLOCK];
     uint64_t slots[BLOCK];
     load_brackets(source, part, values);
     search_edges(axis, values, part->count, slots);
     uint64_t bins = axis->bins;
-    uint64_t cells = shape->extents[a];
-    uint64_t skipped = shape->flow ? 0 : 1;
+    uint64_t cells = axis_extent(&shape->axes[a]);
+    uint64_t skipped = axis->flow ? 0 : 1;
     double top = axis->edges[bins];
     for (uint64_t r = 0; r < part->count; r++) {
         uint64_t slot = slots[r] + (values[r].above > top ? bins + 1 - slots[r] : 0);

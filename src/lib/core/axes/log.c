@@ -1,11 +1,13 @@
-/* Log edges in double-double arithmetic. long double is too short: pow() over 600 decades
- * multiplies its error by a thousand. */
-#include "core/log_edges.h"
-
+/* Bins of equal ratio. The edges are worked out in double-double arithmetic. long double is too
+ * short: pow() over 600 decades multiplies its error by a thousand. */
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "core/axes/kind.h"
+#include "core/error.h"
 
 /* (head + tail) * 2^exponent, with head in [0.5, 1). */
 typedef struct precise {
@@ -65,7 +67,11 @@ static void settle_powers_of_ten(double lo, double hi, uint64_t bins, double *ed
             edges[decade * (int64_t)bins / decades] = power_of_ten(first + decade);
 }
 
-void log_edges(double lo, double hi, uint64_t bins, double *edges) {
+/* lo * (hi / lo)^(i / bins), each rounded once. */
+static void write_edges(const grid_axis *axis, double *edges) {
+    double lo = axis->lo;
+    double hi = axis->hi;
+    uint64_t bins = axis->bins;
     precise ratio = bin_ratio(lo, hi, bins);
     precise edge = precise_of(lo, 0, 0);
     edges[0] = lo;
@@ -76,3 +82,30 @@ void log_edges(double lo, double hi, uint64_t bins, double *edges) {
     edges[bins] = hi;
     settle_powers_of_ten(lo, hi, bins, edges);
 }
+
+static void widen_equal_limits(double *lo, double *hi) {
+    if (*lo != *hi)
+        return;
+    *lo = fmax(*lo / 2, DBL_TRUE_MIN);
+    *hi = fmin(*hi * 2, DBL_MAX);
+}
+
+static clhist_status settle(grid_axis *axis) {
+    TRY(check_limits(axis));
+    REQUIRE(axis->lo > 0, "a log axis must start above 0, not at %.17g", axis->lo);
+    widen_equal_limits(&axis->lo, &axis->hi);
+    return check_bins((double)axis->bins);
+}
+
+static void fit(clhist_axis *axis, const clhist_range *range) {
+    bool finds_lo = isnan(axis->lo);
+    bool has_values = range->count && range->positive_lo > 0;
+    if (!take_found_limits(axis, has_values ? range->positive_lo : 1, has_values ? range->hi : 10))
+        widen_equal_limits(&axis->lo, &axis->hi);
+    else if (finds_lo)
+        axis->lo = fmax(axis->hi / 10, DBL_TRUE_MIN);
+    else
+        axis->hi = fmin(axis->lo * 10, DBL_MAX);
+}
+
+const axis_kind log_axis = {CLHIST_AXIS_LOG, settle, write_edges, fit, &log_axis};

@@ -1,6 +1,6 @@
 /* Structs that begin with their own size, so that they can grow between releases. */
-#ifndef CLHIST_API_SIZED_H
-#define CLHIST_API_SIZED_H
+#ifndef CLHIST_CORE_SIZED_H
+#define CLHIST_CORE_SIZED_H
 
 #include "clhist.h"
 

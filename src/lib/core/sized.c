@@ -1,4 +1,4 @@
-#include "api/sized.h"
+#include "core/sized.h"
 
 #include <string.h>
 

@@ -1,0 +1,232 @@
+/* A whole histogram as bytes: a header, then for each axis and each accumulator a record and what
+ * belongs to it. Every part is little-endian and padded to 8 bytes, and a text ends with a NUL. The
+ * bytes may come from anywhere, so they pass all the checks of creating and importing. */
+#include <stdlib.h>
+
+#include "api/histogram.h"
+#include "core/util.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the format is that of memory");
+
+static const char MAGIC[8] = "clhist\n";
+enum {
+    FORMAT_VERSION = 1
+};
+
+/* The bytes of a text, with its NUL; 0 if there is none. */
+typedef uint64_t text_size;
+
+typedef struct header {
+    char magic[sizeof MAGIC];
+    uint32_t version, rank;
+    uint8_t statistic, weighted, variance, exact, flow, sparse, key_type, accumulator_count;
+    clhist_totals totals;
+    uint64_t cells;
+    text_size weight_name, value_name;
+} header;
+
+/* Its name follows, and its edges if it has no formula for them. */
+typedef struct axis_record {
+    uint64_t kind, bins;
+    double lo, hi;
+    text_size name;
+} axis_record;
+
+/* Its name and its data follow. */
+typedef struct accumulator_record {
+    uint32_t type, width;
+    int64_t exponent;
+    text_size name;
+} accumulator_record;
+
+/* ---- Writing ---- */
+
+/* With no buffer, it only counts. */
+typedef struct writer {
+    char *buffer;
+    uint64_t size;
+} writer;
+
+static void put(writer *out, const void *bytes, uint64_t size) {
+    uint64_t padded = round_up(size, 8);
+    if (out->buffer && size) {
+        memcpy(out->buffer + out->size, bytes, size);
+        memset(out->buffer + out->size + size, 0, padded - size);
+    }
+    out->size += padded;
+}
+
+static text_size size_of_text(const char *text) {
+    return text ? strlen(text) + 1 : 0;
+}
+
+static void put_axis(writer *out, clhist_axis_options described) {
+    const clhist_axis *axis = &described.axis;
+    axis_record record = {axis->kind, axis->bins, axis->lo, axis->hi, size_of_text(described.name)};
+    put(out, &record, sizeof record);
+    put(out, described.name, record.name);
+    if (axis->kind == CLHIST_AXIS_EDGES)
+        put(out, axis->edges, (axis->bins + 1) * sizeof *axis->edges);
+}
+
+static void put_histogram(writer *out, const schema *shape, const clhist_state *state) {
+    header head = {.version = FORMAT_VERSION,
+                   .rank = shape->rank,
+                   .statistic = (uint8_t)shape->statistic,
+                   .weighted = shape->weighted,
+                   .variance = shape->variance,
+                   .exact = shape->exact,
+                   .flow = shape->flow,
+                   .sparse = shape->sparse,
+                   .key_type = (uint8_t)state->key_type,
+                   .accumulator_count = (uint8_t)state->accumulator_count,
+                   .totals = state->totals,
+                   .cells = state->cells,
+                   .weight_name = size_of_text(shape->weight_name),
+                   .value_name = size_of_text(shape->value_name)};
+    memcpy(head.magic, MAGIC, sizeof MAGIC);
+    put(out, &head, sizeof head);
+    put(out, shape->weight_name, head.weight_name);
+    put(out, shape->value_name, head.value_name);
+    for (uint32_t a = 0; a < shape->rank; a++)
+        put_axis(out, axis_describe(&shape->axes[a]));
+    put(out, state->keys, state->cells * clhist_type_size(state->key_type));
+    for (uint32_t a = 0; a < state->accumulator_count; a++) {
+        const clhist_accumulator *each = &state->accumulators[a];
+        accumulator_record record = {each->type, each->width, each->exponent,
+                                     size_of_text(each->name)};
+        put(out, &record, sizeof record);
+        put(out, each->name, record.name);
+        put(out, each->data, state->cells * each->width * clhist_type_size(each->type));
+    }
+}
+
+clhist_status clhist_histogram_serialize(clhist_histogram *histogram, void *buffer,
+                                         uint64_t capacity, uint64_t *size) {
+    REQUIRE_POINTER(size);
+    clhist_state state = {.size = sizeof state};
+    TRY(clhist_histogram_export(histogram, &state));
+    writer counter = {0};
+    put_histogram(&counter, &histogram->shape, &state);
+    *size = counter.size;
+    if (!buffer)
+        return CLHIST_OK;
+    REQUIRE(capacity >= *size, "the buffer holds %ju bytes, but %ju are needed",
+            (uintmax_t)capacity, (uintmax_t)*size);
+    put_histogram(&(writer){buffer}, &histogram->shape, &state);
+    return CLHIST_OK;
+}
+
+/* ---- Reading ---- */
+
+typedef struct reader {
+    const char *next;
+    uint64_t left;
+} reader;
+
+static clhist_status take(reader *in, uint64_t count, uint64_t size, const void **found) {
+    REQUIRE(size == 0 || count <= in->left / 8 * 8 / size, "the serialised histogram is cut short");
+    *found = in->next;
+    in->next += round_up(count * size, 8);
+    in->left -= round_up(count * size, 8);
+    return CLHIST_OK;
+}
+
+static clhist_status take_record(reader *in, void *record, size_t size) {
+    const void *found;
+    TRY(take(in, 1, size, &found));
+    memcpy(record, found, size);
+    return CLHIST_OK;
+}
+
+static clhist_status take_text(reader *in, text_size size, const char **text) {
+    const void *found;
+    TRY(take(in, size, 1, &found));
+    *text = size ? found : NULL;
+    REQUIRE(size == 0 || strnlen(*text, size) == size - 1,
+            "a name in the serialised histogram is damaged");
+    return CLHIST_OK;
+}
+
+static clhist_status take_axis(reader *in, clhist_axis_options *described) {
+    axis_record record;
+    TRY(take_record(in, &record, sizeof record));
+    const void *edges = NULL;
+    const char *name;
+    TRY(take_text(in, record.name, &name));
+    if (record.kind == CLHIST_AXIS_EDGES)
+        TRY(take(in, MIN(record.bins, UINT64_MAX - 1) + 1, sizeof(double), &edges));
+    clhist_axis_kind kind = (clhist_axis_kind)MIN(record.kind, INT32_MAX);
+    *described = (clhist_axis_options){
+        sizeof *described, {kind, record.bins, record.lo, record.hi, edges}, name};
+    return CLHIST_OK;
+}
+
+static clhist_status take_state(reader *in, const header *head, clhist_state *state) {
+    *state = (clhist_state){.size = sizeof *state,
+                            .totals = head->totals,
+                            .cells = head->cells,
+                            .key_type = (clhist_type)head->key_type,
+                            .accumulator_count = head->accumulator_count};
+    TRY(take(in, state->cells, clhist_type_size(state->key_type), &state->keys));
+    for (uint32_t a = 0; a < state->accumulator_count; a++) {
+        accumulator_record record;
+        TRY(take_record(in, &record, sizeof record));
+        clhist_accumulator *each = &state->accumulators[a];
+        each->type = (clhist_type)MIN(record.type, INT32_MAX);
+        each->width = record.width;
+        each->exponent = (int32_t)CLAMP(record.exponent, INT32_MIN, INT32_MAX);
+        TRY(take_text(in, record.name, &each->name));
+        TRY(take(in, state->cells, each->width * clhist_type_size(each->type), &each->data));
+    }
+    REQUIRE(in->left == 0, "other bytes follow the serialised histogram");
+    return CLHIST_OK;
+}
+
+static clhist_status take_histogram(reader *in, clhist_context *context, clhist_histogram **made) {
+    header head;
+    REQUIRE(in->left >= sizeof MAGIC && memcmp(in->next, MAGIC, sizeof MAGIC) == 0,
+            "the bytes are not a serialised histogram");
+    TRY(take_record(in, &head, sizeof head));
+    REQUIRE(head.version <= FORMAT_VERSION,
+            "the histogram was serialised by a later clhist than " CLHIST_VERSION);
+    REQUIRE(head.rank <= CLHIST_MAX_RANK && head.accumulator_count <= CLHIST_MAX_ACCUMULATORS,
+            "the header of the serialised histogram is damaged");
+    clhist_axis_options axes[CLHIST_MAX_RANK];
+    clhist_histogram_options options = {.size = sizeof options,
+                                        .rank = head.rank,
+                                        .axis_options = axes,
+                                        .statistic = (clhist_statistic)head.statistic,
+                                        .weighted = head.weighted,
+                                        .variance = head.variance,
+                                        .exact = head.exact,
+                                        .flow = head.flow,
+                                        .sparse = head.sparse};
+    TRY(take_text(in, head.weight_name, &options.weight_name));
+    TRY(take_text(in, head.value_name, &options.value_name));
+    for (uint32_t a = 0; a < head.rank; a++)
+        TRY(take_axis(in, &axes[a]));
+    clhist_state state;
+    TRY(take_state(in, &head, &state));
+    REQUIRE(options.sparse == (state.key_type != 0),
+            "the header of the serialised histogram is damaged");
+    TRY(clhist_histogram_create(context, &options, made));
+    return clhist_histogram_import(*made, &state);
+}
+
+clhist_status clhist_histogram_deserialize(clhist_context *context, const void *bytes,
+                                           uint64_t size, clhist_histogram **histogram) {
+    REQUIRE_POINTER(histogram);
+    *histogram = NULL;
+    REQUIRE_POINTER(bytes);
+    void *aligned = NULL;
+    if ((uintptr_t)bytes % 8) {
+        aligned = malloc(size + 1);
+        if (!aligned)
+            return OUT_OF_MEMORY("a copy of the serialised histogram");
+        bytes = memcpy(aligned, bytes, size);
+    }
+    clhist_status status = take_histogram(&(reader){bytes, size}, context, histogram);
+    free(aligned);
+    return histogram_keep_if_ok(histogram, status);
+}

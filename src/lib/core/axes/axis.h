@@ -1,0 +1,64 @@
+/* An axis of a histogram. What is particular to each kind is behind core/axes/kind.h. */
+#ifndef CLHIST_CORE_AXES_AXIS_H
+#define CLHIST_CORE_AXES_AXIS_H
+
+#include "clhist.h"
+
+/* Edge i is i * step + first, though never above `last`, which is the top edge. */
+typedef struct even_edges {
+    double first, step, last;
+} even_edges;
+
+typedef struct grid_axis {
+    const struct axis_kind *kind;
+    uint64_t bins;
+    double lo, hi;
+    even_edges even; /* all 0 unless that formula gives the edges */
+    /* Those that follow the formula are NULL until axis_list_edges(), since many fills need none.
+     */
+    const double *edges;
+    bool flow;
+    char *name; /* NULL if it has none */
+} grid_axis;
+
+static inline bool axis_is_even(const grid_axis *axis) {
+    return axis->even.step != 0;
+}
+
+static inline double axis_edge(const grid_axis *axis, uint64_t index) {
+    if (axis->edges)
+        return axis->edges[index];
+    double edge = (double)index * axis->even.step + axis->even.first;
+    return index < axis->bins && edge < axis->even.last ? edge : axis->even.last;
+}
+
+/* The cells along it, with the flow cells. */
+static inline uint64_t axis_extent(const grid_axis *axis) {
+    return axis->bins + (axis->flow ? 2 : 0);
+}
+
+/* False if each value is its own bin. */
+bool axis_has_edges(const grid_axis *axis);
+
+/* Before any check: the bins that a description asks for, or infinity if the data decide. */
+double axis_count_bins(const clhist_axis *given);
+
+/* Checks a description, and settles its bins and limits. The result borrows from it. */
+clhist_status axis_settle(const clhist_axis_options *given, bool flow, grid_axis *settled);
+
+/* Gives a settled axis what it borrowed as its own. It needs axis_free(), also after a failure. */
+clhist_status axis_take_ownership(grid_axis *axis);
+void axis_free(grid_axis *axis);
+
+clhist_status axis_list_edges(grid_axis *axis);
+
+/* It borrows from the axis. */
+clhist_axis_options axis_describe(const grid_axis *axis);
+
+/* The axis that has every `factor`-th edge of `fine`. It needs axis_free() in any case. */
+clhist_status axis_coarsen(const grid_axis *fine, uint64_t factor, grid_axis *coarse);
+
+/* Fails, naming the difference, unless the two have the same bins. `index` is for the message. */
+clhist_status axis_check_same(const grid_axis *first, const grid_axis *second, uint32_t index);
+
+#endif
