@@ -40,16 +40,8 @@ FEATURE_FLAGS += -DHAVE_HDF5 $(call package_flags,hdf5) \
                  -DHDF5_FOLDER=\"$(dir $(HDF5_FILE))\" -DHDF5_SONAME=\"$(HDF5_SONAME)\"
 endif
 
-# fast_float is a C++ header with no pkg-config file. Its wrapper needs no C++ run-time library.
-ifndef WITH_FAST_FLOAT
-WITH_FAST_FLOAT := $(shell $(CXX) $(CPPFLAGS) -x c++ -M -include fast_float/float_common.h \
-                           /dev/null >/dev/null 2>&1 && echo 1 || echo 0)
-endif
-FEATURE_SOURCES :=
-ifeq ($(WITH_FAST_FLOAT),1)
-FEATURE_FLAGS += -DHAVE_FAST_FLOAT
-FEATURE_SOURCES += src/io/input/real_fast.cpp
-endif
+# fast_float is a C++ header. What uses it needs no C++ run-time library.
+FEATURE_SOURCES := src/io/number.cpp
 
 # Clang's check of function types would bring that library in.
 unchecked_calls = $(if $(findstring clang,$(shell $(CXX) --version)),-fno-sanitize=function)

@@ -4,6 +4,55 @@
 
 /* The new message for each cause. "%m" is the message so far, and "%s" the cause's argument. */
 static const char *const wordings[CAUSE_COUNT] = {
+    /* Options that do not suit the file */
+    [CAUSE_NOT_RAW] = "%m; leave out --type",
+    [CAUSE_MAY_BE_RAW] = "%m; if it is raw binary, give its type, such as --type f32",
+    [CAUSE_NO_DATASETS] = "--dataset is for HDF5 and .npz files, and %s is neither",
+    [CAUSE_NO_LINES_TO_SKIP] = "--skip-lines is for text tables, and %s is not read as one",
+    [CAUSE_NO_HEADER_ROW] = "--header is for text tables, and %s is not read as one",
+    [CAUSE_NO_ARRAY_TO_FLATTEN] = "--flatten is for arrays, and %m",
+    [CAUSE_NO_WHOLE_ARRAY] = "--axis is for arrays, and %m",
+
+    /* Text tables */
+    [CAUSE_AMBIGUOUS_DELIMITER] =
+        "%m. Give --delimiter , if its comma separates columns,\n--decimal , if it is a decimal "
+        "comma, or --decimal . if it groups thousands",
+    [CAUSE_AMBIGUOUS_HEADER] = "%m; give --header or --no-header",
+    [CAUSE_AMBIGUOUS_COMMA] =
+        "%m: give --decimal , if that is a decimal comma, or --decimal . if it groups thousands",
+    [CAUSE_AMBIGUOUS_POINT] =
+        "%m: give --decimal . if that is a decimal point, or --decimal , if it groups thousands",
+    [CAUSE_DECIMAL_COMMA] = "%m; for decimal commas, give --decimal ,",
+    [CAUSE_DECIMAL_POINT] = "%m; for decimal points, give --decimal .",
+    [CAUSE_BAD_ROW] = "%m\n--skip-bad-rows skips and counts such rows",
+    [CAUSE_MAY_BE_TITLE] = "%m; if line %s is a title, give --skip-lines %s",
+    [CAUSE_MAY_BE_MISREAD] =
+        "%m; if the table is misread, see --delimiter, --header and --skip-lines",
+
+    /* Arrays */
+    [CAUSE_ARRAY_IS_NO_TABLE] = "%m; --flatten reads all of it as one column",
+    [CAUSE_MAY_MEAN_FLAT_ARRAY] = "%m; --flatten reads all of it as one column",
+    [CAUSE_MAY_MEAN_ONE_ARRAY] = "%m; --dataset chooses one array or group",
+    [CAUSE_MAY_MEAN_WHOLE_ARRAY] = "%m, and --axis summarises it along some axes",
+    [CAUSE_SEVERAL_ARRAYS] = "%m; choose one with --dataset: %s",
+    [CAUSE_TOO_MANY_ARRAYS] = "%m; choose some with --dataset",
+    [CAUSE_GROUPS_TOO_DEEP] = "%m; choose one with --dataset",
+    [CAUSE_ARRAY_HAS_FIELDS] = "%m; leave out --axis",
+    [CAUSE_UNEQUAL_LENGTHS] = "%m; choose columns of one length with -c or --dataset",
+    [CAUSE_UNEQUAL_ORDERS] = "%m, so --flatten cannot pair their values; save both in C order",
+    [CAUSE_PARTIAL_RAW_ROW] = "%m; it is truncated, or --type or --dims is wrong",
+    [CAUSE_RAW_ROW_TOO_WIDE] = "--dims %m",
+
+    /* Columns and cuts */
+    [CAUSE_NO_DEFAULT_COLUMNS] = "%m with -c%s",
+    [CAUSE_OTHER_COLUMNS] = "%m\nits columns are %s",
+    [CAUSE_NUMERIC_COLUMNS] = "%m\nthe numeric columns are %s",
+    [CAUSE_EMPTY_COLUMN_NAME] = "-c %m",
+    [CAUSE_TOO_MANY_COORDINATES] = "%m, and -c names more columns",
+    [CAUSE_MALFORMED_CUT] =
+        "--where takes COL=LO:HI, where each limit is a number or empty, not '%s'",
+    [CAUSE_EMPTY_CUT] = "--where %m",
+
     /* Saved results, writers and plots */
     [CAUSE_NOT_A_SAVED_RESULT] = "%m; save one with -o NAME.npz or -o NAME.json",
 };

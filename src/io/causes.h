@@ -5,6 +5,51 @@
 #define IO_CAUSES_H
 
 typedef enum cause_code {
+    CAUSE_NONE = 0,
+
+    /* Options that do not suit the file */
+    CAUSE_NOT_RAW,
+    CAUSE_MAY_BE_RAW,
+    CAUSE_NO_DATASETS,      /* the file's name */
+    CAUSE_NO_LINES_TO_SKIP, /* the file's name */
+    CAUSE_NO_HEADER_ROW,    /* the file's name */
+    CAUSE_NO_ARRAY_TO_FLATTEN,
+    CAUSE_NO_WHOLE_ARRAY,
+
+    /* Text tables */
+    CAUSE_AMBIGUOUS_DELIMITER,
+    CAUSE_AMBIGUOUS_HEADER,
+    CAUSE_AMBIGUOUS_COMMA,
+    CAUSE_AMBIGUOUS_POINT,
+    CAUSE_DECIMAL_COMMA,
+    CAUSE_DECIMAL_POINT,
+    CAUSE_BAD_ROW,
+    CAUSE_MAY_BE_TITLE, /* the line's number */
+    CAUSE_MAY_BE_MISREAD,
+
+    /* Arrays */
+    CAUSE_ARRAY_IS_NO_TABLE,
+    CAUSE_MAY_MEAN_FLAT_ARRAY,
+    CAUSE_MAY_MEAN_ONE_ARRAY,
+    CAUSE_MAY_MEAN_WHOLE_ARRAY,
+    CAUSE_SEVERAL_ARRAYS, /* their names */
+    CAUSE_TOO_MANY_ARRAYS,
+    CAUSE_GROUPS_TOO_DEEP,
+    CAUSE_ARRAY_HAS_FIELDS,
+    CAUSE_UNEQUAL_LENGTHS,
+    CAUSE_UNEQUAL_ORDERS,
+    CAUSE_PARTIAL_RAW_ROW,
+    CAUSE_RAW_ROW_TOO_WIDE,
+
+    /* Columns and cuts */
+    CAUSE_NO_DEFAULT_COLUMNS, /* ", since ...", or nothing */
+    CAUSE_OTHER_COLUMNS,      /* their names */
+    CAUSE_NUMERIC_COLUMNS,    /* their names */
+    CAUSE_EMPTY_COLUMN_NAME,
+    CAUSE_TOO_MANY_COORDINATES,
+    CAUSE_MALFORMED_CUT, /* its text */
+    CAUSE_EMPTY_CUT,
+
     /* Saved results, writers and plots */
     CAUSE_NOT_A_SAVED_RESULT,
 

@@ -1,33 +1,11 @@
 #include "io/error.h"
 
-#include "io/utf8.h"
+#include "io/printable.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-static bool is_control(uint32_t character) {
-    return (character < 0x20 && character != '\n') || (character >= 0x7F && character < 0xA0);
-}
-
-static void copy_printable(char *out, size_t capacity, const char *text) {
-    size_t used = 0;
-    for (size_t left = strlen(text); left > 0 && used + sizeof "\\xNN" <= capacity;) {
-        uint32_t character = 0;
-        size_t length = utf8_decode(text, left, &character);
-        if (length == 0 || is_control(character)) {
-            used += (size_t)snprintf(out + used, capacity - used, "\\x%02x", (unsigned char)*text);
-            length = 1;
-        } else {
-            memcpy(out + used, text, length);
-            used += length;
-        }
-        text += length;
-        left -= length;
-    }
-    out[used] = '\0';
-}
 
 void failure_set(failure *error, exit_status status, const char *format, ...) {
     char text[sizeof error->message];
@@ -37,7 +15,7 @@ void failure_set(failure *error, exit_status status, const char *format, ...) {
     va_end(arguments);
     error->status = status;
     error->cause_count = 0;
-    copy_printable(error->message, sizeof error->message, text);
+    text_printable_message(error->message, sizeof error->message, text);
 }
 
 void failure_set_errno(failure *error, const char *format, ...) {
@@ -51,7 +29,7 @@ void failure_set_errno(failure *error, const char *format, ...) {
 }
 
 void failure_add_cause(failure *error, cause_code code, const char *argument) {
-    if (error->cause_count == MAX_CAUSES)
+    if (code == CAUSE_NONE || error->cause_count == MAX_CAUSES)
         return;
     failure_cause *added = &error->causes[error->cause_count++];
     added->code = code;

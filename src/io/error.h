@@ -34,9 +34,8 @@ typedef struct failure {
     failure_cause causes[MAX_CAUSES]; /* in the order in which their remedies are to be added */
 } failure;
 
-/* Control characters other than the newline, and bytes that are not UTF-8, become "\xNN", so that
- * text from a file cannot drive the terminal. The arguments may include the earlier message, but
- * the earlier causes are dropped. */
+/* The message is made printable, but for its newlines, so that text from a file cannot drive the
+ * terminal. The arguments may include the earlier message, but the earlier causes are dropped. */
 void failure_set(failure *error, exit_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
@@ -44,7 +43,7 @@ void failure_set(failure *error, exit_status status, const char *format, ...)
 void failure_set_errno(failure *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* These follow a failure_set(). */
+/* These follow a failure_set(). Adding CAUSE_NONE does nothing. */
 void failure_add_cause(failure *error, cause_code code, const char *argument /* or NULL */);
 bool failure_has_cause(const failure *error, cause_code code);
 

@@ -1,14 +1,14 @@
 /* .npy files. The first line is the header's dictionary, which gets a sound prefix so that
  * mutations reach the parser. It is followed by as much data as it asks for, if that is little. */
 #include "fuzz/read_all.h"
-#include "io/input/npy_header.h"
+#include "io/read/formats/npy/header.h"
 
 enum {
     MOST_DATA = 1 << 16
 };
 
-static void check_layout(const npy_header *header) {
-    for (const npy_field *field = header->fields; field < header->fields + header->field_count;
+static void check_layout(const array_layout *header) {
+    for (const array_field *field = header->fields; field < header->fields + header->field_count;
          field++)
         if (field->offset + field->size > header->element_size ||
             (field->type && clhist_type_size(field->type) != field->size))
@@ -16,10 +16,10 @@ static void check_layout(const npy_header *header) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    npy_header header;
+    array_layout header;
     failure error;
     if (npy_header_parse(data, size, "input", &header, &error))
-        npy_header_free(&header);
+        array_layout_free(&header);
 
     const uint8_t *line_end = memchr(data, '\n', size);
     uint32_t length = line_end ? (uint32_t)(line_end - data) : (uint32_t)size;
@@ -35,8 +35,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_layout(&header);
         uint64_t wanted = header.elements * header.element_size;
         read_all(file, header.data_offset + (wanted <= MOST_DATA ? wanted : 0),
-                 (input_options){.any_columns = true, .flatten = size & 2});
-        npy_header_free(&header);
+                 (read_options){.arrays.flatten = size & 2}, (query_options){.any_columns = true});
+        array_layout_free(&header);
     }
     free(file);
     return 0;

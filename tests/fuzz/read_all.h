@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_READ_ALL_H
 #define TESTS_FUZZ_READ_ALL_H
 
-#include "io/input/input.h"
+#include "input/one_query.h"
 #include "support/memory_file.h"
 
 #include <string.h>
@@ -10,7 +10,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Touches every value, so that the sanitizer sees a column that runs off its memory. */
-static inline uint64_t digest_values(uint64_t digest, const input_values *values) {
+static inline uint64_t digest_values(uint64_t digest, const kept_samples *values) {
     size_t size = clhist_type_size(values->column.type);
     int64_t stride = values->column.stride ? values->column.stride : (int64_t)size;
     if (size == 0)
@@ -23,13 +23,13 @@ static inline uint64_t digest_values(uint64_t digest, const input_values *values
     return digest + values->absent;
 }
 
-static inline bool digest_pass(input *in, uint64_t *digest, failure *error) {
-    for (clhist_batch batch; input_next(in, &batch, error);) {
+static inline bool digest_pass(one_query *files, uint64_t *digest, failure *error) {
+    for (clhist_batch batch; one_query_next(files, &batch, error);) {
         if (batch.rows == 0)
             return true;
-        for (size_t column = 0; column < input_column_count(in); column++) {
-            input_values values;
-            if (!input_column_values(in, column, &values, error) ||
+        for (size_t column = 0; column < query_coordinate_count(files->asked); column++) {
+            kept_samples values;
+            if (!query_kept_samples(files->asked, column, &values, error) ||
                 values.rows + values.absent > batch.rows)
                 abort();
             *digest = digest_values(*digest + batch.rows, &values);
@@ -39,24 +39,24 @@ static inline bool digest_pass(input *in, uint64_t *digest, failure *error) {
 }
 
 /* A refusal must have a message, and what is read once must read the same again. */
-static inline void read_all(const uint8_t *data, size_t size, input_options options) {
+static inline void read_all(const uint8_t *data, size_t size, read_options read,
+                            query_options wanted) {
     memory_file file = memory_file_create(data, size);
     const char *path = file.path;
-    options.paths = &path;
-    options.path_count = 1;
-    input *in;
+    one_query files;
     failure error = {0};
     uint64_t first = 0, second = 0;
-    bool ok = input_open(&options, &in, &error);
+    bool ok = one_query_open((input_options){{&path, 1}, read}, &wanted, &files, &error);
     if (ok)
-        input_plan_rewind(in);
-    if (ok && digest_pass(in, &first, &error)) {
-        if (!input_rewind(in, &error) || !digest_pass(in, &second, &error) || first != second)
+        input_plan_rewind(files.in);
+    if (ok && digest_pass(&files, &first, &error)) {
+        if (!input_rewind(files.in, &error) || !digest_pass(&files, &second, &error) ||
+            first != second)
             abort();
     } else if (error.status == STATUS_DONE || !error.message[0] || strchr(error.message, '\033')) {
         abort();
     }
-    input_close(in);
+    one_query_close(&files);
     close(file.descriptor);
 }
 

@@ -8,10 +8,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (memmem(data, size, "\x89HDF", 4) || (size >= 2 && memcmp(data, "PK", 2) == 0))
         return 0;
     unsigned choice = size > 0 ? data[--size] ^ '\n' : 0;
-    input_options options = {.any_columns = true, .threads = 1, .skip_bad_rows = choice & 1};
+    text_options options = {.skip_bad_rows = choice & 1};
+    query_options wanted = {.any_columns = true};
     if (choice & 2) {
-        options.columns = columns;
-        options.column_count = 1;
+        wanted.columns = columns;
+        wanted.column_count = 1;
     }
     unsigned variant = choice >> 2 & 3;
     switch (choice >> 4) {
@@ -23,19 +24,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         options.delimiter = variant & 2 ? ',' : 0;
         break;
     case 3:
-        options.header = variant & 1 ? INPUT_HEADER_PRESENT : INPUT_HEADER_ABSENT;
+        options.header = variant & 1 ? HEADER_PRESENT : HEADER_ABSENT;
         break;
     case 4:
         options.skip_lines = variant + 1;
         break;
     case 5:
-        options.cuts = cuts;
-        options.cut_count = 1;
-        options.weight_column = "2";
+        wanted.cuts = cuts;
+        wanted.cut_count = 1;
+        wanted.weight_column = "2";
         break;
     default:
         break;
     }
-    read_all(data, size, options);
+    read_all(data, size, (read_options){options, .threads = 1}, wanted);
     return 0;
 }

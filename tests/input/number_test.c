@@ -1,4 +1,4 @@
-#include "io/input/number.h"
+#include "io/number.h"
 #include "support/suite.h"
 
 #include <math.h>

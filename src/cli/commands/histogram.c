@@ -10,7 +10,7 @@
 typedef struct job {
     const cli_options *options;
     const team *members;
-    input *in;
+    reading files;
     binning grid;
     clhist_context *context;
     result made;
@@ -23,25 +23,24 @@ static bool writes(const job *work) {
     return !work->members || work->members->rank == 0;
 }
 
+static const char *name_of(const selected_column *column) {
+    return column ? column->name : NULL;
+}
+
 static bool open_input(job *work, failure *error) {
-    input_options wanted = reading_options(work->options);
-    if (work->members) {
-        wanted.share_index = work->members->rank;
-        wanted.share_count = work->members->size;
-        wanted.progress &= writes(work);
-    }
-    if (!input_open(&wanted, &work->in, error))
+    if (!reading_open(&work->files, work->options, work->members, error))
         return false;
     work->read_seconds += clock_lap(&work->mark);
 
+    const query *asked = work->files.asked;
     result *made = &work->made;
-    uint32_t rank = (uint32_t)input_column_count(work->in);
+    uint32_t rank = (uint32_t)query_coordinate_count(asked);
     for (uint32_t axis = 0; axis < rank; axis++) {
-        made->names[axis] = input_column_name(work->in, axis);
-        made->numbers[axis] = input_column_number(work->in, axis);
+        made->names[axis] = query_coordinate(asked, axis)->name;
+        made->numbers[axis] = query_coordinate(asked, axis)->position + 1;
     }
-    made->weight_name = input_weight_name(work->in);
-    made->value_name = input_value_name(work->in);
+    made->weight_name = name_of(query_weights(asked));
+    made->value_name = name_of(query_values(asked));
     return binning_read(&work->grid, work->options, (axis_names){rank, made->names, made->numbers},
                         error);
 }
@@ -51,12 +50,13 @@ static bool open_context(job *work, failure *error) {
     const team *members = work->members;
     if (members && !members->choose_device(members->state, &device, error))
         return false;
-    return context_for(work->options, device, input_estimate_rows(work->in), &work->context, error);
+    return context_for(work->options, device, input_estimate_rows(work->files.in), &work->context,
+                       error);
 }
 
 static bool next_batch(job *work, clhist_batch *batch, failure *error) {
     work->mark = seconds_now();
-    bool ok = input_next(work->in, batch, error);
+    bool ok = reading_next(&work->files, batch, error);
     work->read_seconds += clock_lap(&work->mark);
     return ok;
 }
@@ -89,17 +89,17 @@ static bool rehearse(const job *work, failure *error) {
 }
 
 static bool update_range(job *work, uint32_t axis, clhist_range *range, failure *error) {
-    input_values values;
+    kept_samples kept;
     clhist_range serial = *range;
-    if (!input_column_values(work->in, axis, &values, error) ||
-        !library_ok(clhist_range_update(work->context, range, &values.column, NULL, values.rows),
+    if (!query_kept_samples(work->files.asked, axis, &kept, error) ||
+        !library_ok(clhist_range_update(work->context, range, &kept.column, NULL, kept.rows),
                     error))
         return false;
     work->range_seconds += clock_lap(&work->mark);
     if (!work->options->check)
         return true;
     bool ok =
-        library_ok(clhist_range_update(NULL, &serial, &values.column, NULL, values.rows), error) &&
+        library_ok(clhist_range_update(NULL, &serial, &kept.column, NULL, kept.rows), error) &&
         compare_range(range, &serial, work->made.names[axis], error);
     work->check_seconds += clock_lap(&work->mark);
     return ok;
@@ -126,10 +126,14 @@ static bool settle_limits(job *work, failure *error) {
         return true;
     clhist_range ranges[CLHIST_MAX_RANK] = {0};
     const team *members = work->members;
-    input_plan_rewind(work->in);
-    return rehearse(work, error) && scan_ranges(work, ranges, error) &&
-           (!members || members->share_ranges(members->state, ranges, rank, error)) &&
-           binning_fit(&work->grid, ranges, error) && input_rewind(work->in, error);
+    input *in = work->files.in;
+    input_plan_rewind(in);
+    input_name_pass(in, "finding the range");
+    bool ok = rehearse(work, error) && scan_ranges(work, ranges, error) &&
+              (!members || members->share_ranges(members->state, ranges, rank, error)) &&
+              binning_fit(&work->grid, ranges, error) && input_rewind(in, error);
+    input_name_pass(in, "binning");
+    return ok;
 }
 
 static bool fill(job *work, failure *error) {
@@ -154,7 +158,7 @@ static bool fill(job *work, failure *error) {
 static bool finish(job *work, failure *error) {
     const team *members = work->members;
     clhist_histogram *histogram = work->made.histogram;
-    reading_print_skipped(work->in);
+    reading_print_skipped(&work->files);
     work->mark = seconds_now();
     if (work->options->check &&
         !compare_histogram(histogram, &work->serial, work->made.names, error))
@@ -200,6 +204,6 @@ bool histogram_run(const cli_options *options, const team *members, failure *err
     clhist_histogram_destroy(work.made.histogram);
     clhist_context_destroy(work.context);
     binning_free(&work.grid);
-    input_close(work.in);
+    reading_close(&work.files);
     return ok;
 }

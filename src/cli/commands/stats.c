@@ -7,14 +7,15 @@
 #include "cli/steps/profile.h"
 #include "cli/steps/reading.h"
 #include "cli/steps/summaries.h"
+#include "io/read/whole_array.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 typedef struct job {
     const cli_options *options;
-    input *in;
-    input_array *whole;
+    reading files;
+    whole_array *whole;
     clhist_context *context;
     const char **names;
     clhist_summary *summaries;
@@ -51,24 +52,24 @@ static bool reduce(job *work, const clhist_array *array, uint32_t axes, clhist_s
 }
 
 static bool add_column(job *work, size_t column, failure *error) {
-    input_values values;
-    if (!input_column_values(work->in, column, &values, error))
+    kept_samples kept;
+    if (!query_kept_samples(work->files.asked, column, &kept, error))
         return false;
-    clhist_array array = {values.column.data, values.column.type, 1, &values.rows,
-                          values.column.stride ? &values.column.stride : NULL};
+    clhist_array array = {kept.column.data, kept.column.type, 1, &kept.rows,
+                          kept.column.stride ? &kept.column.stride : NULL};
     clhist_summary found = {0};
     summary_reference *serial = work->serial ? &work->serial[column] : NULL;
-    if (values.rows > 0 && !reduce(work, &array, CLHIST_ALL_AXES, &found, serial, 1, error))
+    if (kept.rows > 0 && !reduce(work, &array, CLHIST_ALL_AXES, &found, serial, 1, error))
         return false;
-    found.missing += values.absent;
+    found.missing += kept.absent;
     clhist_summary_merge(&work->summaries[column], &found);
     if (serial)
-        serial->missing += values.absent;
+        serial->missing += kept.absent;
     return true;
 }
 
 static bool add_batches(job *work, failure *error) {
-    for (clhist_batch batch; input_next(work->in, &batch, error);) {
+    for (clhist_batch batch; reading_next(&work->files, &batch, error);) {
         if (batch.rows == 0)
             return true;
         for (size_t column = 0; column < work->list.count; column++)
@@ -80,22 +81,21 @@ static bool add_batches(job *work, failure *error) {
 
 static bool summarise_columns(job *work, failure *error) {
     const cli_options *options = work->options;
-    input_options wanted = reading_options(options);
-    if (!input_open(&wanted, &work->in, error))
+    if (!reading_open(&work->files, options, NULL, error))
         return false;
-    size_t count = input_column_count(work->in);
+    size_t count = query_coordinate_count(work->files.asked);
     work->list.names = work->names = calloc(count, sizeof *work->names);
     if (!work->names)
         return fail_memory(error);
     if (!make_room(work, (double)count, error) ||
-        !context_for(options, options->device, input_estimate_rows(work->in), &work->context,
+        !context_for(options, options->device, input_estimate_rows(work->files.in), &work->context,
                      error) ||
         !add_batches(work, error))
         return false;
-    reading_print_skipped(work->in);
+    reading_print_skipped(&work->files);
     for (size_t column = 0; column < count; column++) {
         clhist_summary *summary = &work->summaries[column];
-        work->names[column] = input_column_name(work->in, column);
+        work->names[column] = query_coordinate(work->files.asked, column)->name;
         if (summary->count == 0) /* it may never have been reduced */
             summary->min = summary->max = summary->mean = summary->std = NAN;
         if (work->serial &&
@@ -107,11 +107,13 @@ static bool summarise_columns(job *work, failure *error) {
 
 static bool summarise_array(job *work, failure *error) {
     const cli_options *options = work->options;
-    input_options wanted = reading_options(options);
+    if (options->files.count != 1)
+        return fail_usage(error, "--axis takes one file at a time");
+    read_options wanted = reading_options(options);
     summary_list *list = &work->list;
     clhist_array array;
     uint32_t axes;
-    if (!input_array_open(&wanted, &work->whole, &array, error) ||
+    if (!whole_array_open(options->files.items[0], &wanted, &work->whole, &array, error) ||
         !parse_axis_set("--axis", span_of(options->reduced_axes), array.rank, &axes, error))
         return false;
     double count = 1;
@@ -127,7 +129,7 @@ static bool summarise_array(job *work, failure *error) {
     return make_room(work, count, error) &&
            context_for(options, options->device, elements, &work->context, error) &&
            reduce(work, &array, axes, work->summaries, work->serial, list->count, error) &&
-           input_array_check(work->whole, error) &&
+           whole_array_check(work->whole, error) &&
            (!work->serial || compare_summaries(work->summaries, work->serial, list->count, error));
 }
 
@@ -154,11 +156,13 @@ bool stats_run(const cli_options *options, failure *error) {
         summaries_write(options, &work.list, error);
     if (ok)
         report(&work, start);
+    else if (failure_has_cause(error, CAUSE_ARRAY_IS_NO_TABLE))
+        failure_add_cause(error, CAUSE_MAY_MEAN_WHOLE_ARRAY, NULL);
     free(work.summaries);
     free(work.serial);
     free(work.names);
     clhist_context_destroy(work.context);
-    input_array_close(work.whole);
-    input_close(work.in);
+    whole_array_close(work.whole);
+    reading_close(&work.files);
     return ok;
 }

@@ -1,6 +1,6 @@
 #include "cli/options/arguments.h"
 
-#include "io/input/number.h"
+#include "io/number.h"
 
 #include <ctype.h>
 #include <inttypes.h>

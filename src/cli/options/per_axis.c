@@ -1,6 +1,6 @@
 #include "cli/options/per_axis.h"
 
-#include "io/input/number.h"
+#include "io/number.h"
 #include "io/printable.h"
 
 #include <string.h>

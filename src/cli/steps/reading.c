@@ -1,36 +1,75 @@
 #include "cli/steps/reading.h"
 
-#include "io/printable.h"
-#include "io/result/result.h"
+#include "cli/remedies.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-input_options reading_options(const cli_options *options) {
-    input_header header = options->header ? INPUT_HEADER_PRESENT : INPUT_HEADER_DETECT;
-    return (input_options){.paths = options->files.items,
-                           .path_count = options->files.count,
-                           .columns = options->columns.items,
+read_options reading_options(const cli_options *options) {
+    header_choice header = options->header ? HEADER_PRESENT : HEADER_DETECT;
+    return (read_options){.text = {.delimiter = options->delimiter,
+                                   .decimal = options->decimal,
+                                   .header = options->no_header ? HEADER_ABSENT : header,
+                                   .skip_lines = options->skip_lines,
+                                   .skip_bad_rows = options->skip_bad_rows},
+                          .arrays = {.raw_type = (clhist_type)options->raw_type,
+                                     .raw_dims = (uint32_t)options->dims,
+                                     .flatten = options->flatten,
+                                     .dataset = options->dataset},
+                          .threads = (uint32_t)options->threads};
+}
+
+static input_options input_options_of(const cli_options *options, const team *members) {
+    file_list files = {options->files.items, options->files.count};
+    if (members) {
+        files.share_index = members->rank;
+        files.share_count = members->size;
+    }
+    return (input_options){files, reading_options(options),
+                           .progress = !options->quiet && files.share_index == 0};
+}
+
+static query_options query_options_of(const cli_options *options) {
+    return (query_options){.columns = options->columns.items,
                            .column_count = options->columns.count,
                            .any_columns = options->command == COMMAND_STATS,
                            .weight_column = options->weight_column,
                            .value_column = options->value_column,
                            .cuts = options->cuts.items,
-                           .cut_count = options->cuts.count,
-                           .raw_type = (clhist_type)options->raw_type,
-                           .raw_dims = (uint32_t)options->dims,
-                           .flatten = options->flatten,
-                           .dataset = options->dataset,
-                           .delimiter = options->delimiter,
-                           .decimal = options->decimal,
-                           .header = options->no_header ? INPUT_HEADER_ABSENT : header,
-                           .skip_lines = options->skip_lines,
-                           .skip_bad_rows = options->skip_bad_rows,
-                           .threads = (uint32_t)options->threads,
-                           .progress = !options->quiet};
+                           .cut_count = options->cuts.count};
+}
+
+bool reading_open(reading *self, const cli_options *options, const team *members, failure *error) {
+    input_options files = input_options_of(options, members);
+    query_options wanted = query_options_of(options);
+    if (!roles_list_names(&wanted, &self->names, error))
+        return false;
+    files.read.text.expected_names = self->names;
+    return input_open(&files, &self->in, error) &&
+           query_create(&wanted, input_selection(self->in), &self->asked, error) &&
+           input_start(self->in, error);
+}
+
+void reading_close(reading *self) {
+    query_destroy(self->asked);
+    input_close(self->in);
+    free(self->names.memory.data);
+}
+
+bool reading_next(reading *self, clhist_batch *batch, failure *error) {
+    const block *rows;
+    return input_next(self->in, &rows, error) && query_apply(self->asked, rows, batch, error);
+}
+
+static void print_warning(failure *warning) {
+    remedies_add(warning);
+    fprintf(stderr, "clhist: warning: %s\n", warning->message);
+}
+
+void reading_print_skipped(const reading *self) {
+    input_report_warnings(self->in, print_warning);
 }
 
 static bool is_input(const text_list *files, const char *path) {
@@ -52,20 +91,4 @@ bool reading_check_outputs(const cli_options *options, failure *error) {
             return fail_usage(error, "-o %s would replace the input; choose another name",
                               options->outputs.items[i]);
     return true;
-}
-
-void reading_print_skipped(const input *in) {
-    const char *first;
-    char path[RESULT_TEXT_SIZE];
-    size_t empty = input_empty_files(in, &first);
-    if (empty > 0)
-        text_printable(path, sizeof path, strcmp(first, "-") == 0 ? "standard input" : first);
-    if (empty == 1)
-        fprintf(stderr, "clhist: warning: %s is empty\n", path);
-    else if (empty > 1)
-        fprintf(stderr, "clhist: warning: %zu files are empty; the first is %s\n", empty, path);
-    uint64_t count = input_bad_rows(in, &first);
-    if (count > 0)
-        fprintf(stderr, "clhist: warning: skipped %" PRIu64 " bad %s %s\n", count,
-                count == 1 ? "row:" : "rows; the first:", first);
 }

@@ -1,16 +1,32 @@
-/* The input that the options ask for. */
+/* The input and the query that the options ask for. */
 #ifndef CLI_STEPS_READING_H
 #define CLI_STEPS_READING_H
 
 #include "cli/options/options.h"
-#include "io/input/input.h"
+#include "cli/team.h"
+#include "io/query/query.h"
+#include "io/read/input.h"
 
-input_options reading_options(const cli_options *options);
+/* Zero it to start, and close it even after a failure. */
+typedef struct reading {
+    input *in;
+    query *asked;
+    typed_names names;
+} reading;
+
+/* `members` is NULL for a process alone. */
+bool reading_open(reading *self, const cli_options *options, const team *members, failure *error);
+void reading_close(reading *self);
+
+/* The query's batch of the input's next block. No rows means the end. */
+bool reading_next(reading *self, clhist_batch *batch, failure *error);
+
+/* Says on standard error which files were empty, and what --skip-bad-rows has skipped. */
+void reading_print_skipped(const reading *self);
+
+read_options reading_options(const cli_options *options);
 
 /* Refuses an -o that would replace the data. */
 bool reading_check_outputs(const cli_options *options, failure *error);
-
-/* Says on standard error which files were empty, and what --skip-bad-rows has skipped. */
-void reading_print_skipped(const input *in);
 
 #endif

@@ -2,8 +2,8 @@
 
 #ifdef HAVE_JANSSON
 
-#include "io/input/buffer.h"
-#include "io/input/number.h"
+#include "io/buffer.h"
+#include "io/number.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #ifdef HAVE_LIBZIP
 
-#include "io/input/npy_header.h"
-#include "io/input/scratch.h"
+#include "io/bytes/temporary.h"
+#include "io/read/formats/npy/header.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -49,7 +49,7 @@ static bool read_bytes(npz_reader *reader, zip_file_t *file, void *bytes, uint64
                         got < 0 ? zip_file_strerror(file) : "an array is cut short");
 }
 
-static bool read_header(npz_reader *reader, zip_file_t *file, npy_header *header) {
+static bool read_header(npz_reader *reader, zip_file_t *file, array_layout *header) {
     result_loader *loader = reader->loader;
     char prefix[NPY_PREFIX_SIZE];
     size_t size = 0;
@@ -64,9 +64,9 @@ static bool read_header(npz_reader *reader, zip_file_t *file, npy_header *header
                             loader->error);
 }
 
-static bool check_header(npz_reader *reader, const npy_header *header, uint64_t stored_size,
+static bool check_header(npz_reader *reader, const array_layout *header, uint64_t stored_size,
                          member *array) {
-    const npy_field *field = header->fields;
+    const array_field *field = header->fields;
     if (header->field_count != 1 || field->name || !strchr(array->kinds, field->kind) ||
         (array->size && field->size != array->size) ||
         (header->fortran_order && header->rank > 1) ||
@@ -120,12 +120,12 @@ static bool read_member(npz_reader *reader, member *array) {
         file = zip_fopen_index(reader->archive, index, 0);
     if (!file)
         return fail_invalid(reader->loader, "%s", zip_strerror(reader->archive));
-    npy_header header;
+    array_layout header;
     bool ok = read_header(reader, file, &header);
     if (ok) {
         ok = check_header(reader, &header, status.size, array) &&
              read_data(reader, file, header.fields[0].swapped, array);
-        npy_header_free(&header);
+        array_layout_free(&header);
     }
     zip_fclose(file);
     return ok;
@@ -200,7 +200,7 @@ static bool read_edges(npz_reader *reader, uint32_t axis) {
     if (distinct) {
         loader->state.cells = edges.elements;
         loader->state.keys = edges.data;
-        loader->state.key_type = npy_type(edges.kind, 8);
+        loader->state.key_type = array_field_type(edges.kind, 8);
         return true;
     }
     if (edges.elements < 2)
@@ -303,7 +303,7 @@ static bool open_seekable(FILE *stream, result_loader *loader, int *descriptor) 
         *descriptor = dup(fileno(stream));
         return *descriptor >= 0 || fail_errno(loader->error, "cannot read %s", loader->path);
     }
-    bool ok = scratch_create(descriptor, loader->error);
+    bool ok = temporary_file_create(descriptor, loader->error);
     for (bool is_first = true; ok && !feof(stream); is_first = false) {
         char block[65536];
         size_t size = fread(block, 1, sizeof block, stream);
@@ -312,7 +312,7 @@ static bool open_seekable(FILE *stream, result_loader *loader, int *descriptor) 
         /* A long table that starts with a P must not be copied whole to find that out. */
         if (is_first && (size < 4 || memcmp(block, "PK\x03\x04", 4) != 0))
             return fail_not_npz(loader);
-        ok = scratch_write(*descriptor, block, size, loader->error);
+        ok = temporary_file_write(*descriptor, block, size, loader->error);
     }
     return ok;
 }

@@ -2,8 +2,8 @@
 
 #ifdef HAVE_LIBZIP
 
-#include "io/input/npy_header.h"
 #include "io/printable.h"
+#include "io/read/formats/npy/header.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -67,7 +67,7 @@ static bool fail_zip(npz_writer *writer, zip_error_t *cause) {
 static size_t format_header(const npy_array *array, char *header) {
     char *end = header + HEADER_PREFIX;
     end += sprintf(end, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-                   NPY_HOST_IS_BIG_ENDIAN ? '>' : '<', array->kind,
+                   HOST_IS_BIG_ENDIAN ? '>' : '<', array->kind,
                    array->kind == 'U' ? array->size / 4 : array->size);
     for (uint32_t i = 0; i < array->rank; i++)
         end += sprintf(end, "%" PRIu64 ",", array->shape[i]);

@@ -1,6 +1,6 @@
 #include "io/write/numbers.h"
 
-#include "io/input/number.h"
+#include "io/number.h"
 
 #include <float.h>
 #include <math.h>

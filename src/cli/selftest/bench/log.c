@@ -1,7 +1,7 @@
 #include "cli/selftest/bench/log.h"
 
 #include "cli/steps/outdir.h"
-#include "io/input/number.h"
+#include "io/number.h"
 #include "io/write/csv.h"
 
 #include <errno.h>

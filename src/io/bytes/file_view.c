@@ -1,0 +1,105 @@
+#include "io/bytes/file_view.h"
+
+#include "io/bytes/stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    SMALLEST_MAPPING = 1 << 20, /* below this, copying is faster */
+    MAX_MAPPINGS = 64
+};
+
+struct mapping {
+    _Atomic(char *) start; /* NULL while the slot is free */
+    size_t size;
+    atomic_bool faulted;
+};
+
+/* Global, because a signal handler has to find them. */
+static struct mapping mappings[MAX_MAPPINGS];
+
+/* Touching a page that the file no longer has raises SIGBUS, in whichever thread is binning. Zeros
+ * in its place let that work end, so that the failure can be reported like any other. */
+static void on_bus_error(int number, siginfo_t *details, void *context) {
+    (void)context;
+    for (struct mapping *known = mappings; known < mappings + MAX_MAPPINGS; known++) {
+        char *start = known->start;
+        if (!start || (uintptr_t)details->si_addr - (uintptr_t)start >= known->size)
+            continue;
+        known->faulted = true;
+        if (mmap(start, known->size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) ==
+            start)
+            return;
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static bool map(file_view *view, int descriptor, uint64_t offset, size_t size) {
+    struct mapping *slot = mappings;
+    while (slot->start)
+        if (++slot == mappings + MAX_MAPPINGS)
+            return false;
+    size_t lead = offset % (size_t)sysconf(_SC_PAGESIZE);
+    char *start =
+        mmap(NULL, lead + size, PROT_READ, MAP_SHARED, descriptor, (off_t)(offset - lead));
+    if (start == MAP_FAILED)
+        return false;
+    slot->size = lead + size;
+    slot->faulted = false;
+    slot->start = start;
+    view->mapped = slot;
+    view->bytes = start + lead;
+    /* Every time, since an OpenCL compiler may have put its own handler in front. */
+    struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
+    sigaction(SIGBUS, &action, NULL);
+    return true;
+}
+
+static void unmap(file_view *view) {
+    if (view->mapped)
+        munmap(atomic_exchange(&view->mapped->start, NULL), view->mapped->size);
+    view->mapped = NULL;
+}
+
+static bool copy(file_view *view, int descriptor, uint64_t offset, size_t size, const char *name,
+                 failure *error) {
+    if (!buffer_reserve(&view->copy, size, 1, error))
+        return false;
+    view->bytes = view->copy.data;
+    for (size_t done = 0; done < size;) {
+        ssize_t count =
+            pread(descriptor, (char *)view->copy.data + done, size - done, (off_t)(offset + done));
+        if (count == 0)
+            return fail_changed(error, name);
+        if (count < 0 && errno != EINTR)
+            return fail_errno(error, "cannot read %s", name);
+        done += count < 0 ? 0 : (size_t)count;
+    }
+    return true;
+}
+
+bool file_view_load(file_view *view, int descriptor, uint64_t offset, size_t size, const char *name,
+                    failure *error) {
+    if (!file_view_check(view, name, error))
+        return false;
+    unmap(view);
+    return (size >= SMALLEST_MAPPING && map(view, descriptor, offset, size)) ||
+           copy(view, descriptor, offset, size, name, error);
+}
+
+bool file_view_check(const file_view *view, const char *name, failure *error) {
+    if (view->mapped && view->mapped->faulted)
+        return fail_input(error, "cannot read %s: it has shrunk, or its storage has failed", name);
+    return true;
+}
+
+void file_view_free(file_view *view) {
+    unmap(view);
+    free(view->copy.data);
+}

@@ -1,0 +1,139 @@
+#include "io/query/query.h"
+
+#include <string.h>
+
+struct query {
+    const selection *chosen;
+    column_roles roles;
+
+    /* Of the latest batch. */
+    const block *rows;
+    clhist_column *coordinates;
+    const uint8_t *mask; /* or NULL */
+    buffer mask_memory, absent_memory, kept_memory, packed_memory;
+};
+
+bool query_create(const query_options *options, selection *chosen, query **created,
+                  failure *error) {
+    query *self = *created = calloc(1, sizeof *self);
+    if (!self)
+        return fail_memory(error);
+    self->chosen = chosen;
+    if (roles_assign(options, chosen, &self->roles, error) &&
+        ((self->coordinates = calloc(self->roles.coordinate_count, sizeof *self->coordinates)) ||
+         fail_memory(error)))
+        return true;
+    query_destroy(self);
+    *created = NULL;
+    return false;
+}
+
+void query_destroy(query *self) {
+    if (!self)
+        return;
+    roles_free(&self->roles);
+    free(self->coordinates);
+    free(self->mask_memory.data);
+    free(self->absent_memory.data);
+    free(self->kept_memory.data);
+    free(self->packed_memory.data);
+    free(self);
+}
+
+static const selected_column *column_at(const query *self, size_t index) {
+    return index == NO_COLUMN ? NULL : &self->chosen->columns[index];
+}
+
+size_t query_coordinate_count(const query *self) {
+    return self->roles.coordinate_count;
+}
+
+const selected_column *query_coordinate(const query *self, size_t coordinate) {
+    return &self->chosen->columns[self->roles.coordinates[coordinate]];
+}
+
+const selected_column *query_weights(const query *self) {
+    return column_at(self, self->roles.weights);
+}
+
+const selected_column *query_values(const query *self) {
+    return column_at(self, self->roles.values);
+}
+
+/* Starts from these flags, or from all ones. */
+static uint8_t *copy_flags(buffer *memory, const uint8_t *flags, uint64_t rows, failure *error) {
+    if (!buffer_reserve(memory, rows, 1, error))
+        return NULL;
+    return flags ? memcpy(memory->data, flags, rows) : memset(memory->data, 1, rows);
+}
+
+static bool apply_cuts(query *self, failure *error) {
+    const column_roles *roles = &self->roles;
+    const block *rows = self->rows;
+    self->mask = rows->is_good;
+    if (roles->cut_count == 0)
+        return true;
+    uint8_t *mask = copy_flags(&self->mask_memory, rows->is_good, rows->rows, error);
+    if (!mask)
+        return false;
+    for (const column_cut *each = roles->cuts; each < roles->cuts + roles->cut_count; each++)
+        cut_apply(&each->limits, &rows->columns[each->column], rows->rows, mask);
+    self->mask = mask;
+    return true;
+}
+
+/* Gives the batch a column, and marks the rows in which it is absent. */
+static bool use_column(query *self, size_t index, clhist_column *role, clhist_batch *batch,
+                       failure *error) {
+    if (index == NO_COLUMN)
+        return true;
+    const block_column *column = &self->rows->columns[index];
+    *role = column->samples;
+    if (!column->absent)
+        return true;
+    uint8_t *absent = self->absent_memory.data;
+    if (batch->absent.data)
+        for (uint64_t row = 0; row < batch->rows; row++)
+            absent[row] |= column->absent[row];
+    else
+        absent = copy_flags(&self->absent_memory, column->absent, batch->rows, error);
+    batch->absent = (clhist_column){absent, CLHIST_U8, 0};
+    return absent != NULL;
+}
+
+bool query_apply(query *self, const block *rows, clhist_batch *batch, failure *error) {
+    const column_roles *roles = &self->roles;
+    self->rows = rows;
+    *batch =
+        (clhist_batch){.size = sizeof *batch, .rows = rows->rows, .coordinates = self->coordinates};
+    if (rows->rows == 0)
+        return true;
+    if (!apply_cuts(self, error))
+        return false;
+    if (self->mask)
+        batch->mask = (clhist_column){self->mask, CLHIST_U8, 0};
+    for (size_t i = 0; i < roles->coordinate_count; i++)
+        if (!use_column(self, roles->coordinates[i], &self->coordinates[i], batch, error))
+            return false;
+    return use_column(self, roles->weights, &batch->weights, batch, error) &&
+           use_column(self, roles->values, &batch->values, batch, error);
+}
+
+bool query_kept_samples(query *self, size_t coordinate, kept_samples *found, failure *error) {
+    const block_column *own = &self->rows->columns[self->roles.coordinates[coordinate]];
+    uint64_t rows = self->rows->rows;
+    *found = (kept_samples){own->samples, rows, 0};
+    if (!self->mask && !own->absent)
+        return true;
+    uint8_t *kept = copy_flags(&self->kept_memory, self->mask, rows, error);
+    if (!kept ||
+        !buffer_reserve(&self->packed_memory, rows, clhist_type_size(own->samples.type), error))
+        return false;
+    for (uint64_t row = 0; own->absent && row < rows; row++) {
+        found->absent += kept[row] & own->absent[row];
+        kept[row] &= !own->absent[row];
+    }
+    found->rows = pack_column(&own->samples, rows, kept, self->packed_memory.data);
+    found->column = (clhist_column){self->packed_memory.data, own->samples.type, 0};
+    return true;
+}

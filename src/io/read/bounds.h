@@ -1,0 +1,12 @@
+/* What the readers refuse, so that no input can make them take much memory or time. */
+#ifndef IO_READ_BOUNDS_H
+#define IO_READ_BOUNDS_H
+
+enum {
+    MAX_FILE_COLUMNS = 65536,
+    MAX_NAME_SIZE = 1024,   /* bytes in the name of a field or dataset, with its parents' */
+    MAX_NESTING = 16,       /* of fields within fields, and groups within groups */
+    MAX_ROW_SIZE = 16 << 20 /* bytes in a row of text, or in an element of an array */
+};
+
+#endif

@@ -1,0 +1,29 @@
+/* What one field of a text table holds. */
+#ifndef IO_READ_FORMATS_TEXT_CELL_H
+#define IO_READ_FORMATS_TEXT_CELL_H
+
+#include "io/number.h"
+#include "io/read/formats/text/rows.h"
+
+typedef struct number_style {
+    char point;   /* '.' or ',' */
+    bool grouped; /* the other mark is known to group thousands */
+} number_style;
+
+typedef enum cell_kind {
+    CELL_NUMBER,
+    CELL_EMPTY,
+    CELL_ABSENT,    /* "NA" and the like */
+    CELL_AMBIGUOUS, /* "1,234", where the comma may be a decimal mark or group thousands */
+    CELL_TEXT
+} cell_kind;
+
+cell_kind cell_read(field cell, number_style style, number *value);
+
+/* Without padding, of which no-break spaces and NULs are kinds too. */
+field cell_trim(field cell);
+
+/* Whether a row of these is a blank line, or a spreadsheet's row of bare separators. */
+bool cells_are_blank(const field *cells, size_t count);
+
+#endif

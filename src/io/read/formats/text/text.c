@@ -1,0 +1,160 @@
+/* Gathers the parsed chunks of a text table into blocks. */
+#include "io/read/formats/text/pipeline.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    BLOCK_ROWS = 1 << 20,
+    BLOCK_VALUES = 1 << 23 /* in all the columns together */
+};
+
+typedef struct text_reader {
+    reader base;
+    dialect form;
+    chunk_plan plan;
+    pipeline *chunks;
+    parsed_column
+        *columns; /* they keep their kinds from block to block, so that kernels are reused */
+    buffer is_good;
+    uint64_t rows_read;
+    bool ended;
+} text_reader;
+
+static bool start(reader *base, const read_request *request, failure *error) {
+    text_reader *self = (text_reader *)base;
+    self->plan = (chunk_plan){base, &self->form, request, base->options->text.skip_bad_rows};
+    self->ended = request->share.start > 0;
+    uint64_t size = stream_estimate_size(base->stream);
+    if (!self->ended && size > 0)
+        base->estimated_rows = (uint64_t)((double)size / self->form.row_size) + 1;
+    self->columns = calloc(request->count, sizeof *self->columns);
+    if (!self->columns)
+        return fail_memory(error);
+    return pipeline_create(&self->plan, base->options->threads, &self->chunks, error);
+}
+
+/* Whether a column of text was chosen from a table that has columns of numbers. */
+static bool list_better_columns(const text_reader *self, name_list *names) {
+    const reader *base = &self->base;
+    bool any_text = false;
+    for (size_t i = 0; i < self->plan.request->count; i++)
+        any_text |= base->columns[self->plan.request->columns[i].position].content == COLUMN_TEXT;
+    for (size_t i = 0; any_text && i < base->column_count; i++)
+        if (base->columns[i].content == COLUMN_NUMBERS)
+            name_list_add(names, base->columns[i].name);
+    return names->count > 0;
+}
+
+/* Where the very first row is bad, the fault is more likely in the options than in the row. */
+static bool fail_bad_row(const text_reader *self, bool is_first, uint64_t line, failure *error) {
+    *error = self->base.first_bad_row;
+    name_list names = {0};
+    if (is_first && list_better_columns(self, &names)) {
+        failure_add_cause(error, CAUSE_NUMERIC_COLUMNS, name_list_text(&names));
+        return false;
+    }
+    failure_add_cause(error, CAUSE_BAD_ROW, NULL);
+    if (is_first && !self->form.header_requested) {
+        char title[24];
+        snprintf(title, sizeof title, "%" PRIu64,
+                 self->form.header_line ? self->form.header_line : line);
+        failure_add_cause(error, CAUSE_MAY_BE_TITLE, title);
+    }
+    return false;
+}
+
+static bool note_bad_rows(text_reader *self, const chunk *part, uint64_t first_line,
+                          failure *error) {
+    reader *base = &self->base;
+    uint64_t line = first_line + part->bad_line;
+    if (base->bad_rows == 0 || part->is_ambiguous) {
+        base->first_bad_row = part->bad_reason;
+        failure_prefix(&base->first_bad_row, "%s, line %" PRIu64, stream_name(base->stream), line);
+    }
+    base->bad_rows += part->bad_rows;
+    if (part->is_ambiguous) {
+        *error = base->first_bad_row;
+        return false;
+    }
+    return self->plan.skip_bad_rows ||
+           fail_bad_row(self, self->rows_read + part->rows == 0, line, error);
+}
+
+/* Bad rows follow the chunk's good ones, as zeros, so that they are counted as rejected. */
+static bool mark_rows(text_reader *self, block *rows, const chunk *part, failure *error) {
+    if (!buffer_reserve(&self->is_good, rows->rows + part->rows + part->bad_rows, 1, error))
+        return false;
+    uint8_t *is_good = (uint8_t *)self->is_good.data + rows->rows;
+    memset(is_good, 1, part->rows);
+    memset(is_good + part->rows, 0, part->bad_rows);
+    for (size_t i = 0; part->bad_rows > 0 && i < self->plan.request->count; i++)
+        if (!parsed_column_pad(&self->columns[i], rows->rows + part->rows, part->bad_rows, error))
+            return false;
+    if (part->bad_rows > 0 || rows->is_good)
+        rows->is_good = self->is_good.data;
+    return true;
+}
+
+static bool append_chunk(text_reader *self, block *rows, failure *error) {
+    chunk *part;
+    uint64_t first_line;
+    if (!pipeline_next(self->chunks, &part, &first_line, error) ||
+        (part->bad_rows > 0 && !note_bad_rows(self, part, first_line, error)))
+        return false;
+    for (size_t i = 0; part->rows > 0 && i < self->plan.request->count; i++)
+        if (!parsed_column_append(&self->columns[i], rows->rows, &part->columns[i], part->rows,
+                                  error))
+            return false;
+    if (self->plan.skip_bad_rows && !mark_rows(self, rows, part, error))
+        return false;
+    rows->rows += part->rows + part->bad_rows;
+    self->rows_read += part->rows;
+    self->ended = part->is_last;
+    return true;
+}
+
+static bool read_block(reader *base, block *rows, failure *error) {
+    static const clhist_type types[] = {
+        [NUMBER_SIGNED] = CLHIST_I64, [NUMBER_UNSIGNED] = CLHIST_U64, [NUMBER_REAL] = CLHIST_F64};
+    text_reader *self = (text_reader *)base;
+    size_t count = self->plan.request->count;
+    for (size_t i = 0; i < count; i++)
+        self->columns[i].any_absent = false;
+    rows->rows = 0;
+    rows->is_good = NULL;
+    while (!self->ended && rows->rows < BLOCK_ROWS && rows->rows * count < BLOCK_VALUES)
+        if (!append_chunk(self, rows, error))
+            return false;
+    for (size_t i = 0; i < count; i++) {
+        const parsed_column *column = &self->columns[i];
+        rows->columns[i] = (block_column){{column->slots.data, types[column->kind], 0},
+                                          column->any_absent ? column->absent.data : NULL};
+    }
+    base->fraction_read = stream_fraction_read(base->stream);
+    return true;
+}
+
+static void close_reader(reader *base) {
+    text_reader *self = (text_reader *)base;
+    pipeline_destroy(self->chunks);
+    for (size_t i = 0; self->columns && i < self->plan.request->count; i++)
+        parsed_column_free(&self->columns[i]);
+    free(self->columns);
+    free(self->is_good.data);
+    free(self->form.styles);
+}
+
+static bool open_reader(reader *base, failure *error) {
+    if (!dialect_detect(base, &base->options->text, &((text_reader *)base)->form, error))
+        return false;
+    if (!base->has_names || base->column_count == 1)
+        base->advice = CAUSE_MAY_BE_MISREAD;
+    return true;
+}
+
+static const reader_methods methods = {sizeof(text_reader), open_reader, start, read_block,
+                                       close_reader};
+
+const input_format text_format = {"text", &methods, .is_text = true, .is_slow = true};

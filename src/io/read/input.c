@@ -1,0 +1,308 @@
+#include "io/read/input.h"
+
+#include "io/bytes/progress.h"
+#include "io/bytes/spool.h"
+#include "io/printable.h"
+#include "io/read/formats/formats.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A file of which this process has a share. */
+typedef struct input_file {
+    size_t index; /* in the list */
+    file_share share;
+    double bytes; /* in that share; 0 for a pipe */
+
+    /* What the first pass found. */
+    struct stat identity;
+    uint64_t rows;
+    bool is_empty, is_spooled;
+    uint64_t spool_start, spool_end;
+} input_file;
+
+struct input {
+    input_options options;
+    selection chosen;
+    size_t first_index; /* of the first file that is not empty, or past the last */
+    requested_column *requested;
+    read_request request;
+    block rows;
+
+    size_t count, current;
+    input_file *files;
+    reader *open;       /* the current file's, or NULL */
+    uint64_t file_rows; /* read from that one so far */
+
+    bool will_rewind, is_rewound;
+    spool kept;
+    uint64_t bad_rows;
+    failure first_bad_row;
+
+    progress line;
+    const char *activity;
+    double bytes, bytes_done;
+    uint64_t estimated_rows, pass_rows, first_pass_rows;
+};
+
+/* Looks at each file now, so that a mistyped name does not cost a pass over the others. */
+static bool list_files(input *in, failure *error) {
+    const file_list *list = &in->options.files;
+    in->files = calloc(list->count, sizeof *in->files);
+    if (!in->files)
+        return fail_memory(error);
+    size_t dashes = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        input_file file = {i, file_list_share(list, i)};
+        if ((dashes += strcmp(list->paths[i], "-") == 0) > 1)
+            return fail_usage(error,
+                              "standard input can be read only once, and '-' is given twice");
+        if (file.share.whole == 0)
+            continue;
+        if (!file_list_measure(list, i, &file.bytes, error))
+            return false;
+        file.bytes *= (double)(file.share.end - file.share.start) / file.share.whole;
+        in->bytes += file.bytes;
+        in->files[in->count++] = file;
+    }
+    return true;
+}
+
+static bool open_file(input *in, size_t index, failure *error) {
+    const input_options *options = &in->options;
+    byte_stream *stream;
+    const input_format *format;
+    return format_detect(options->files.paths[index], &options->read, options->files.count == 1,
+                         &stream, &format, error) &&
+           reader_open(format, stream, &options->read, &in->open, error);
+}
+
+static void close_file(input *in) {
+    reader_close(in->open);
+    in->open = NULL;
+}
+
+/* If all are empty, the last stays open. */
+static bool open_first_file(input *in, failure *error) {
+    for (size_t i = 0; i < in->options.files.count; i++) {
+        double bytes;
+        close_file(in);
+        if (!file_list_measure(&in->options.files, i, &bytes, error) || !open_file(in, i, error))
+            return false;
+        if (in->open->column_count > 0)
+            break;
+        in->first_index++;
+    }
+    return selection_start(&in->chosen, in->open, error);
+}
+
+bool input_open(const input_options *options, input **opened, failure *error) {
+    input *in = *opened = calloc(1, sizeof *in);
+    if (!in)
+        return fail_memory(error);
+    in->options = *options;
+    in->line = progress_start(options->progress);
+    in->activity = "reading";
+    if (list_files(in, error) && open_first_file(in, error))
+        return true;
+    input_close(in);
+    *opened = NULL;
+    return false;
+}
+
+void input_close(input *in) {
+    if (!in)
+        return;
+    progress_clear(&in->line);
+    close_file(in);
+    selection_free(&in->chosen);
+    spool_free(&in->kept);
+    free(in->requested);
+    free(in->rows.columns);
+    free(in->files);
+    free(in);
+}
+
+selection *input_selection(input *in) {
+    return &in->chosen;
+}
+
+/* Opens the file, unless it is open, and finds the chosen columns. */
+static bool start_file(input *in, input_file *file, failure *error) {
+    if (!in->open && !open_file(in, file->index, error))
+        return false;
+    reader *open = in->open;
+    const struct stat *identity = stream_identity(open->stream);
+    if (in->is_rewound && !(identity && stream_same_identity(identity, &file->identity)))
+        return fail_changed(error, stream_name(open->stream));
+    if (identity)
+        file->identity = *identity;
+    file->is_empty = open->column_count == 0;
+    in->file_rows = 0;
+    in->request.share = file->share;
+    return file->is_empty || (selection_match(&in->chosen, open, in->requested, error) &&
+                              open->format->methods->start(open, &in->request, error));
+}
+
+bool input_start(input *in, failure *error) {
+    size_t count = in->chosen.count;
+    in->chosen.first = NULL;
+    in->requested = calloc(count, sizeof *in->requested);
+    in->request = (read_request){count, in->requested};
+    in->rows = (block){.column_count = count, .columns = calloc(count, sizeof(block_column))};
+    if (!in->requested || !in->rows.columns)
+        return fail_memory(error);
+    for (; in->current < in->count && in->files[in->current].index < in->first_index; in->current++)
+        in->files[in->current].is_empty = in->files[in->current].is_spooled = true;
+    input_file *next = &in->files[in->current];
+    if (in->current == in->count || next->index != in->first_index)
+        close_file(in);
+    if (in->current == in->count)
+        return true;
+    if (!start_file(in, next, error))
+        return false;
+    double scale = next->bytes > 0 ? in->bytes / next->bytes : 1;
+    double rows = scale * (double)in->open->estimated_rows;
+    in->estimated_rows = rows < 0x1p63 ? (uint64_t)rows : INT64_MAX;
+    return true;
+}
+
+uint64_t input_estimate_rows(const input *in) {
+    return in->estimated_rows;
+}
+
+static void encode_block(const void *rows, void *record) {
+    block_encode(rows, record);
+}
+
+/* A pipe has to be kept. A slow format is worth keeping while it fits in memory. */
+static bool keep_block(input *in, input_file *file, failure *error) {
+    bool can_reopen = stream_identity(in->open->stream) != NULL;
+    size_t size = block_record_size(&in->rows);
+    if (in->file_rows == 0) {
+        file->is_spooled = !can_reopen || in->open->format->is_slow;
+        file->spool_start = in->kept.size;
+    }
+    if (file->is_spooled && can_reopen && !spool_fits_in_memory(&in->kept, size)) {
+        in->kept.size = file->spool_start;
+        file->is_spooled = false;
+    }
+    if (file->is_spooled && !spool_write(&in->kept, size, encode_block, &in->rows, error))
+        return false;
+    file->spool_end = in->kept.size;
+    return true;
+}
+
+static bool finish_file(input *in, input_file *file, failure *error) {
+    const reader *open = in->open;
+    if (!stream_check_unchanged(open->stream, error))
+        return false;
+    if (in->is_rewound && in->file_rows != file->rows)
+        return fail_changed(error, stream_name(open->stream));
+    if (!in->is_rewound && open->bad_rows > 0) {
+        if (in->bad_rows == 0)
+            in->first_bad_row = open->first_bad_row;
+        in->bad_rows += open->bad_rows;
+    }
+    file->rows = in->file_rows;
+    file->is_spooled |= file->rows == 0;
+    in->bytes_done += file->bytes;
+    close_file(in);
+    return true;
+}
+
+static bool read_file(input *in, input_file *file, failure *error) {
+    if (!in->open && !start_file(in, file, error))
+        return false;
+    reader *open = in->open;
+    if (!file->is_empty && !open->format->methods->read(open, &in->rows, error)) {
+        stream_check_unchanged(open->stream, error); /* if it changed, that is the cause */
+        return false;
+    }
+    if (in->rows.rows == 0)
+        return finish_file(in, file, error);
+    if (in->will_rewind && !in->is_rewound && !keep_block(in, file, error))
+        return false;
+    in->file_rows += in->rows.rows;
+    return true;
+}
+
+static bool read_spool(input *in, const input_file *file, failure *error) {
+    const void *record;
+    if (in->kept.position >= file->spool_end)
+        return true;
+    if (!spool_read(&in->kept, &record, error))
+        return false;
+    block_decode(record, &in->rows);
+    return true;
+}
+
+/* 0 if there is no telling. */
+static double fraction_done(const input *in) {
+    if (in->is_rewound)
+        return (double)in->pass_rows / (double)in->first_pass_rows;
+    double bytes = in->files[in->current].bytes;
+    return bytes > 0 ? (in->bytes_done + bytes * in->open->fraction_read) / in->bytes : 0;
+}
+
+bool input_next(input *in, const block **rows, failure *error) {
+    *rows = &in->rows;
+    for (in->rows.rows = 0; in->current < in->count; in->current++) {
+        input_file *file = &in->files[in->current];
+        if (!(in->is_rewound && file->is_spooled ? read_spool(in, file, error)
+                                                 : read_file(in, file, error)))
+            return false;
+        if (in->rows.rows > 0) {
+            in->pass_rows += in->rows.rows;
+            progress_show(&in->line, in->activity, in->pass_rows, fraction_done(in));
+            return true;
+        }
+    }
+    progress_clear(&in->line);
+    return true;
+}
+
+void input_plan_rewind(input *in) {
+    in->will_rewind = true;
+}
+
+bool input_rewind(input *in, failure *error) {
+    if (!in->will_rewind || in->current < in->count)
+        return fail_input(error, "the input can be read again only after a whole, planned pass");
+    in->is_rewound = true;
+    in->first_pass_rows = in->pass_rows;
+    in->current = in->pass_rows = in->kept.position = 0;
+    return true;
+}
+
+void input_name_pass(input *in, const char *activity) {
+    in->activity = activity;
+}
+
+static bool describe_empty_files(const input *in, failure *warning) {
+    size_t count = 0;
+    const char *first = NULL;
+    /* Of the shares that hold parts of a file, only the first tells of it. */
+    for (const input_file *file = in->files; file < in->files + in->count; file++)
+        if (file->is_empty && file->share.start == 0 && count++ == 0)
+            first = stream_path_name(in->options.files.paths[file->index]);
+    if (count == 1)
+        failure_set(warning, STATUS_DONE, "%s is empty", PRINTABLE(first));
+    else if (count > 1)
+        failure_set(warning, STATUS_DONE, "%zu files are empty; the first is %s", count,
+                    PRINTABLE(first));
+    return count > 0;
+}
+
+void input_report_warnings(const input *in, void (*report)(failure *warning)) {
+    failure warning;
+    if (describe_empty_files(in, &warning))
+        report(&warning);
+    if (in->bad_rows == 0)
+        return;
+    warning = in->first_bad_row;
+    warning.status = STATUS_DONE;
+    failure_prefix(&warning, "skipped %" PRIu64 " bad %s ", in->bad_rows,
+                   in->bad_rows == 1 ? "row:" : "rows; the first:");
+    report(&warning);
+}

@@ -1,0 +1,35 @@
+/* How files are to be read, whichever of their columns are used. Zero means default. */
+#ifndef IO_READ_OPTIONS_H
+#define IO_READ_OPTIONS_H
+
+#include "io/read/names.h"
+
+typedef enum header_choice {
+    HEADER_DETECT = 0,
+    HEADER_PRESENT,
+    HEADER_ABSENT
+} header_choice;
+
+typedef struct text_options {
+    char delimiter; /* a space stands for runs of spaces and tabs */
+    char decimal;
+    header_choice header;
+    uint64_t skip_lines;
+    bool skip_bad_rows;
+    typed_names expected_names; /* a row that has one of them is the header */
+} text_options;
+
+typedef struct array_options {
+    clhist_type raw_type; /* the files are raw, with `raw_dims` values a row */
+    uint32_t raw_dims;
+    bool flatten;
+    const char *dataset;
+} array_options;
+
+typedef struct read_options {
+    text_options text;
+    array_options arrays;
+    uint32_t threads; /* 0 means one for each core */
+} read_options;
+
+#endif
