@@ -16,7 +16,7 @@ static bool run_command(const cli_options *options, const team *members, failure
     case COMMAND_GENERATE:
         return generated_run(options, error);
     case COMMAND_DEVICES:
-        return devices_run(error);
+        return devices_run(options, error);
     case COMMAND_STATS:
         return stats_run(options, error);
     case COMMAND_SHOW:

@@ -200,6 +200,19 @@ static void generated_data_report_a_wrong_method(void) {
     CU_ASSERT(has_printed("wrong: check failed"));
 }
 
+static void the_check_of_a_device_marks_just_what_is_wrong(void) {
+    const char *line = "devices --check --device serial";
+    expect_difference(line, (struct faults){.weight_factor = 1}, "do not trust");
+    CU_ASSERT(has_printed("auto           ok       wrong    wrong       ok             wrong\n"));
+    CU_ASSERT(has_printed("auto, sparse sums: check failed: cell"));
+    expect_difference(line, (struct faults){.lost_rows = 1}, "do not trust");
+    CU_ASSERT(has_printed("4 ok, 0 failed, 5 wrong"));
+    expect_difference(line, (struct faults){.range_shift = 1}, "do not trust");
+    CU_ASSERT(has_printed("ranges         wrong") && has_printed("1 wrong"));
+    expect_difference(line, (struct faults){.sum_shift = 1e-6}, "do not trust");
+    CU_ASSERT(has_printed("summaries      wrong") && has_printed("3 wrong"));
+}
+
 #define BENCH "bench --device auto --samples host -d 99 --dims 2 -b 5 --type f64 --trials 1 "
 
 static void the_benchmark_reports_a_wrong_result(void) {
@@ -214,4 +227,6 @@ SUITE("check", TEST(the_first_wrong_cell_is_named_and_nothing_is_written),
       TEST(each_sum_may_err_only_by_its_own_rounding), TEST(exact_sums_may_not_err),
       TEST(statistics_are_compared), TEST(summaries_are_compared),
       TEST(a_merge_that_drifts_is_caught), TEST(a_deviation_may_not_err_at_any_offset),
-      TEST(generated_data_report_a_wrong_method), TEST(the_benchmark_reports_a_wrong_result))
+      TEST(generated_data_report_a_wrong_method),
+      TEST(the_check_of_a_device_marks_just_what_is_wrong),
+      TEST(the_benchmark_reports_a_wrong_result))

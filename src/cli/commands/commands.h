@@ -11,8 +11,9 @@ bool histogram_run(const cli_options *options, const team *members, failure *err
 /* `clhist --dims D`: checks and times some methods on generated data. */
 bool generated_run(const cli_options *options, failure *error);
 
-/* `clhist devices`: lists the OpenCL devices, and says what to do about a kind that is missing. */
-bool devices_run(failure *error);
+/* `clhist devices`: lists the OpenCL devices and what to do about a missing kind, or checks them.
+ */
+bool devices_run(const cli_options *options, failure *error);
 
 /* `clhist stats`: summarises each column of the input, or an array along some of its axes. */
 bool stats_run(const cli_options *options, failure *error);

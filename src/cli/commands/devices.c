@@ -1,5 +1,7 @@
 #include "cli/commands/commands.h"
 
+#include "cli/selftest/check/devices.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -28,7 +30,7 @@ static void print_device(uint32_t index, const clhist_device_info *info) {
     printf("   subnormals      %s\n", yes_or_no(info->has_subnormals));
 }
 
-bool devices_run(failure *error) {
+static bool list_devices(failure *error) {
     uint32_t count;
     bool has_gpu = false, has_cpu = false;
     if (!library_ok(clhist_device_count(&count), error))
@@ -50,4 +52,8 @@ bool devices_run(failure *error) {
     if (!has_cpu)
         printf("\nNo cpu: %s\n", clhist_device_advice(CLHIST_DEVICE_CPU));
     return true;
+}
+
+bool devices_run(const cli_options *options, failure *error) {
+    return options->check ? check_devices(options, error) : list_devices(error);
 }

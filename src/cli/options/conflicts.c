@@ -60,6 +60,9 @@ bool conflicts_check(const cli_options *options, failure *error) {
         if (options->device_data && options->list_data)
             return fail_usage(error, "give --device-data or --list-data, not both");
         return check_binning(options, error);
+    case COMMAND_DEVICES:
+        return !options->device || options->check ||
+               fail_usage(error, "--device chooses what clhist devices --check tests; add --check");
     case COMMAND_BENCH:
         return !(options->sweep.trials && options->sweep.budget > 0) ||
                fail_usage(error, "give --trials or --budget, not both");

@@ -17,6 +17,7 @@ static const char main_examples[] =
 static const char *const examples[COMMAND_COUNT] = {
     [COMMAND_FILE] = main_examples,
     [COMMAND_GENERATE] = main_examples,
+    [COMMAND_DEVICES] = "  clhist devices --check --device gpu\n",
     [COMMAND_STATS] = "  clhist stats events.csv -c mass,pt --where charge=1:1\n"
                       "  clhist stats frames.npy --axis 1,2\n",
     [COMMAND_SHOW] = "  clhist show result.npz --project mass --rebin 2 -o mass.png\n",

@@ -32,6 +32,7 @@ static const char *const device_names[] = {"auto", "gpu", "cpu", "serial", "all"
 enum {
     FILES = 1 << COMMAND_FILE,
     GENERATE = 1 << COMMAND_GENERATE,
+    DEVICES = 1 << COMMAND_DEVICES,
     STATS = 1 << COMMAND_STATS,
     BENCH = 1 << COMMAND_BENCH,
     READERS = FILES | STATS,
@@ -204,6 +205,10 @@ const option_entry option_table[] = {
      "force a kernel strategy; see clhist devices"},
     {"check", 0, NULL, GROUP_RUNNING, RUNNERS, SETS(FLAG, check),
      "also run serial C and compare; a difference gives exit status 4"},
+    {"check", 0, NULL, GROUP_RUNNING, DEVICES, SETS(FLAG, check),
+     "run every method against serial C, and print a table; a wrong result gives exit status 4"},
+    {"device", 0, "DEVICE", GROUP_RUNNING, DEVICES, SETS(TEXT, device),
+     "the device to check (default: each in turn)", device_names},
     {"threads", 0, "N", GROUP_RUNNING, RUNNERS | BENCH, SETS(COUNT, threads),
      "host threads (default: one for each core)", .least = 1, .most = 1024},
     {"profile", 0, NULL, GROUP_RUNNING, RUNNERS, SETS(FLAG, profile),
