@@ -15,8 +15,8 @@ GENERATED_HELP := $(BUILD)/clhist.1 $(BUILD)/clhist.bash
 .PHONY: install uninstall dist demo test-install test-docs
 all: $(GENERATED_HELP)
 
-$(BUILD)/fill-template: $(call objects_of,tools/fill_template.c src/cli/options/table.c) $(STATIC_LIBRARY)
-	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+$(BUILD)/fill-template: $(call objects_of,tools/fill_template.c) $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
+	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
 
 $(GENERATED_HELP): $(BUILD)/%: packaging/%.in $(BUILD)/fill-template
 	sed 's/@VERSION@/$(VERSION)/' $< | $(BUILD)/fill-template > $@

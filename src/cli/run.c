@@ -47,8 +47,8 @@ static void suit_team(cli_options *options, const team *members) {
     if (!options->threads)
         options->threads = members->threads;
     /* Launchers give their processes a terminal even when their own output goes to a file. */
-    if (options->format == FORMAT_AUTO && options->outputs.count == 0)
-        options->format = FORMAT_CSV;
+    if (!options->format && options->outputs.count == 0)
+        options->format = "csv";
 }
 
 bool cli_run(int argc, char **argv, const team *members, failure *error) {

@@ -1,7 +1,6 @@
 #include "io/printable.h"
 
 #include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -70,6 +69,23 @@ char *text_printable(char *out, size_t capacity, const char *text) {
 
 char *text_printable_message(char *out, size_t capacity, const char *text) {
     return copy_printable(out, capacity, text, true);
+}
+
+void text_write_json(const char *text, const char *also_escaped, FILE *stream) {
+    fputc('"', stream);
+    while (*text) {
+        uint32_t character = 0;
+        text = text_next(text, &character);
+        if (character > 0xFFFF)
+            fprintf(stream, "\\u%04x\\u%04x", 0xD7C0 + (character >> 10),
+                    0xDC00 + (character & 0x3FF));
+        else if (character < ' ' || character > '~' || character == '"' || character == '\\' ||
+                 strchr(also_escaped, (int)character))
+            fprintf(stream, "\\u%04x", character);
+        else
+            fputc((int)character, stream);
+    }
+    fputc('"', stream);
 }
 
 int text_columns(const char *text) {

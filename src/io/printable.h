@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define PRINTABLE_PIECE_SIZE sizeof "\\U0010ffff"
 
@@ -24,6 +25,9 @@ const char *text_printable_next(const char *text, char piece[PRINTABLE_PIECE_SIZ
 
 /* Takes one character from a name that is not empty. A byte that is not UTF-8 gives U+FFFD. */
 const char *text_next(const char *text, uint32_t *character);
+
+/* As a JSON string in printable ASCII, with the characters of `also_escaped` as escapes too. */
+void text_write_json(const char *text, const char *also_escaped, FILE *stream);
 
 /* The columns that printable text takes in a terminal. */
 int text_columns(const char *text);

@@ -120,7 +120,7 @@ def test_a_flipped_bit_never_gives_a_wrong_result(clhist, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "changes", "cause"),
     [
-        ("counts", {"format_version": 2}, "use a later clhist"),
+        ("counts", {"format_version": 3}, "use a later clhist"),
         ("counts", {"format_version": None}, "not a saved result"),
         ("counts", {"raw_count": None}, "no array 'raw_count'"),
         ("counts", {"raw_count": np.zeros((2, 1), np.uint64)}, "wrong shape"),
@@ -161,7 +161,7 @@ def test_an_array_that_claims_terabytes_is_refused(clhist, tmp_path):
 @pytest.mark.parametrize(
     ("part", "changes", "cause"),
     [
-        ("info", {"format_version": 2}, "use a later clhist"),
+        ("info", {"format_version": 3}, "use a later clhist"),
         ("info", {"edges_0": "0 1 x 3 4"}, "'edges_0'"),
         ("info", {"rows_missing": -1}, "'rows_missing'"),
         ("info", {"sparse": True}, "sparse"),

@@ -30,6 +30,7 @@ static bool add_result(result *total, const char *first_path, const char *path, 
         warn_of_name(part->weight_name, path, total->weight_name);
         warn_of_name(part->value_name, path, total->value_name);
         total->density &= part->density;
+        total->fraction &= part->fraction;
         total->cumulative &= part->cumulative;
     }
     saved_result_free(&saved);

@@ -4,9 +4,9 @@
 #include "cli/selftest/check/compare.h"
 #include "cli/steps/context.h"
 #include "cli/steps/memory.h"
+#include "cli/steps/outputs.h"
 #include "cli/steps/profile.h"
 #include "cli/steps/reading.h"
-#include "cli/steps/summaries.h"
 #include "io/read/whole_array.h"
 
 #include <math.h>
@@ -151,9 +151,9 @@ bool stats_run(const cli_options *options, failure *error) {
     double start = seconds_now();
     job work = {.options = options};
     bool ok =
-        reading_check_outputs(options, error) && summaries_check_files(options, error) &&
+        reading_check_outputs(options, error) && outputs_check_files(options, error) &&
         (options->reduced_axes ? summarise_array(&work, error) : summarise_columns(&work, error)) &&
-        summaries_write(options, &work.list, error);
+        outputs_write_summaries(options, &work.list, error);
     if (ok)
         report(&work, start);
     else if (failure_has_cause(error, CAUSE_ARRAY_IS_NO_TABLE))

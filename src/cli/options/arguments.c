@@ -120,18 +120,23 @@ bool parse_choice(const char *option, span text, const char *const *choices, int
     return fail_usage(error, "%s: '%.*s' is not one of %s", option, SPAN_SHOWN(text), known);
 }
 
-bool parse_method(span text, const char **method, failure *error) {
+bool parse_word(const char *option, span text, const char *(*choice_at)(uint32_t index),
+                const char **word, failure *error) {
     enum {
-        MAX_METHODS = 32
+        MAX_CHOICES = 32
     };
-    const char *names[MAX_METHODS + 2] = {"auto"};
-    for (uint32_t i = 0; i < MAX_METHODS; i++)
-        names[i + 1] = clhist_method_name(i);
+    const char *choices[MAX_CHOICES + 1] = {0};
+    for (uint32_t i = 0; i < MAX_CHOICES && choice_at(i); i++)
+        choices[i] = choice_at(i);
     int position;
-    if (!parse_choice("--method", text, names, &position, error))
+    if (!parse_choice(option, text, choices, &position, error))
         return false;
-    *method = names[position - 1];
+    *word = choices[position - 1];
     return true;
+}
+
+const char *method_choice(uint32_t index) {
+    return index == 0 ? "auto" : clhist_method_name(index - 1);
 }
 
 void text_append(char *buffer, size_t capacity, const char *format, ...) {

@@ -36,8 +36,13 @@ bool parse_axis_set(const char *option, span text, uint32_t rank, uint32_t *axes
 bool parse_choice(const char *option, span text, const char *const *choices, int *position,
                   failure *error);
 
-/* "auto", or the library's own string for one of its methods. */
-bool parse_method(span text, const char **method, failure *error);
+/* The same where a function gives the choices, and NULL past the last. `word` becomes its string.
+ */
+bool parse_word(const char *option, span text, const char *(*choice_at)(uint32_t index),
+                const char **word, failure *error);
+
+/* "auto", and then the library's methods. */
+const char *method_choice(uint32_t index);
 
 /* Adds to the string in a buffer as much as fits. */
 void text_append(char *buffer, size_t capacity, const char *format, ...)

@@ -51,6 +51,8 @@ static bool check_input(const cli_options *options, failure *error) {
 }
 
 bool conflicts_check(const cli_options *options, failure *error) {
+    if (options->density && options->fraction)
+        return fail_usage(error, "give --density or --fraction, not both");
     switch (options->command) {
     case COMMAND_FILE:
         return check_input(options, error) && check_binning(options, error);

@@ -23,14 +23,6 @@ typedef struct text_list {
     size_t count;
 } text_list;
 
-typedef enum cli_format {
-    FORMAT_AUTO = 0, /* a chart on a terminal, else CSV */
-    FORMAT_CSV,
-    FORMAT_TSV,
-    FORMAT_JSON,
-    FORMAT_CHART
-} cli_format;
-
 /* What `clhist bench` varies. Each value may be a list with commas. */
 typedef struct sweep_options {
     text_list work, dims, rows, bins, types, samples, layouts, edges, weighting, distributions;
@@ -60,9 +52,9 @@ typedef struct cli_options {
 
     /* What is done with the result */
     text_list project, rebin;
-    bool density, cumulative;
+    bool density, fraction, cumulative;
     text_list outputs;
-    int format; /* a cli_format */
+    const char *format; /* of standard output */
     bool log_scale;
     const char *title;
 

@@ -138,8 +138,8 @@ static bool store(const option_entry *option, const word *read, cli_options *opt
         return parse_character(read, member, error);
     case OPTION_CHOICE:
         return parse_choice(read->typed, text, option->choices, member, error);
-    case OPTION_METHOD:
-        return parse_method(text, member, error);
+    case OPTION_WORD:
+        return parse_word(read->typed, text, option->choice_at, member, error);
     default:
         *(const char **)member = read->text;
         return true;

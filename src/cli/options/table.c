@@ -1,5 +1,8 @@
 #include "cli/options/table.h"
 
+#include "cli/options/arguments.h"
+#include "cli/options/formats.h"
+
 const command_entry command_table[COMMAND_COUNT] = {
     [COMMAND_FILE] = {NULL, "FILE...", "one histogram of all the files; - is standard input"},
     [COMMAND_GENERATE] = {NULL, "", "run on generated data and check against serial C"},
@@ -26,7 +29,6 @@ const char *const layout_names[] = {"rows", "columns", "records", NULL};
 const char *const edge_kind_names[] = {"automatic", "given", "regular", "irregular", NULL};
 const char *const weighting_names[] = {"none", "fast", "exact", NULL};
 
-static const char *const format_names[] = {"csv", "tsv", "json", "chart", NULL};
 static const char *const device_names[] = {"auto", "gpu", "cpu", "serial", "all", NULL};
 
 enum {
@@ -108,14 +110,17 @@ const option_entry option_table[] = {
      "join K neighbouring bins; K must divide the bins"},
     {"density", 0, NULL, GROUP_OUTPUT, WRITERS, SETS(FLAG, density),
      "divide by the total and by each bin's size"},
+    {"fraction", 0, NULL, GROUP_OUTPUT, WRITERS, SETS(FLAG, fraction),
+     "divide by the total in range; with --cumulative, the distribution function"},
     {"cumulative", 0, NULL, GROUP_OUTPUT, WRITERS, SETS(FLAG, cumulative),
      "give running sums along every axis"},
     {"output", 'o', "FILE", GROUP_OUTPUT, WRITERS, SETS(LIST, outputs),
      "write a .csv, .tsv, .json, .npz, .png, .svg or .pdf file; repeatable"},
     {"output", 'o', "FILE", GROUP_OUTPUT, STATS, SETS(LIST, outputs),
      "write a .csv, .tsv or .json file; repeatable"},
-    {"format", 0, "FORM", GROUP_OUTPUT, WRITERS | STATS, SETS(CHOICE, format),
-     "the form of standard output (default: chart on a terminal, else csv)", format_names},
+    {"format", 0, "FORM", GROUP_OUTPUT, WRITERS | STATS, SETS(WORD, format),
+     "the form of standard output (default: chart on a terminal, else csv)",
+     .choice_at = format_choice},
     {"log-scale", 0, NULL, GROUP_OUTPUT, WRITERS, SETS(FLAG, log_scale),
      "plot the values on a log scale"},
     {"title", 0, "TEXT", GROUP_OUTPUT, WRITERS, SETS(TEXT, title),
@@ -188,7 +193,7 @@ const option_entry option_table[] = {
      "0+1 for two together work too",
      device_names},
     {"method", 0, "NAME,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.methods),
-     "the methods to run (default: auto and every other)"},
+     "the methods to run (default: auto and every other)", .choice_at = method_choice},
     {"budget", 0, "SECONDS", GROUP_BENCH, BENCH, SETS(SECONDS, sweep.budget),
      "repeat each measurement for this long (default 0.01, or 0.25 with --full)"},
     {"trials", 0, "N", GROUP_BENCH, BENCH, SETS(COUNT, sweep.trials),
@@ -201,8 +206,8 @@ const option_entry option_table[] = {
     {"device", 0, "DEVICE", GROUP_RUNNING, RUNNERS, SETS(TEXT, device),
      "where to run (default: $CLHIST_DEVICE, else auto); cpu is OpenCL on all cores, serial is "
      "plain C; part of a name or numbers such as 0,2 work too", device_names},
-    {"method", 0, "NAME", GROUP_RUNNING, BINNERS, SETS(METHOD, method),
-     "force a kernel strategy; see clhist devices"},
+    {"method", 0, "NAME", GROUP_RUNNING, BINNERS, SETS(WORD, method),
+     "force a kernel strategy; see clhist devices", .choice_at = method_choice},
     {"check", 0, NULL, GROUP_RUNNING, RUNNERS, SETS(FLAG, check),
      "also run serial C and compare; a difference gives exit status 4"},
     {"check", 0, NULL, GROUP_RUNNING, DEVICES, SETS(FLAG, check),
@@ -227,8 +232,8 @@ bool option_serves(const option_entry *option, cli_command command) {
 }
 
 const char *option_choice(const option_entry *option, uint32_t index) {
-    if (option->kind == OPTION_METHOD || option->offset == offsetof(cli_options, sweep.methods))
-        return index == 0 ? "auto" : clhist_method_name(index - 1);
+    if (option->choice_at)
+        return option->choice_at(index);
     for (uint32_t i = 0; option->choices && option->choices[i]; i++)
         if (i == index)
             return option->choices[i];

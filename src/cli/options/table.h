@@ -21,7 +21,7 @@ typedef enum option_kind {
     OPTION_SECONDS,   /* double, above zero */
     OPTION_CHARACTER, /* char */
     OPTION_CHOICE,    /* int: the position among the choices, from 1 */
-    OPTION_METHOD     /* const char *: one of the choices */
+    OPTION_WORD       /* const char *: one of the choices */
 } option_kind;
 
 typedef enum option_group {
@@ -47,7 +47,8 @@ typedef struct option_entry {
     option_kind kind;
     size_t offset; /* in cli_options */
     const char *help;
-    const char *const *choices; /* read them with option_choice() */
+    const char *const *choices;               /* read them with option_choice() */
+    const char *(*choice_at)(uint32_t index); /* in place of `choices`, for another table's names */
     uint64_t least, most;
     const char *meant; /* what someone who gives it together with input probably wants */
 } option_entry;

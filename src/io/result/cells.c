@@ -13,7 +13,8 @@ static void *allocate(result_cells *cells, failure *error) {
 
 static bool read_values(result_cells *cells, uint32_t flags, failure *error) {
     clhist_histogram *histogram = cells->shown.histogram;
-    if (cells->options.weighted || cells->options.statistic || cells->shown.density) {
+    if (cells->options.weighted || cells->options.statistic ||
+        (flags & ~(uint32_t)CLHIST_READ_CUMULATIVE)) {
         cells->values = allocate(cells, error);
         return cells->values && library_ok(clhist_histogram_read_values(
                                                histogram, flags, cells->values, cells->count),
@@ -54,8 +55,7 @@ static bool read_places(result_cells *cells, failure *error) {
 
 bool cells_read(const result *shown, result_cells *cells, failure *error) {
     *cells = (result_cells){.shown = *shown, .options = result_options(shown)};
-    uint32_t flags = (shown->density ? CLHIST_READ_DENSITY : 0) |
-                     (shown->cumulative ? CLHIST_READ_CUMULATIVE : 0);
+    uint32_t flags = result_read_flags(shown);
     bool ok = library_ok(clhist_histogram_cells(shown->histogram, &cells->count), error) &&
               library_ok(clhist_histogram_totals(shown->histogram, &cells->totals), error) &&
               read_places(cells, error) && read_values(cells, flags, error) &&

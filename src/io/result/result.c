@@ -11,10 +11,16 @@ clhist_histogram_options result_options(const result *shown) {
     return options;
 }
 
+uint32_t result_read_flags(const result *shown) {
+    return (shown->density ? CLHIST_READ_DENSITY : 0) |
+           (shown->fraction ? CLHIST_READ_FRACTION : 0) |
+           (shown->cumulative ? CLHIST_READ_CUMULATIVE : 0);
+}
+
 const char *result_quantity(const result *shown) {
     clhist_histogram_options options = result_options(shown);
-    if (shown->density)
-        return "density";
+    if (shown->density || shown->fraction)
+        return shown->density ? "density" : "fraction";
     if (options.statistic != CLHIST_STATISTIC_NONE)
         return statistic_name(options.statistic);
     return options.weighted ? "sum" : "count";
@@ -25,7 +31,7 @@ void result_describe_quantity(const result *shown, char text[RESULT_TEXT_SIZE]) 
     const char *column = options.statistic ? shown->value_name : shown->weight_name;
     if (options.weighted && !options.statistic && !column)
         column = "weights";
-    if (shown->density)
+    if (shown->density || shown->fraction)
         column = NULL;
     char name[RESULT_TEXT_SIZE / 2];
     bool weighted = options.weighted && options.statistic >= CLHIST_STATISTIC_SUM &&

@@ -13,13 +13,16 @@ typedef struct result {
     size_t numbers[CLHIST_MAX_RANK];    /* of the axes' columns in the input; 0 if unknown */
     const char *weight_name;            /* NULL if there is none, or it is unknown */
     const char *value_name;             /* of the column that the statistic is taken of; likewise */
-    bool density, cumulative;
+    bool density, fraction, cumulative;
 } result;
 
 /* The histogram's options, valid as long as it is. */
 clhist_histogram_options result_options(const result *shown);
 
-/* "count", "sum", "density" or the statistic's name. */
+/* The CLHIST_READ_ flags that give the cells as they are shown. */
+uint32_t result_read_flags(const result *shown);
+
+/* "count", "sum", "density", "fraction" or the statistic's name. */
 const char *result_quantity(const result *shown);
 
 #define RESULT_TEXT_SIZE 256

@@ -2,7 +2,12 @@
 
 #include <stdio.h>
 
-field_list fields_of(result *shown, clhist_histogram_options *options, clhist_totals *totals) {
+uint64_t format_version_of(const result *shown) {
+    return shown->fraction ? 2 : 1;
+}
+
+field_list fields_of(uint64_t version, result *shown, clhist_histogram_options *options,
+                     clhist_totals *totals) {
     return (field_list){
         .flags = {{"weighted", &options->weighted},
                   {"variance", &options->variance},
@@ -10,7 +15,9 @@ field_list fields_of(result *shown, clhist_histogram_options *options, clhist_to
                   {"flow", &options->flow},
                   {"sparse", &options->sparse},
                   {"density", &shown->density},
-                  {"cumulative", &shown->cumulative}},
+                  {"cumulative", &shown->cumulative},
+                  {"fraction", &shown->fraction}},
+        .flag_count = version == 1 ? MAX_FLAG_FIELDS - 1 : MAX_FLAG_FIELDS,
         .rows = {{"rows_in_range", &totals->in_range},
                  {"rows_outside", &totals->outside},
                  {"rows_missing", &totals->missing},

@@ -5,8 +5,8 @@
 #include "io/result/result.h"
 
 enum {
-    SAVED_FORMAT_VERSION = 1,
-    FLAG_FIELD_COUNT = 7,
+    LATEST_FORMAT_VERSION = 2,
+    MAX_FLAG_FIELDS = 8,
     ROW_FIELD_COUNT = 4,
     TEXT_FIELD_COUNT = 2,
     MEMBER_NAME_SIZE = 64
@@ -16,7 +16,8 @@ typedef struct field_list {
     struct {
         const char *name;
         bool *value;
-    } flags[FLAG_FIELD_COUNT];
+    } flags[MAX_FLAG_FIELDS];
+    size_t flag_count;
     struct {
         const char *name;
         uint64_t *value;
@@ -27,8 +28,13 @@ typedef struct field_list {
     } texts[TEXT_FIELD_COUNT];
 } field_list;
 
+/* The earliest version of the format that can hold a result. Earlier releases refuse a later one.
+ */
+uint64_t format_version_of(const result *shown);
+
 /* Points into its arguments, for a writer to read or a reader to set. */
-field_list fields_of(result *shown, clhist_histogram_options *options, clhist_totals *totals);
+field_list fields_of(uint64_t version, result *shown, clhist_histogram_options *options,
+                     clhist_totals *totals);
 
 /* Writes the name that an accumulator is saved under, with `suffix`, and returns it. */
 const char *raw_member_name(char name[MEMBER_NAME_SIZE], const clhist_accumulator *accumulator,

@@ -24,7 +24,7 @@ bool json_read(FILE *stream, result_loader *loader);
 
 /* Whether the storage holds something other than the accumulators, which are then saved too. */
 static inline bool json_needs_raw(const result *shown, const clhist_histogram_options *options) {
-    return shown->density || shown->cumulative || options->statistic;
+    return result_read_flags(shown) || options->statistic;
 }
 
 #endif

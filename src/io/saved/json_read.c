@@ -77,17 +77,17 @@ static bool read_packed(json_reader *reader, const char *key, clhist_type type, 
 
 static bool read_description(json_reader *reader) {
     result_loader *loader = reader->loader;
-    field_list fields = loader_fields(loader);
     uint64_t version = 0;
     const char *text = NULL;
     bool ok =
-        read_count(reader, "format_version", &version) && loader_check_version(loader, version) &&
+        read_count(reader, "format_version", &version) && loader_set_version(loader, version) &&
         read_string(reader, reader->info, "statistic", &text) && loader_set_statistic(loader, text);
+    field_list fields = loader_fields(loader);
     for (size_t i = 0; ok && i < TEXT_FIELD_COUNT; i++)
         if (json_object_get(reader->info, fields.texts[i].name))
             ok = read_string(reader, reader->info, fields.texts[i].name, &text) &&
                  loader_keep_name(loader, text, fields.texts[i].value);
-    for (size_t i = 0; ok && i < FLAG_FIELD_COUNT; i++) {
+    for (size_t i = 0; ok && i < fields.flag_count; i++) {
         const json_t *flag = json_object_get(reader->info, fields.flags[i].name);
         *fields.flags[i].value = json_is_true(flag);
         ok = json_is_boolean(flag) || fail_member(reader, fields.flags[i].name);

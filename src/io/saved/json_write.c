@@ -47,19 +47,7 @@ static bool check_cells(const result_cells *cells, failure *error) {
 
 /* In printable ASCII with no markup, so that the file is safe in a terminal or a web page. */
 static void write_string(const char *text, FILE *stream) {
-    fputc('"', stream);
-    while (*text) {
-        uint32_t character = 0;
-        text = text_next(text, &character);
-        if (character > 0xFFFF)
-            fprintf(stream, "\\u%04x\\u%04x", 0xD7C0 + (character >> 10),
-                    0xDC00 + (character & 0x3FF));
-        else if (character < 0x20 || character > 0x7E || strchr("\"\\<>&", (int)character))
-            fprintf(stream, "\\u%04x", character);
-        else
-            fputc((int)character, stream);
-    }
-    fputc('"', stream);
+    text_write_json(text, "<>&", stream);
 }
 
 /* Always with a point or an exponent, or readers would take it for an integer. */
@@ -143,7 +131,8 @@ static bool write_accumulators(const result_cells *cells, FILE *stream, failure 
 static void write_fields(const result_cells *cells, FILE *stream) {
     result_cells copy = *cells;
     copy.options.exact = false;
-    field_list fields = fields_of(&copy.shown, &copy.options, &copy.totals);
+    field_list fields =
+        fields_of(format_version_of(&cells->shown), &copy.shown, &copy.options, &copy.totals);
     write_key("statistic", stream);
     write_string(statistic_name(cells->options.statistic), stream);
     for (size_t i = 0; i < TEXT_FIELD_COUNT; i++) {
@@ -152,7 +141,7 @@ static void write_fields(const result_cells *cells, FILE *stream) {
             write_string(*fields.texts[i].value, stream);
         }
     }
-    for (size_t i = 0; i < FLAG_FIELD_COUNT; i++) {
+    for (size_t i = 0; i < fields.flag_count; i++) {
         write_key(fields.flags[i].name, stream);
         fputs(*fields.flags[i].value ? "true" : "false", stream);
     }
@@ -166,7 +155,7 @@ static bool write_writer_info(const result_cells *cells, FILE *stream, failure *
     fputs("    \"writer_info\": {\n      \"clhist\": {\n        \"version\": ", stream);
     write_string(clhist_version(), stream);
     write_key("format_version", stream);
-    fprintf(stream, "%d", SAVED_FORMAT_VERSION);
+    fprintf(stream, "%" PRIu64, format_version_of(&cells->shown));
     write_fields(cells, stream);
     for (uint32_t i = 0; i < cells->options.rank; i++) {
         const clhist_axis *axis = &cells->options.axes[i];

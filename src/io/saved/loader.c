@@ -26,15 +26,17 @@ static bool accepted(result_loader *loader, clhist_status status) {
 }
 
 field_list loader_fields(result_loader *loader) {
-    return fields_of(&loader->saved->result, &loader->options, &loader->state.totals);
+    return fields_of(loader->version, &loader->saved->result, &loader->options,
+                     &loader->state.totals);
 }
 
-bool loader_check_version(result_loader *loader, uint64_t version) {
-    return version == SAVED_FORMAT_VERSION ||
+bool loader_set_version(result_loader *loader, uint64_t version) {
+    loader->version = version;
+    return (version >= 1 && version <= LATEST_FORMAT_VERSION) ||
            fail_input(loader->error,
-                      "%s has format version %" PRIu64 ", and this clhist reads version %d; "
+                      "%s has format version %" PRIu64 ", and this clhist reads versions 1 to %d; "
                       "use a later clhist",
-                      loader->path, version, SAVED_FORMAT_VERSION);
+                      loader->path, version, LATEST_FORMAT_VERSION);
 }
 
 bool loader_set_rank(result_loader *loader, uint64_t rank) {
@@ -110,6 +112,8 @@ static void settle_axis(clhist_axis *axis) {
 }
 
 bool loader_create(result_loader *loader) {
+    if (loader->saved->result.density && loader->saved->result.fraction)
+        return fail_invalid(loader, "it is marked both as a density and as a fraction");
     for (uint32_t axis = 0; axis < loader->options.rank; axis++)
         settle_axis(&loader->axes[axis]);
     loader->options.size = sizeof loader->options;

@@ -11,6 +11,7 @@ typedef struct result_loader {
     failure *error;
     saved_result *saved;
     arena arrays; /* lasts until the reading ends */
+    uint64_t version;
     clhist_histogram_options options;
     clhist_axis axes[CLHIST_MAX_RANK]; /* the kind, and `bins` and `edges` for every kind */
     clhist_state state;
@@ -21,8 +22,10 @@ void loader_complain(result_loader *loader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 #define fail_invalid(loader, ...) (loader_complain(loader, __VA_ARGS__), failure_result())
 
+/* The version comes first, since the fields depend on it. */
+bool loader_set_version(result_loader *loader, uint64_t version);
 field_list loader_fields(result_loader *loader);
-bool loader_check_version(result_loader *loader, uint64_t version);
+
 bool loader_set_rank(result_loader *loader, uint64_t rank);
 bool loader_set_statistic(result_loader *loader, const char *name);
 bool loader_set_axis_kind(result_loader *loader, uint32_t axis, const char *name);

@@ -170,7 +170,6 @@ static bool read_text(npz_reader *reader, const char *name, const char **text) {
 
 static bool read_description(npz_reader *reader) {
     result_loader *loader = reader->loader;
-    field_list fields = loader_fields(loader);
     uint64_t version = 0;
     const char *statistic = NULL;
     if (locate(reader, "format_version") < 0)
@@ -178,12 +177,13 @@ static bool read_description(npz_reader *reader) {
                           "%s holds arrays, not a saved result; to bin them, give it as the input",
                           loader->path);
     bool ok = read_integer(reader, "format_version", &version) &&
-              loader_check_version(loader, version) && read_text(reader, "statistic", &statistic) &&
+              loader_set_version(loader, version) && read_text(reader, "statistic", &statistic) &&
               loader_set_statistic(loader, statistic);
+    field_list fields = loader_fields(loader);
     for (size_t i = 0; ok && i < TEXT_FIELD_COUNT; i++)
         if (locate(reader, fields.texts[i].name) >= 0)
             ok = read_text(reader, fields.texts[i].name, fields.texts[i].value);
-    for (size_t i = 0; ok && i < FLAG_FIELD_COUNT; i++)
+    for (size_t i = 0; ok && i < fields.flag_count; i++)
         ok = read_flag(reader, fields.flags[i].name, fields.flags[i].value);
     for (size_t i = 0; ok && i < ROW_FIELD_COUNT; i++)
         ok = read_integer(reader, fields.rows[i].name, fields.rows[i].value);

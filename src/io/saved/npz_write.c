@@ -146,19 +146,20 @@ static bool add_text(npz_writer *writer, const char *name, const char *text) {
 static bool add_description(npz_writer *writer, const result_cells *cells) {
     static const uint8_t truth[] = {0, 1};
     result_cells copy = *cells;
-    field_list fields = fields_of(&copy.shown, &copy.options, &copy.totals);
+    field_list fields =
+        fields_of(format_version_of(&cells->shown), &copy.shown, &copy.options, &copy.totals);
     uint32_t rank = cells->options.rank;
     const char *kinds[CLHIST_MAX_RANK];
     for (uint32_t axis = 0; axis < rank; axis++)
         kinds[axis] = axis_kind_name(cells->options.axes[axis].kind);
-    bool ok = add_integer(writer, "format_version", SAVED_FORMAT_VERSION) &&
+    bool ok = add_integer(writer, "format_version", (int64_t)format_version_of(&cells->shown)) &&
               add_texts(writer, "names", cells->shown.names, 1, rank) &&
               add_texts(writer, "axis_kinds", kinds, 1, rank) &&
               add_text(writer, "quantity", result_quantity(&cells->shown)) &&
               add_text(writer, "statistic", statistic_name(cells->options.statistic));
     for (size_t i = 0; ok && i < TEXT_FIELD_COUNT; i++)
         ok = add_text(writer, fields.texts[i].name, *fields.texts[i].value);
-    for (size_t i = 0; ok && i < FLAG_FIELD_COUNT; i++)
+    for (size_t i = 0; ok && i < fields.flag_count; i++)
         ok = add_array(writer, fields.flags[i].name,
                        (npy_array){'b', 1, 0, NULL, &truth[*fields.flags[i].value]});
     for (size_t i = 0; ok && i < ROW_FIELD_COUNT; i++)

@@ -40,7 +40,7 @@ static bool add_value(value_list *list, uint64_t value) {
 static bool read_value(const list_rule *rule, span text, uint64_t *value, failure *error) {
     if (strcmp(rule->option, "--method") == 0) {
         const char *name;
-        if (!parse_method(text, &name, error))
+        if (!parse_word("--method", text, method_choice, &name, error))
             return false;
         *value = method_number(name);
         return true;

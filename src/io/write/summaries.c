@@ -1,15 +1,12 @@
-#include "cli/steps/summaries.h"
+#include "io/write/summaries.h"
 
 #include "io/printable.h"
 #include "io/write/csv.h"
-#include "io/write/file.h"
 #include "io/write/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     FIGURES = 10,
@@ -76,7 +73,7 @@ static const char *format_line(const summary_list *list, uint64_t number, bool r
     return number == 0 ? "column" : list->names[number - 1];
 }
 
-static void write_delimited(const summary_list *list, char delimiter, FILE *stream) {
+void summaries_write_csv(const summary_list *list, char delimiter, FILE *stream) {
     for (uint64_t number = 0; number <= list->count && !ferror(stream); number++) {
         line text;
         const char *name = format_line(list, number, false, &text);
@@ -101,7 +98,7 @@ static void widen(int *width, const char *text) {
         *width = count_characters(text);
 }
 
-static void write_aligned(const summary_list *list, FILE *stream) {
+void summaries_write_aligned(const summary_list *list, FILE *stream) {
     int widths[MAX_FIELDS] = {0}, name_width = 0;
     char shown[SHOWN_NAME_SIZE];
     line text;
@@ -124,19 +121,9 @@ static void write_aligned(const summary_list *list, FILE *stream) {
 }
 
 static void write_json_name(const char *name, FILE *stream) {
-    fputs("\"column\": \"", stream);
-    while (*name) {
-        uint32_t character;
-        name = text_next(name, &character);
-        if (character > 0xFFFF)
-            fprintf(stream, "\\u%04x\\u%04x", 0xD7C0 + (character >> 10),
-                    0xDC00 + (character & 0x3FF));
-        else if (character < ' ' || character > '~' || character == '"' || character == '\\')
-            fprintf(stream, "\\u%04x", character);
-        else
-            fputc((int)character, stream);
-    }
-    fputs("\", ", stream);
+    fputs("\"column\": ", stream);
+    text_write_json(name, "", stream);
+    fputs(", ", stream);
 }
 
 /* JSON has no NaN and no infinity, so they become null and a string. */
@@ -145,7 +132,7 @@ static void write_json_figure(const char *name, const char *number, FILE *stream
     fprintf(stream, "\"%s\": %s%s%s", name, quote, strstr(number, "nan") ? "null" : number, quote);
 }
 
-static void write_json(const summary_list *list, FILE *stream) {
+void summaries_write_json(const summary_list *list, FILE *stream) {
     line header, text;
     format_header(list, &header);
     fputs("{\"summaries\": [", stream);
@@ -160,60 +147,4 @@ static void write_json(const summary_list *list, FILE *stream) {
         }
     }
     fputs("\n]}\n", stream);
-}
-
-static void write_table(const summary_list *list, cli_format format, FILE *stream) {
-    if (format == FORMAT_CHART)
-        write_aligned(list, stream);
-    else if (format == FORMAT_JSON)
-        write_json(list, stream);
-    else
-        write_delimited(list, format == FORMAT_TSV ? '\t' : ',', stream);
-}
-
-static cli_format format_of(const char *path) {
-    if (path_has_extension(path, ".csv"))
-        return FORMAT_CSV;
-    if (path_has_extension(path, ".tsv"))
-        return FORMAT_TSV;
-    return path_has_extension(path, ".json") ? FORMAT_JSON : FORMAT_AUTO;
-}
-
-bool summaries_check_files(const cli_options *options, failure *error) {
-    for (size_t i = 0; i < options->outputs.count; i++) {
-        const char *path = options->outputs.items[i];
-        if (format_of(path) == FORMAT_AUTO)
-            return fail_usage(error, "-o %s: clhist stats writes .csv, .tsv and .json files", path);
-        if (!output_file_check(path, error))
-            return false;
-    }
-    return true;
-}
-
-static bool write_files(const text_list *paths, const summary_list *list, failure *error) {
-    output_file *files = calloc(paths->count, sizeof *files);
-    if (!files)
-        return fail_memory(error);
-    bool ok = true;
-    for (size_t i = 0; ok && i < paths->count; i++) {
-        ok = output_file_open(&files[i], paths->items[i], error);
-        if (ok)
-            write_table(list, format_of(paths->items[i]), files[i].stream);
-        ok = ok && output_file_finish(&files[i], error);
-    }
-    ok = ok && output_file_commit(files, paths->count, error);
-    for (size_t i = 0; i < paths->count; i++)
-        output_file_release(&files[i]);
-    free(files);
-    return ok;
-}
-
-bool summaries_write(const cli_options *options, const summary_list *list, failure *error) {
-    if (options->outputs.count > 0 && !write_files(&options->outputs, list, error))
-        return false;
-    if (options->format)
-        write_table(list, (cli_format)options->format, stdout);
-    else if (options->outputs.count == 0)
-        write_table(list, isatty(STDOUT_FILENO) ? FORMAT_CHART : FORMAT_CSV, stdout);
-    return output_flush(stdout, "standard output", error);
 }

@@ -1,0 +1,110 @@
+#include "cli/options/formats.h"
+
+#include "cli/options/arguments.h"
+#include "io/saved/json.h"
+#include "io/saved/npz.h"
+#include "io/write/csv.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool write_csv(const output_format *format, const write_request *request, failure *error) {
+    return csv_write(request->cells, (char)format->variant, request->stream, error);
+}
+
+static void write_csv_summaries(const output_format *format, const write_request *request) {
+    summaries_write_csv(request->summaries, (char)format->variant, request->stream);
+}
+
+static bool write_saved(const output_format *format, const write_request *request, failure *error) {
+    if (format->variant)
+        return npz_write(request->cells, request->stream, request->path, error);
+    bool ok = json_write(request->cells, request->stream, error);
+    if (ok && ftello(request->stream) > JSON_MAX_SIZE)
+        fprintf(stderr,
+                "clhist: warning: show and merge cannot read JSON of over %d MiB; use .npz\n",
+                JSON_MAX_MEBIBYTES);
+    return ok;
+}
+
+static bool check_saved(const output_format *format, const result *shown, failure *error) {
+    if (format->variant || !shown)
+        return !format->variant || npz_available(error);
+    clhist_histogram_options options = result_options(shown);
+    return json_check_options(&options, error);
+}
+
+static void write_json_summaries(const output_format *format, const write_request *request) {
+    (void)format;
+    summaries_write_json(request->summaries, request->stream);
+}
+
+static bool write_picture(const output_format *format, const write_request *request,
+                          failure *error) {
+    return picture_write(request->cells, &request->style, (picture_format)format->variant,
+                         request->stream, error);
+}
+
+static bool check_picture(const output_format *format, const result *shown, failure *error) {
+    (void)format, (void)shown;
+    return picture_available(error);
+}
+
+static bool write_chart(const output_format *format, const write_request *request, failure *error) {
+    (void)format;
+    return chart_write(request->cells, &request->style, request->stream, error);
+}
+
+static void write_aligned_summaries(const output_format *format, const write_request *request) {
+    (void)format;
+    summaries_write_aligned(request->summaries, request->stream);
+}
+
+/* clang-format off */
+static const output_format formats[] = {
+    /*       files  stdout cells */
+    {"csv",   true,  true,  true,  ',',            write_csv,     write_csv_summaries},
+    {"tsv",   true,  true,  true,  '\t',           write_csv,     write_csv_summaries},
+    {"json",  true,  true,  true,  0,              write_saved,   write_json_summaries, check_saved},
+    {"npz",   true,  false, true,  1,              write_saved,   NULL,                 check_saved},
+    {"png",   true,  false, true,  PICTURE_PNG,    write_picture, NULL,                 check_picture},
+    {"svg",   true,  false, true,  PICTURE_SVG,    write_picture, NULL,                 check_picture},
+    {"pdf",   true,  false, true,  PICTURE_PDF,    write_picture, NULL,                 check_picture},
+    {"chart", false, true,  true,  0,              write_chart,   write_aligned_summaries},
+    {NULL}};
+/* clang-format on */
+
+const output_format *format_named(const char *name) {
+    for (const output_format *format = formats; format->name; format++)
+        if (strcasecmp(name, format->name) == 0)
+            return format;
+    return NULL;
+}
+
+const output_format *format_of_file(const char *path) {
+    const char *dot = strrchr(path, '.');
+    const output_format *format = dot ? format_named(dot + 1) : NULL;
+    return format && format->is_for_files ? format : NULL;
+}
+
+const char *format_choice(uint32_t index) {
+    const output_format *format = formats;
+    while (format->name && !(format->is_for_stdout && index-- == 0))
+        format++;
+    return format->name;
+}
+
+const char *format_extensions(bool for_summaries, const char *conjunction, char *text,
+                              size_t capacity) {
+    const char *last = NULL;
+    text[0] = '\0';
+    for (const output_format *format = formats; format->name; format++) {
+        if (!format->is_for_files || (for_summaries && !format->write_summaries))
+            continue;
+        if (last)
+            text_append(text, capacity, "%s.%s", text[0] ? ", " : "", last);
+        last = format->name;
+    }
+    text_append(text, capacity, " %s .%s", conjunction, last ? last : "");
+    return text;
+}

@@ -1,0 +1,45 @@
+/* The one table of output formats, from which -o and --format choose. */
+#ifndef CLI_OPTIONS_FORMATS_H
+#define CLI_OPTIONS_FORMATS_H
+
+#include "io/result/cells.h"
+#include "io/write/summaries.h"
+#include "plot/plot.h"
+
+#include <stdio.h>
+
+/* One result or one list of summaries, and where it goes. The caller checks the stream for errors.
+ */
+typedef struct write_request {
+    const result *shown;
+    const result_cells *cells; /* of `shown`, if the format asks for them */
+    const summary_list *summaries;
+    plot_style style;
+    FILE *stream;
+    const char *path; /* for messages */
+} write_request;
+
+typedef struct output_format {
+    const char *name; /* the extension of a file, and the word for --format */
+    bool is_for_files, is_for_stdout, needs_cells;
+    int variant; /* for functions that serve several formats */
+    bool (*write)(const struct output_format *format, const write_request *request, failure *error);
+
+    /* These may be NULL. `check` fails, saying why, if this build lacks the format, or if the
+     * format cannot carry a result, which may be NULL or still empty. */
+    void (*write_summaries)(const struct output_format *format, const write_request *request);
+    bool (*check)(const struct output_format *format, const result *shown, failure *error);
+} output_format;
+
+/* Both are NULL if there is none. */
+const output_format *format_named(const char *name);
+const output_format *format_of_file(const char *path);
+
+/* The words that --format takes. NULL past the last. */
+const char *format_choice(uint32_t index);
+
+/* Writes ".csv, .tsv or .json", with `conjunction` before the last, and returns it. */
+const char *format_extensions(bool for_summaries, const char *conjunction, char *text,
+                              size_t capacity);
+
+#endif

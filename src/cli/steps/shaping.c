@@ -1,0 +1,99 @@
+#include "cli/steps/shaping.h"
+
+#include "cli/options/per_axis.h"
+#include "io/printable.h"
+#include "io/result/cells.h"
+
+static axis_names names_of(const result *shown) {
+    return (axis_names){result_options(shown).rank, shown->names, shown->numbers};
+}
+
+static bool project(const cli_options *options, shaped_result *shaped, failure *error) {
+    const result whole = shaped->shown;
+    axis_names names = names_of(&whole);
+    uint32_t axes[CLHIST_MAX_RANK], count = 0;
+    if (!per_axis_select("--project", &options->project, &names, axes, &count, error) ||
+        !result_project(&whole, axes, count, &shaped->shown, error))
+        return false;
+    shaped->projected = shaped->shown.histogram;
+    return true;
+}
+
+static bool rebin(const cli_options *options, shaped_result *shaped, failure *error) {
+    axis_names names = names_of(&shaped->shown);
+    const clhist_axis *axes = result_options(&shaped->shown).axes;
+    uint64_t factors[CLHIST_MAX_RANK];
+    for (uint32_t axis = 0; axis < names.rank; axis++)
+        factors[axis] = 1;
+    if (!per_axis_counts("--rebin", &options->rebin, &names, factors, error))
+        return false;
+    for (uint32_t axis = 0; axis < names.rank; axis++)
+        if (axes[axis].bins % factors[axis] != 0)
+            return fail_usage(error, "--rebin: %llu does not divide the %llu bins of '%s'",
+                              (unsigned long long)factors[axis],
+                              (unsigned long long)axes[axis].bins, PRINTABLE(names.names[axis]));
+    if (!library_ok(clhist_histogram_rebin(shaped->shown.histogram, factors, &shaped->rebinned),
+                    error))
+        return false;
+    shaped->shown.histogram = shaped->rebinned;
+    return true;
+}
+
+/* Asks the library whether the cells can be read this way, on a histogram of one cell. */
+static bool check_reading(const result *shown, failure *error) {
+    if (!result_read_flags(shown))
+        return true;
+    clhist_histogram_options binning = result_options(shown);
+    clhist_axis axes[CLHIST_MAX_RANK];
+    for (uint32_t i = 0; i < binning.rank; i++)
+        axes[i] = binning.axes[i].edges ? (clhist_axis){.bins = 1, .hi = 1} : binning.axes[i];
+    binning.axes = axes;
+    binning.flow = false;
+    binning.method = NULL;
+    result empty = *shown;
+    empty.histogram = NULL;
+    result_cells cells = {0};
+    bool ok = library_ok(clhist_histogram_create(NULL, &binning, &empty.histogram), error) &&
+              cells_read(&empty, &cells, error);
+    cells_free(&cells);
+    clhist_histogram_destroy(empty.histogram);
+    const char *scaling = shown->density ? "--density" : shown->fraction ? "--fraction" : "";
+    if (!ok)
+        failure_prefix(error, "%s%s%s: ", scaling, scaling[0] && shown->cumulative ? " with " : "",
+                       shown->cumulative ? "--cumulative" : "");
+    return ok;
+}
+
+bool shaping_apply(const cli_options *options, const result *made, shaped_result *shaped,
+                   failure *error) {
+    *shaped = (shaped_result){*made};
+    if (options->density || options->fraction) {
+        shaped->shown.density = options->density;
+        shaped->shown.fraction = options->fraction;
+    }
+    shaped->shown.cumulative |= options->cumulative;
+    return (options->project.count == 0 || project(options, shaped, error)) &&
+           (options->rebin.count == 0 || rebin(options, shaped, error)) &&
+           check_reading(&shaped->shown, error);
+}
+
+void shaping_free(shaped_result *shaped) {
+    clhist_histogram_destroy(shaped->projected);
+    clhist_histogram_destroy(shaped->rebinned);
+}
+
+static bool has_unit_bins(const result *shown) {
+    clhist_histogram_options options = result_options(shown);
+    for (const clhist_axis *axis = options.axes; axis < options.axes + options.rank; axis++)
+        for (uint64_t i = 0; axis->edges && i < axis->bins; i++)
+            if (axis->edges[i + 1] - axis->edges[i] != 1)
+                return false;
+    return true;
+}
+
+void shaping_warn(const result *shown) {
+    if (shown->density && shown->cumulative && !has_unit_bins(shown))
+        fputs("clhist: warning: a running sum of densities is not a distribution function; for "
+              "one that ends at 1, give --fraction in place of --density\n",
+              stderr);
+}
