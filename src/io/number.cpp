@@ -3,6 +3,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <endian.h>
@@ -65,67 +66,72 @@ const char *convert(const char *start, const char *end, char point, double *real
 }
 
 /* Fortran's "1.0D+03", with its letter at `mark`. */
-__attribute__((noinline)) const char *convert_fortran(const char *start, const char *mark,
-                                                      const char *end, char point, double *real) {
+const char *convert_fortran(const char *start, const char *mark, const char *end, char point,
+                            double *real) {
     char copy[MAX_NUMBER_LENGTH + 1];
-    ptrdiff_t size = end - start <= MAX_NUMBER_LENGTH ? end - start : MAX_NUMBER_LENGTH + 1;
-    if (mark - start >= size)
-        return mark;
-    memcpy(copy, start, static_cast<size_t>(size));
+    size_t size = std::min(static_cast<size_t>(end - start), sizeof copy);
+    memcpy(copy, start, size);
     copy[mark - start] = 'e';
     return start + (convert(copy, copy + size, point, real) - copy);
 }
 
-/* With no sign in front. */
-const char *scan_real(const char *start, const char *end, char point, double *real) {
-    const char *stop = convert(start, end, point, real);
-    return is_letter(stop, end, 'd') ? convert_fortran(start, stop, end, point, real) : stop;
-}
-
-/* "inf", "infinity" or "nan", but not C's "nan(...)". */
-__attribute__((noinline)) const char *scan_word(const char *start, const char *end, double *real) {
-    if (!is_letter(start, end, 'i') && !is_letter(start, end, 'n'))
-        return start;
-    const char *stop = convert(start, end, '.', real);
-    return std::isnan(*real) ? start + strlen("nan") : stop;
-}
+/* Signs are as good as random, so nothing branches on one. */
+const double SIGNS[] = {1, -1};
 
 const char *skip_sign(const char *text) {
     return text + ((*text == '-') | (*text == '+'));
 }
 
+/* Where the number really stops, or NULL, given what convert() made of it. */
+__attribute__((noinline, cold)) const char *
+settle_odd_number(const char *text, const char *stop, const char *end, char point, double *real) {
+    const char *start = skip_sign(text);
+    bool is_word = is_letter(start, end, 'i') || is_letter(start, end, 'n');
+    if (!is_word && stop - start <= MAX_NUMBER_LENGTH && is_letter(stop, end, 'd'))
+        stop = convert_fortran(start, stop, end, point, real);
+    *real = std::copysign(*real, SIGNS[*text == '-']);
+    if (is_word)
+        return std::isnan(*real) ? start + strlen("nan") : stop; /* and not C's "nan(...)" */
+    return stop - start > MAX_NUMBER_LENGTH || std::isinf(*real) ? nullptr : stop;
+}
+
 } // namespace
 
-/* Signs are as good as random, so nothing here branches on one. */
-__attribute__((flatten)) const char *number_scan(const char *text, const char *end, char point,
-                                                 number *value) {
-    static const double signs[] = {1, -1};
+__attribute__((flatten)) const char *number_scan_real(const char *text, const char *end, char point,
+                                                      double *real) {
+    if (text == end)
+        return nullptr;
+    const char *start = skip_sign(text);
+    if (start == end || *start == '-')
+        return nullptr;
+    double size = 0;
+    const char *stop = convert(start, end, point, &size);
+    if (stop == start)
+        return nullptr;
+    *real = size * SIGNS[*text == '-'];
+    if (size < HUGE_VAL && stop - start <= MAX_NUMBER_LENGTH && !is_letter(stop, end, 'd'))
+        return stop;
+    return settle_odd_number(text, stop, end, point, real);
+}
+
+const char *number_scan(const char *text, const char *end, char point, number *value) {
     if (text == end)
         return nullptr;
     bool negative = *text == '-';
     uint64_t digits = 0;
     const char *start = skip_sign(text), *stop = scan_digits(start, end, &digits);
-    bool has_point = stop < end && *stop == point;
-    double real = 0;
-    value->kind = NUMBER_REAL;
-    if (!has_point && stop == start) {
-        stop = scan_word(start, end, &real);
-        value->real = negative ? -real : real;
-        return stop > start ? stop : nullptr;
-    }
-    if (has_point || is_letter(stop, end, 'e') || is_letter(stop, end, 'd') ||
+    bool is_signed = digits <= static_cast<uint64_t>(INT64_MAX) + negative;
+    bool goes_on =
+        stop < end && (*stop == point || is_letter(stop, end, 'e') || is_letter(stop, end, 'd'));
+    if (stop == start || goes_on || (!is_signed && negative) ||
         (stop - start > SAFE_DIGITS && !fits_64_bits(start, stop))) {
-        stop = scan_real(start, end, point, &real);
-    } else {
-        real = static_cast<double>(digits);
-        if (digits <= static_cast<uint64_t>(INT64_MAX) + negative)
-            value->kind = NUMBER_SIGNED;
-        else if (!negative)
-            value->kind = NUMBER_UNSIGNED;
+        *value = number{NUMBER_REAL};
+        return number_scan_real(text, end, point, &value->real);
     }
-    value->whole = (digits ^ (0 - static_cast<uint64_t>(negative))) + negative;
-    value->real = real * signs[negative];
-    return stop > start && stop - start <= MAX_NUMBER_LENGTH && real < HUGE_VAL ? stop : nullptr;
+    *value = number{is_signed ? NUMBER_SIGNED : NUMBER_UNSIGNED,
+                    static_cast<double>(digits) * SIGNS[negative],
+                    (digits ^ (0 - static_cast<uint64_t>(negative))) + negative};
+    return stop;
 }
 
 bool number_parse(const char *text, size_t length, number *value) {

@@ -32,6 +32,9 @@ bool number_overflows(const char *text, size_t length);
  * stops, or NULL if there is none. */
 const char *number_scan(const char *text, const char *end, char point, number *value);
 
+/* The same, and quicker, where it does not matter whether the number is whole. */
+const char *number_scan_real(const char *text, const char *end, char point, double *real);
+
 #ifdef __cplusplus
 }
 #endif

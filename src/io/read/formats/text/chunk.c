@@ -10,7 +10,11 @@ enum {
     PLAIN_PAUSE = 8      /* rows before the short cut is tried again where it took none */
 };
 
+/* A requested column, with all that the loop over a row needs in one place, and its latest cell. */
 typedef struct parsed_cell {
+    requested_column wanted;
+    number_style style;
+    parsed_column *column;
     number value;
     bool is_absent;
 } parsed_cell;
@@ -92,26 +96,23 @@ static bool is_totals_row(const chunk *part, const chunk_plan *plan, const scann
 }
 
 /* Either way the row is missing, but as a number NaN would end a column's being whole. */
-static inline bool counts_as_absent(const chunk_plan *plan, size_t index, const number *value) {
-    return isnan(value->real) && !plan->request->columns[index].keeps_nan;
+static inline bool counts_as_absent(const parsed_cell *cell) {
+    return isnan(cell->value.real) && !cell->wanted.keeps_nan;
 }
 
 static inline verdict read_cells(chunk *part, const chunk_plan *plan, const char *end) {
-    const read_request *request = plan->request;
     const field *fields = part->fields.data;
-    parsed_cell *cells = part->cells.data;
+    parsed_cell *cell = part->cells.data;
     bool any_empty = false;
-    for (size_t i = 0; i < request->count; i++) {
-        size_t column = request->columns[i].position;
-        field cell = fields[column];
-        number_style style = plan->form->styles[column];
+    for (const parsed_cell *last = cell + plan->request->count; cell < last; cell++) {
+        field text = fields[cell->wanted.position];
         cell_kind kind = CELL_NUMBER;
-        if (number_scan(cell.start, end, style.point, &cells[i].value) != cell.end)
-            kind = cell_read(cell, style, &cells[i].value);
+        if (number_scan(text.start, end, cell->style.point, &cell->value) != text.end)
+            kind = cell_read(text, cell->style, &cell->value);
         if (kind == CELL_TEXT || kind == CELL_AMBIGUOUS)
-            return bad_cell(part, plan, column, kind);
+            return bad_cell(part, plan, cell->wanted.position, kind);
         any_empty |= kind == CELL_EMPTY;
-        cells[i].is_absent = kind != CELL_NUMBER || counts_as_absent(plan, i, &cells[i].value);
+        cell->is_absent = kind != CELL_NUMBER || counts_as_absent(cell);
     }
     return any_empty && cells_are_blank(fields, plan->text->column_count) ? ROW_BLANK : ROW_GOOD;
 }
@@ -138,11 +139,10 @@ static inline bool store_row(chunk *part, size_t count, failure *error) {
                 return false;
         part->row_capacity = capacity;
     }
-    const parsed_cell *cells = part->cells.data;
-    for (size_t i = 0; i < count; i++)
-        parsed_column_put(&part->columns[i], part->rows,
-                          cells[i].is_absent ? NULL : &cells[i].value);
-    part->rows++;
+    const parsed_cell *cell = part->cells.data;
+    size_t index = part->rows++;
+    for (const parsed_cell *last = cell + count; cell < last; cell++)
+        parsed_column_put(cell->column, index, cell->is_absent ? NULL : &cell->value);
     return true;
 }
 
@@ -163,20 +163,25 @@ static bool is_comment(const chunk *part, const chunk_plan *plan, const scanner 
            (split.count < plan->text->column_count || split.surplus_filled);
 }
 
-static inline bool read_plain_cells(const chunk_plan *plan, const char *const *bounds,
-                                    const char *end, parsed_cell *cells) {
-    const read_request *request = plan->request;
-    for (size_t i = 0; i < request->count; i++) {
-        size_t column = request->columns[i].position;
-        const char *start = bounds[column];
-        while (*start == ' ')
-            start++;
-        number *value = &cells[i].value;
-        if (number_scan(start, end, plan->form->styles[column].point, value) !=
-            bounds[column + 1] - 1)
+static inline bool read_plain_cell(parsed_cell *cell, const char *const *bounds, const char *end) {
+    const char *start = bounds[cell->wanted.position],
+               *stop = bounds[cell->wanted.position + 1] - 1;
+    while (*start == ' ')
+        start++;
+    /* Each is quickest with the limit that it is given here. */
+    if (stop != (cell->column->kind == NUMBER_REAL
+                     ? number_scan_real(start, stop, cell->style.point, &cell->value.real)
+                     : number_scan(start, end, cell->style.point, &cell->value)))
+        return false;
+    cell->is_absent = counts_as_absent(cell);
+    return true;
+}
+
+static inline bool read_plain_cells(parsed_cell *cells, size_t count, const char *const *bounds,
+                                    const char *end) {
+    for (parsed_cell *cell = cells; cell < cells + count; cell++)
+        if (!read_plain_cell(cell, bounds, end))
             return false;
-        cells[i].is_absent = counts_as_absent(plan, i, value);
-    }
     return true;
 }
 
@@ -184,13 +189,13 @@ static inline bool read_plain_cells(const chunk_plan *plan, const char *const *b
 static bool read_plain_rows(chunk *part, const chunk_plan *plan, scanner *text, failure *error) {
     const char **bounds = part->bounds.data;
     const char *start = text->next, *next;
-    size_t width = plan->text->column_count, first_row = part->rows;
+    size_t width = plan->text->column_count, count = plan->request->count, first_row = part->rows;
     ptrdiff_t margin = part->is_last ? TOTALS_REACH : 0;
     while (!may_be_comment(start) &&
            (next = rows_split_plain(start, text->delimiter, width, bounds)) &&
            text->end - next > margin &&
-           read_plain_cells(plan, bounds, text->end, part->cells.data)) {
-        if (!store_row(part, plan->request->count, error))
+           read_plain_cells(part->cells.data, count, bounds, text->end)) {
+        if (!store_row(part, count, error))
             return false;
         start = next;
     }
@@ -201,20 +206,24 @@ static bool read_plain_rows(chunk *part, const chunk_plan *plan, scanner *text, 
 }
 
 static bool prepare(chunk *part, const chunk_plan *plan, failure *error) {
-    size_t count = plan->request->count;
+    size_t count = plan->request->count, width = plan->text->column_count;
     if (!part->columns && !(part->columns = calloc(count, sizeof *part->columns)))
         return fail_memory(error);
+    if (!buffer_reserve(&part->fields, width, sizeof(field), error) ||
+        !buffer_reserve(&part->bounds, ROWS_BOUNDS(width), sizeof(char *), error) ||
+        !buffer_reserve(&part->cells, count, sizeof(parsed_cell), error))
+        return false;
+    parsed_cell *cells = part->cells.data;
     for (size_t i = 0; i < count; i++) {
+        requested_column wanted = plan->request->columns[i];
+        cells[i] = (parsed_cell){wanted, plan->form->styles[wanted.position], &part->columns[i]};
         part->columns[i].kind = NUMBER_SIGNED;
         part->columns[i].any_absent = false;
     }
     part->rows = part->lines = part->bad_rows = 0;
     part->parsed_size = part->size;
     part->is_ambiguous = false;
-    return buffer_reserve(&part->fields, plan->text->column_count, sizeof(field), error) &&
-           buffer_reserve(&part->bounds, ROWS_BOUNDS(plan->text->column_count), sizeof(char *),
-                          error) &&
-           buffer_reserve(&part->cells, count, sizeof(parsed_cell), error);
+    return true;
 }
 
 bool chunk_parse(chunk *part, const chunk_plan *plan, failure *error) {
