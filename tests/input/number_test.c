@@ -69,15 +69,29 @@ static void other_spellings_are_numbers(void) {
 }
 
 static void near_misses_are_not(void) {
-    static const char *const cases[] = {"",      "-",    ".",    "e5",    "1e",  "1e+",
-                                        "1e999", "0x10", "1 2",  "1.2.3", "--1", "1,5",
-                                        "info",  "12kg", ".inf", "-.nan"};
+    static const char *const cases[] = {"",     "-",     ".",      "e5",    "1e",  "1e+",  "1e999",
+                                        "0x10", "1 2",   "1.2.3",  "--1",   "1,5", "info", "12kg",
+                                        ".inf", "-.nan", "nan(1)", "1d999", "1d",  "+-1",  "infd3"};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         number value;
         CU_ASSERT_FALSE(number_parse(cases[i], strlen(cases[i]), &value));
     }
 }
 
-SUITE("numbers", TEST(hard_cases_round_correctly), TEST(random_numbers_round_correctly),
-      TEST(whole_numbers_keep_64_bits), TEST(other_spellings_are_numbers),
-      TEST(near_misses_are_not))
+static void a_column_of_reals_takes_the_same_spellings(void) {
+    static const char *const cases[] = {"-0",   "+7",  "-1.5D+2",
+                                        "-inf", "NaN", "18446744073709551615"};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *text = cases[i], *end = text + strlen(text);
+        number wanted = parse(text);
+        double found = 0;
+        CU_ASSERT_PTR_EQUAL(number_scan_real(text, end, '.', &found), end);
+        CU_ASSERT(isnan(wanted.real)
+                      ? isnan(found)
+                      : (found == wanted.real && signbit(found) == signbit(wanted.real)));
+    }
+}
+
+SUITE("numbers", TEST(a_column_of_reals_takes_the_same_spellings), TEST(hard_cases_round_correctly),
+      TEST(random_numbers_round_correctly), TEST(whole_numbers_keep_64_bits),
+      TEST(other_spellings_are_numbers), TEST(near_misses_are_not))

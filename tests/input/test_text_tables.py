@@ -82,6 +82,15 @@ def test_names_are_shown_as_utf8(clhist):
     assert run.rows[0][0] == "länge €_lo"
 
 
+def test_case_is_ignored_in_any_alphabet(clhist):
+    assert values(clhist, "-c", "ŁÓDŹ", stdin="łódź,b\n1,2\n") == [1]
+
+
+def test_a_name_loses_only_the_bytes_that_windows_1252_lacks(clhist):
+    run = clhist("-c", 1, *SERIAL, stdin=b"l\xe4\x81nge\x9d,b\n1,2\n")
+    assert run.rows[0][0] == "länge_lo"
+
+
 def test_a_name_wins_over_a_number_and_is_not_split(clhist):
     text = 'a,"a,b",b,1\n5,6,7,8\n'
     assert rows(clhist, "-c", "a,b", stdin=text) == [(6,)]
