@@ -11,8 +11,9 @@ from .options import parse
 
 def main() -> int:
     options = parse()
-    os.environ["CLHIST_LIBRARY"] = str(options.build.resolve() / "libclhist.so")
-    # These load the library, so they come after the line above.
+    os.environ["CLHIST_BUILD"] = str(options.build.resolve())
+    os.environ.pop("CLHIST_LIBRARY", None)
+    # These load the library, so they come after the lines above.
     from .catalog import ROWS, select
     from .report import Report
     from .worker import supervise

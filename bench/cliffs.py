@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import count, takewhile
 
-from clhist import _library as c
-from clhist._handles import Cells
+from clhist import UnsupportedError
+from clhist._engine import library as c
+from clhist._engine.handles import Cells
 
 from .problem import Problem, Shape, Source
 from .reference import Reference
@@ -93,7 +94,7 @@ def _force(session: Session, what: str, cases: dict[str, Case], variant: Variant
             cells = cases["uniform"].problem.create(variant)
             for case in cases.values():
                 case.run_forced(cells, variant.method)
-        except c.UnsupportedError:
+        except UnsupportedError:
             pass  # the method does not apply to this size or device
 
 

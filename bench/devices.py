@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clhist import _handles
-from clhist import _library as c
+from clhist import DeviceError
+from clhist._engine import handles
+from clhist._engine import library as c
 
 from .data import HI, LO
 from .problem import Problem, Shape
@@ -37,7 +38,7 @@ def _listed(seconds: dict[str, float]) -> str:
     return "; ".join(f"{name} {milliseconds(time)}" for name, time in seconds.items())
 
 
-def _fill_and_read(fill: Callable[[], None], cells: _handles.Cells) -> None:
+def _fill_and_read(fill: Callable[[], None], cells: handles.Cells) -> None:
     """Reading is timed too, since that is when the devices' cells are merged."""
     fill()
     cells.counts()
@@ -48,7 +49,7 @@ def _all_devices(session: Session) -> None:
     if not singles:
         raise Skipped("there is no OpenCL device")
     contexts = {name: session.queue(name).context for name in singles}
-    contexts["all"] = _handles.open_context("all")
+    contexts["all"] = handles.open_context("all")
     source = replace(GPU, side=singles[0], resident=False)
     if singles[0] == "cpu":
         source = replace(source, count=1 << 26, rows=1 << 26)
@@ -76,14 +77,14 @@ def _all_devices(session: Session) -> None:
 
 
 def _count_from_cold(device: str, samples: NDArray[Any], pipe: Connection) -> None:
-    axis, batch = c.Axis(c.AXIS_REGULAR, AUTO_BINS, LO, HI), _handles.batch([samples])
     try:
         start = time.perf_counter()
-        cells = _handles.Cells.create(_handles.open_context(device), [axis])
-        c.histogram_fill(cells.pointer, batch)
+        context = handles.open_context(device)
+        cells = handles.Cells(context.pointer, [(c.AXIS_REGULAR, AUTO_BINS, LO, HI)])
+        cells.fill([samples])
         counts = cells.counts()
         pipe.send((time.perf_counter() - start, counts, cells.profile().device.decode()))
-    except c.DeviceError as error:
+    except DeviceError as error:
         pipe.send(error)
 
 
@@ -122,7 +123,7 @@ def _automatic_device(session: Session) -> None:
         try:
             _in_new_process(device, samples[: 10 * BLOCK])  # fills the driver's cache of builds
             fixed.append(device)
-        except c.DeviceError as error:
+        except DeviceError as error:
             session.note(f"D2 leaves out {device}: {error}")
     edges = np.linspace(LO, HI, AUTO_BINS + 1)
     for rows in sizes:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clhist import _library as c
-from clhist._handles import Handle, open_context
+from clhist._engine import library as c
+from clhist._engine.handles import Context, open_context
 
 from .timing import median_seconds
 
@@ -122,9 +122,9 @@ class Queue:
         self._device = _ask("clGetCommandQueueInfo", c_void_p(), self.handle, QUEUE_DEVICE)
         self.is_cpu = c.DEVICE_KINDS[self.info.kind] == "cpu"
 
-    def another_context(self) -> Handle:
+    def another_context(self) -> Context:
         """A new clhist context that can use this queue's buffers."""
-        return Handle(c.context_destroy, clhist_cl("context_create"), self.handle, None)
+        return Context(clhist_cl("context_create"), self.handle, None)
 
     def finish(self) -> None:
         _call("clFinish", self.handle)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clhist import _handles
-from clhist import _library as c
-from clhist._handles import Cells
+from clhist._engine import handles
+from clhist._engine import library as c
+from clhist._engine.handles import Cells
 
 from . import opencl
 from .arrays import to_host
@@ -98,33 +98,34 @@ class Problem:
             spans.append((self.second.buffer(self.queue), size))
         return self.queue.read_limit(spans)
 
-    def _axis(self) -> c.Axis:
+    def _axis(self) -> tuple[Any, ...]:
         bins = self.shape.bins
         if self.shape.axis == "irregular":
-            return c.Axis(c.AXIS_EDGES, bins, edges=self.host_edges.ctypes.data)
+            return handles.edges_axis(self.host_edges)
         if self.shape.axis == "integer":
-            return c.Axis(c.AXIS_INTEGER, bins, 0, bins - 1)
+            return c.AXIS_INTEGER, bins, 0, bins - 1
         if self.shape.axis == "distinct":
-            return c.Axis(c.AXIS_DISTINCT)
-        return c.Axis(c.AXIS_REGULAR, bins, LO, HI)
+            return c.AXIS_DISTINCT, 0, 0, 0
+        return c.AXIS_REGULAR, bins, LO, HI
 
     def create(self, variant: Variant, exact: bool = False) -> Cells:
-        return Cells.create(
-            variant.context,
+        return Cells(
+            variant.context.pointer,
             [self._axis()] * self.shape.rank,
-            method=variant.method.encode(),
+            method=variant.method,
             weighted=self.shape.second == "weights",
             statistic=c.STATISTICS.index("mean" if self.shape.second == "mean" else None),
             sparse=self.shape.axis == "distinct",
             exact=exact,
         )
 
-    def _fill(self, rows: int | None) -> tuple[Any, tuple[Any, ...]]:
-        """The function that fills, and its arguments after the histogram."""
+    def _fill(self, cells: Cells, rows: int | None) -> Callable[[], object]:
         role = "values" if self.shape.second == "mean" else "weights"
         if not self.source.resident:
             columns = [column[:rows] for column in self.host_columns]
-            return c.histogram_fill, (_handles.batch(columns, **{role: self.host_second}),)
+            if role == "values":
+                return partial(cells.fill, columns, None, self.host_second)
+            return partial(cells.fill, columns, self.host_second)
         rank, dtype, size = self.shape.rank, self.samples.dtype, self.samples.dtype.itemsize
         buffer, code = self.samples.buffer(self.queue).handle, c.TYPE_CODES[dtype]
         coordinates = (opencl.Column * rank)()
@@ -133,17 +134,16 @@ class Problem:
         batch = opencl.Batch(rows or self.rows, coordinates)
         if self.second:
             setattr(batch, role, opencl.Column(self.second.buffer(self.queue).handle, 0, code))
-        return opencl.clhist_cl("histogram_fill"), (batch, 0, None, None)
+        return partial(opencl.clhist_cl("histogram_fill"), cells.pointer, batch, 0, None, None)
 
     def runner(self, cells: Cells, rows: int | None = None) -> Callable[[], None]:
         """What is timed: reset, fill and wait."""
-        fill, arguments = self._fill(rows)
-        reset, wait, histogram = c.histogram_reset, c.histogram_wait, cells.pointer
+        fill = self._fill(cells, rows)
 
         def run() -> None:
-            reset(histogram)
-            fill(histogram, *arguments)
-            wait(histogram)
+            cells.reset()
+            fill()
+            c.histogram_wait(cells.pointer)
 
         return run
 

@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from clhist import _handles
-from clhist import _library as c
+from clhist._engine import handles
+from clhist._engine import library as c
 
 from . import opencl
 from .data import CHUNK, HI, LO
@@ -68,9 +68,9 @@ def _sparse_memory(session: Session) -> None:
     samples = np.random.default_rng(0).random((SPARSE_RANK, session.scaled(SPARSE_ROWS)), "f4")
     samples *= HI - LO - 0.01
     samples += LO + 0.005
-    axes = [c.Axis(c.AXIS_REGULAR, SPARSE_BINS, LO, HI)] * SPARSE_RANK
-    cells = _handles.Cells.create(session.queue("cpu").context, axes, sparse=True)
-    c.histogram_fill(cells.pointer, _handles.batch(list(samples)))
+    axes = [(c.AXIS_REGULAR, SPARSE_BINS, LO, HI)] * SPARSE_RANK
+    cells = handles.Cells(session.queue("cpu").context.pointer, axes, sparse=True)
+    cells.fill(list(samples))
     filled = cells.size()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from clhist import _library as c
-from clhist._handles import Handle
+from clhist import DeviceError, UnsupportedError
+from clhist._engine import library as c
+from clhist._engine.handles import Context
 
 from .arrays import Arrays, fastest_arrays
 from .cub import Cub
@@ -41,7 +42,7 @@ class Row:
 class Variant:
     """One way to run clhist."""
 
-    context: Handle
+    context: Context
     method: str
     tune: str | None = None
 
@@ -79,7 +80,7 @@ class Session:
         self.cub = Cub(options.build)
         self.dataset = lru_cache(DATA_SETS_KEPT)(self._make_dataset)
         self._queues: dict[str, Queue] = {}
-        self._tuned: dict[tuple[str, str], Handle] = {}
+        self._tuned: dict[tuple[str, str], Context] = {}
         self.note(f"clhist {c.version().decode()} on {_processor()}, {self.cores} cores")
         if options.shrink > 1:
             self.note(f"Rows are divided by {options.shrink}, so the targets do not apply")
@@ -95,10 +96,10 @@ class Session:
         """Reports a failure inside, and carries on after it."""
         try:
             yield
-        except (Skipped, c.UnsupportedError) as reason:
+        except (Skipped, UnsupportedError) as reason:
             self.note(f"{what} skipped: {reason}")
         except Exception as error:
-            if not isinstance(error, c.DeviceError):
+            if not isinstance(error, DeviceError):
                 traceback.print_exc()
             self.report(Note(f"{what}: {type(error).__name__}: {error}", failure=True))
 
@@ -131,14 +132,14 @@ class Session:
     def variants(self, side: str) -> list[Variant]:
         """The planner's choice or each forced method, in the plain context and each tuned one."""
         queue = self.queue(side)
-        contexts: dict[str | None, Handle] = {None: queue.context}
+        contexts: dict[str | None, Context] = {None: queue.context}
         for tune in self.options.tunes:
             try:
                 if (side, tune) not in self._tuned:
                     with _tuned(tune):
                         self._tuned[side, tune] = queue.another_context()
                 contexts[tune] = self._tuned[side, tune]
-            except (ValueError, c.DeviceError) as error:
+            except (ValueError, DeviceError) as error:
                 self.report(Note(f"--tune {tune}: {error}", failure=True))
         methods = self.options.methods or ["auto"]
         return [Variant(contexts[tune], method, tune) for tune in contexts for method in methods]

@@ -8,7 +8,7 @@ files_named = $(sort $(shell find bench cl examples include src tests tools -nam
 C_FILES := $(call files_named,*.c)
 FORMATTED_FILES := $(C_FILES) $(foreach kind,h cl cpp cu,$(call files_named,*.$(kind)))
 SHELL_FILES := .ci/run $(call files_named,*.sh)
-LINT_FLAGS := -Itests $(FEATURE_FLAGS) $(MPI_FLAGS)
+LINT_FLAGS := -Itests $(FEATURE_FLAGS) $(MPI_FLAGS) $(PYTHON_FLAGS)
 TIDY_GOALS := $(addprefix tidy/,$(C_FILES) $(FEATURE_SOURCES))
 LINT_GOALS := lint-format lint-warnings lint-python lint-shell $(TIDY_GOALS)
 

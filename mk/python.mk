@@ -1,6 +1,6 @@
-# The virtual environment for tests, linters and the benchmark, and the test of the Python package's
-# installation. `make PYTHON=...` or `make VENV=FOLDER` uses packages that are already installed.
-# A rule that runs $(PYTHON) depends on $(VENV).
+# The Python package's extension, the virtual environment for tests, linters and the benchmark, and
+# the test of the package's installation. `make PYTHON=...` or `make VENV=FOLDER` uses packages that
+# are already installed. A rule that runs $(PYTHON) depends on $(VENV).
 
 PYTHON_FOR_VENV ?= python3
 
@@ -20,6 +20,24 @@ endif
 
 .PHONY: venv
 venv: $(VENV)
+
+PYTHON_HEADERS := $(shell $(if $(VENV),$(PYTHON_FOR_VENV),$(PYTHON)) -c \
+    'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null)
+PYTHON_FLAGS := $(addprefix -isystem ,$(PYTHON_HEADERS))
+EXTENSION := $(BUILD)/python/_native.so
+EXTENSION_OBJECTS := $(call objects_of,$(wildcard src/python/native/*.c))
+
+# The library and the command build without Python.
+.PHONY: extension
+all: $(if $(wildcard $(PYTHON_HEADERS)/Python.h),extension)
+extension pytest-python test-docs: $(EXTENSION)
+
+$(EXTENSION_OBJECTS): PART_FLAGS += -fPIC -fvisibility=hidden $(PYTHON_FLAGS)
+
+# The library is beside it in a wheel, and one folder up here.
+$(EXTENSION): $(EXTENSION_OBJECTS) $(BUILD)/libclhist.so
+	@mkdir -p $(@D)
+	$(call brief,$@)$(CC) -shared $(CFLAGS) $(LDFLAGS) $^ -pthread -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' -o $@
 
 .PHONY: test-wheel
 test-wheel: $(VENV)

@@ -1,11 +1,11 @@
-"""Points the package at the library under test, here and in the processes that tests start."""
+"""Points the package at the build under test, here and in the processes that tests start."""
 
 import os
 from pathlib import Path
 
 _ROOT = Path(__file__).resolve().parents[2]
 
-os.environ["CLHIST_LIBRARY"] = str(_ROOT / os.environ.get("CLHIST_BUILD", "build") / "libclhist.so")
+os.environ.pop("CLHIST_LIBRARY", None)
 os.environ["PYTHONPATH"] = os.pathsep.join(
     filter(None, [str(_ROOT / "src" / "python"), os.environ.get("PYTHONPATH")])
 )

@@ -8,7 +8,7 @@ root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-unset CLHIST_LIBRARY CLHIST_KERNEL_DIR PYTHONPATH
+unset CLHIST_BUILD CLHIST_LIBRARY CLHIST_KERNEL_DIR PYTHONPATH
 # Three builds of the library, whose speed does not matter here.
 export CFLAGS=-O0 PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 
@@ -21,22 +21,27 @@ import clhist
 
 package = Path(clhist.__file__).parent
 assert package.parent == Path(sys.argv[1]), package
-assert str(package / "libclhist.so") in Path("/proc/self/maps").read_text()
+assert str(package / "libclhist.so.0") in Path("/proc/self/maps").read_text()
 assert (package / "py.typed").exists()
 assert metadata.version("clhist") == clhist.__version__
 assert metadata.requires("clhist") == ["numpy>=2"]
-counts, _ = clhist.histogram([2, 1, 0, 0, 2, 2, 1, 1, 1, 1, 4], 5, device="cpu")
-assert counts.tolist() == [2, 5, 3, 0, 1], counts
+counts, _ = clhist.histogram([2, 1, 0, 0, 2, 2, 1, 1, 1, 1, 4] * 10**5, 5, device=sys.argv[2])
+assert (counts / 10**5).tolist() == [2, 5, 3, 0, 1], counts
+assert bool(clhist.devices()) == (sys.argv[2] == "cpu")
 END
 
 check() {
     "$python" -m pip install --no-deps --no-compile --target "$work/$1" "$2"
-    PYTHONPATH="$work/$1" "$python" use.py "$work/$1"
+    PYTHONPATH="$work/$1" "$python" use.py "$work/$1" cpu
+    OCL_ICD_VENDORS="$work/no-drivers" OCL_ICD_FILENAMES='' PYTHONPATH="$work/$1" \
+        "$python" -W error use.py "$work/$1" auto
     echo "pip install from the $1 works"
 }
 
+mkdir no-drivers
 check checkout "$root"
-"$python" -m pip wheel --no-deps --wheel-dir wheels "$root"
+# This makes the source distribution, and the wheel from that.
+"$python" -m build --outdir wheels "$root" >/dev/null
 check wheel wheels/clhist-*.whl
 if [ -e "$root/.git" ]; then
     check repository "git+file://$root"

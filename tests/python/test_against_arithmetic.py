@@ -18,11 +18,11 @@ from random_arrays import ENGINE_TYPES, near, pick, relaid, samples, seeds, spri
 
 import clhist
 from clhist import Distinct, Edges, Histogram, Integer, Log, Regular
+from clhist._engine import library
 
 DEVICE = os.environ.get("CLHIST_TEST_DEVICE", "cpu")
 METHODS = [
-    name.decode()
-    for name in itertools.takewhile(bool, map(clhist._library.method_name, itertools.count()))
+    name.decode() for name in itertools.takewhile(bool, map(library.method_name, itertools.count()))
 ]
 FLOAT_ODDITIES = [np.nan, np.inf, -np.inf, -0.0, 0.0, 1e-45, -1e-45, 5e-324, 3e38, -3e38]
 ROUNDING = Fraction(1, 2**53)

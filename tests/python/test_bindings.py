@@ -6,17 +6,15 @@ import subprocess
 from pathlib import Path
 
 from bench import opencl
-from clhist import _library as c
+from clhist._engine import library as c
 
 INCLUDE = Path(__file__).parents[2] / "include"
 STRUCTS = {
-    "column": c.Column,
-    "batch": c.Batch,
     "array": c.Array,
     "device_info": c.DeviceInfo,
     "context_options": c.ContextOptions,
     "axis": c.Axis,
-    "range": c.Range,
+    "axis_options": c.AxisOptions,
     "histogram_options": c.HistogramOptions,
     "totals": c.Totals,
     "accumulator": c.Accumulator,
@@ -39,7 +37,8 @@ def facts():
         if name.startswith(("MAX_", "AXIS_", "READ_", "ALL_")):
             yield f"CLHIST_{name} == {value}"
     for code, dtype in c.DTYPES.items():
-        yield f"CLHIST_{dtype.kind.upper()}{8 * dtype.itemsize} == {code}"
+        name = "BOOL" if dtype.kind == "b" else f"{dtype.kind.upper()}{8 * dtype.itemsize}"
+        yield f"CLHIST_{name} == {code}"
     for code, name in enumerate(c.STATISTICS):
         yield f"CLHIST_STATISTIC_{str(name).upper()} == {code}"
     for code, name in c.DEVICE_KINDS.items():

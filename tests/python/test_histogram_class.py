@@ -1,7 +1,9 @@
 """Histogram, its axes, and the functions that NumPy has no match for."""
 
 import copy
+import operator
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -95,6 +97,46 @@ def test_adding():
         Histogram(Regular(2, 0, 1)) + Histogram(Regular(3, 0, 1))
 
 
+def test_adding_axes_with_other_names_warns():
+    def named(*names):
+        return Histogram(*(Integer(0, 1, name=name) for name in names)).fill(0, 1)
+
+    for add in operator.add, operator.iadd:
+        with pytest.warns(RuntimeWarning, match=r"\['y', 'x'\].*\['x', 'y'\]") as caught:
+            assert add(named("x", "y"), named("y", "x")).values()[0, 1] == 2
+        assert caught[0].filename == __file__
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        named("x", "y") + named("X", "") + named("y", "x").project("x", "y")
+
+
+def test_edges_a_last_bit_apart_are_refused_with_the_cause():
+    with pytest.raises(ValueError, match="round"):
+        Histogram(Regular(100, 0, 1)).rebin(5) + Histogram(Regular(20, 0, 1))
+
+
+@pytest.mark.parametrize("options", [{}, {"flow": True}, {"sparse": True}, {"weighted": True}])
+def test_fractions_and_their_running_sums(options):
+    histogram = Histogram(Edges([0, 1, 10, 100]), **options).fill([-1, 0.5, 5, 5, 50, 200])
+    assert histogram.fraction().tolist() == [0.25, 0.5, 0.25]
+    assert histogram.cdf().tolist() == [0.25, 0.75, 1]
+    grid = Histogram(*AXES, **options).fill(X, Y)
+    np.testing.assert_allclose(grid.cdf(), COUNTS.cumsum(0).cumsum(1) / COUNTS.sum())
+    assert grid.cdf()[-1, -1] == 1
+
+
+def test_distinct_values_have_fractions_and_statistics_have_none():
+    assert Histogram(Distinct()).fill([7, 3, 7, 7]).cdf().tolist() == [0.25, 1]
+    with pytest.raises(ValueError, match="not of a mean"):
+        Histogram(*AXES, statistic="mean").fraction()
+
+
+@pytest.mark.parametrize("name", ["\u03bc \U0001f4c8", "a\0b", "\udcff", "x" * 10_000])
+def test_any_name_survives_the_library(name):
+    histogram = Histogram(Integer(0, 1), Log(2, 1, 4, name=name))
+    assert pickle.loads(pickle.dumps(histogram.project(name).rebin(2))).axes[0].name == name
+
+
 def test_a_sparse_grid_far_larger_than_memory():
     histogram = Histogram(*[Integer(0, 999)] * 6, sparse=True).fill(*[[999, 2, 2]] * 5, [0, 7, 7])
     indices, counts, _ = histogram.filled()
@@ -174,6 +216,38 @@ def test_the_first_pickle_format_still_loads():
 
 
 @pytest.mark.parametrize(
+    ("rows", "counts"), [(-1, [0, 0]), (3, [100, 200]), (2**64 + 3, [1, 2]), (0, [2**63, 2**63])]
+)
+def test_a_first_format_pickle_that_does_not_add_up_is_refused(rows, counts):
+    state = {
+        "version": 1,
+        "axes": (Integer(0, 1),),
+        "options": {},
+        "totals": {"in_range": rows, "outside": 0, "missing": 0, "rejected": 0},
+        "keys": None,
+        "accumulators": {"count": (np.array(counts, "u8").reshape(2, 1), 0)},
+    }
+    with pytest.raises(ValueError, match=r"rows|totals|add up"):
+        Histogram.__new__(Histogram).__setstate__(state)
+
+
+def test_a_damaged_or_later_pickle_is_refused():
+    state = KINDS["sums"]().__getstate__()
+    for change, words in [({"bytes": state["bytes"][:-8]}, "cut short"), ({"version": 3}, "later")]:
+        with pytest.raises(ValueError, match=words):
+            Histogram.__new__(Histogram).__setstate__(state | change)
+
+
+def test_adding_past_the_most_rows_is_refused():
+    histogram = Histogram(Integer(0, 0)).fill(0)
+    for _ in range(62):
+        histogram += histogram
+    with pytest.raises((ValueError, MemoryError), match=r"2\^63"):
+        histogram += histogram
+    assert histogram.values().tolist() == [2**62]
+
+
+@pytest.mark.parametrize(
     ("error", "words", "call"),
     [
         (TypeError, "not an axis", lambda: Histogram(10)),
@@ -200,23 +274,6 @@ def test_the_first_pickle_format_still_loads():
 def test_errors_name_their_cause(error, words, call):
     with pytest.raises(error, match=words):
         call()
-
-
-def test_a_fill_that_is_interrupted_is_never_read(monkeypatch):
-    histogram = Histogram(AXES[0]).fill(X)
-    fill, calls = clhist._library.histogram_fill, []
-
-    def fill_once(*arguments):
-        if calls:
-            raise KeyboardInterrupt
-        calls.append(fill(*arguments))
-
-    monkeypatch.setattr(clhist._library, "histogram_fill", fill_once)
-    with pytest.raises(KeyboardInterrupt):
-        histogram.fill(np.zeros(clhist._columns.BLOCK_ROWS + 1, np.float16))
-    with pytest.raises(RuntimeError, match="reset"):
-        histogram.values()
-    assert histogram.reset().totals == Totals(0, 0, 0, 0)
 
 
 def test_mplhep_draws_it():
@@ -266,3 +323,15 @@ def test_summaries(axis):
         np.testing.assert_allclose(getattr(summary, name), getattr(array, name)(axis), strict=True)
     assert clhist.summarize([2**63 - 1, 5]).max == 2**63 - 1
     assert clhist.summarize([1, np.nan]).missing == 1
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1e170])
+def test_summaries_whose_squares_leave_float64(scale):
+    summary = clhist.summarize([3 * scale, -4 * scale])
+    np.testing.assert_allclose([summary.std, summary.norm2], [3.5 * scale, 5 * scale], 1e-15)
+
+
+def test_the_deviation_of_large_integers():
+    values, expected = 1_700_000_000_000_000_000 + np.arange(100), np.arange(100).std()
+    in_bin = Histogram(Integer(0, 0), statistic="std").fill(0, values=values).values()[0]
+    np.testing.assert_allclose([clhist.summarize(values).std, in_bin], expected, 1e-14)

@@ -10,6 +10,10 @@ import pytest
 from random_arrays import ENGINE_TYPES, INTEGERS, pick, relaid, samples, seeds, sprinkle
 
 import clhist
+from clhist._devices import context_for
+from clhist._engine.handles import Cells, copy_out
+from clhist._numpy_like import edges as numpy_edges
+from clhist._numpy_like import functions
 
 TYPES = [*ENGINE_TYPES, "f4", "f8", "f8", "f8", "f2", ">f8", "?", "g"]
 RULES = ["auto", "fd", "doane", "scott", "rice", "sturges", "sqrt", "no such rule"]
@@ -123,8 +127,8 @@ def bincount_arguments(rng):
 
 @pytest.mark.parametrize("name", ["histogram", "histogram2d", "histogramdd", "bincount"])
 def test_random_arguments(name, monkeypatch):
-    tallies, tally = [], clhist._numpy._tally
-    monkeypatch.setattr(clhist._numpy, "_tally", lambda *a: tallies.append(1) or tally(*a))
+    tallies, tally = [], functions._tally
+    monkeypatch.setattr(functions, "_tally", lambda *a: tallies.append(1) or tally(*a))
     for seed in seeds(600):
         with np.errstate(all="ignore"):
             arguments = globals()[name + "_arguments"](np.random.default_rng(seed))
@@ -212,6 +216,68 @@ def test_arrays_with_their_own_histogram_keep_it():
     assert clhist.histogram2d(array, array) == "my own histogram2d"
     assert clhist.histogramdd(array) == "my own histogramdd"
     assert clhist.bincount(array) == "my own bincount"
+
+
+def test_dask_arrays_get_their_arguments_by_name():
+    import dask.array
+
+    x, y, weights = np.random.default_rng(0).random((3, 50))
+    lazy_x, lazy_y, lazy_weights = (dask.array.from_array(it, 20) for it in (x, y, weights))
+    square = [(0, 1), (0, 1)]
+    calls = [
+        ("histogram", [x], [lazy_x], {"bins": 2, "range": (0, 1), "density": True}),
+        ("histogram2d", [x, y], [lazy_x, lazy_y], {"bins": 2, "range": square, "density": True}),
+        (
+            "histogramdd",
+            [np.c_[x, y]],
+            [dask.array.from_array(np.c_[x, y], (20, 2))],
+            {"bins": 2, "range": square},
+        ),
+        ("bincount", [(x * 4).astype(int)], [(lazy_x * 4).astype(int)], {"minlength": 6}),
+    ]
+    for name, arrays, lazy_arrays, keywords in calls:
+        ours = getattr(clhist, name)(*lazy_arrays, weights=lazy_weights, **keywords)
+        numpys = getattr(np, name)(*arrays, weights=weights, **keywords)
+        ours, numpys = (ours, numpys) if name == "bincount" else (ours[0], numpys[0])
+        np.testing.assert_allclose(ours.compute(), numpys)
+
+
+def test_masked_arrays_get_numpys_result():
+    x = np.ma.array([1, 2, -9999], mask=[0, 0, 1])
+    assert compare("histogramdd", x, 2)[1][0].tolist() == [1, 1.5, 2]
+    for limits in None, [(-9999, 2), (-10000, -9999)]:
+        compare("histogramdd", np.ma.column_stack([x, x]), 2, limits, None, x)
+        compare("histogramdd", [x, x], 2, limits)
+        compare("histogram2d", x, x, 2, limits, None, x)
+    compare("histogram", x, 2, None, None, x)
+    compare("histogram", x, abs(x))
+    compare("bincount", abs(x), x, device="auto")
+
+
+def test_even_edges_have_numpys_bits():
+    context, quick = context_for("serial"), 0
+    for seed in seeds(3000):
+        rng = np.random.default_rng(seed)
+        kind = pick(rng, float, float, np.float32, np.float32, np.float64, int, np.int16)
+        dtype = np.dtype(pick(rng, "f4", "f4", "f8", "f8", "i2", "u8"))
+        scale = 10.0 ** pick(rng, 0, 1, 3, *([] if kind is np.int16 else [rng.integers(-44, 15)]))
+        lo, hi = np.sort(rng.normal(pick(rng, 0, 0, 9), pick(rng, 1, 1, 1e-4), 2) * scale)
+        limits = kind(lo), pick(rng, kind, kind, kind, float)(hi)
+        bins = 70_000 if seed % 100 == 0 else int(rng.integers(1, 300))
+        empty = np.empty(0, dtype)
+        for samples_type, numpys in [
+            (dtype, outcome(np.histogram_bin_edges, (empty, bins, limits))),
+            (None, np.linspace(*limits, bins + 1)),
+        ]:
+            if found := numpy_edges._even_edges(bins, limits, samples_type):
+                quick += 1
+                assert (found[0].dtype, found[0].tobytes()) == (numpys.dtype, numpys.tobytes()), (
+                    seed
+                )
+                cells = Cells(context.pointer, [found[1]])
+                listed = cells.describe_axis(0).axis.edges
+                assert (copy_out(listed, np.dtype(float), bins + 1) == numpys).all(), seed
+    assert quick > len(seeds(3000))
 
 
 def test_a_bins_sum_ignores_other_bins_weights():

@@ -4,15 +4,17 @@
 `Histogram` is filled many times, and also holds sparse grids and per-bin statistics.
 """
 
-from . import _library
+from . import _engine  # isort: skip  # first, since it finds the extension
+from ._along import histogram_along
 from ._axes import Axis, Distinct, Edges, Integer, Log, Regular
 from ._devices import Device, devices
-from ._functions import Summary, distinct, histogram_along, summarize
+from ._distinct import distinct
 from ._histogram import FilledCells, Histogram, Profile, Totals
-from ._library import DeviceError, UnsupportedError
-from ._numpy import bincount, histogram, histogram2d, histogramdd
+from ._native import DeviceError, UnsupportedError
+from ._numpy_like.functions import bincount, histogram, histogram2d, histogramdd
+from ._summary import Summary, summarize
 
-__version__: str = _library.version().decode()
+__version__: str = _engine.library.version().decode()
 
 __all__ = [
     "Axis",

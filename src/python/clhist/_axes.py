@@ -7,14 +7,21 @@ import operator
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _library as c
+from ._arrays.sources import without_nulls
 from ._devices import context_for
-from ._handles import Cells, copy_out
+from ._engine import library as c
+from ._engine.handles import Cells, copy_out, edges_axis
+
+if TYPE_CHECKING:
+    from ._native import AxisTuple
+
+# The library's names end at a NUL, so one inside a name is spelt as UTF-8 never spells anything.
+_INNER_NUL = b"\xc0\x80"
 
 
 class Traits(NamedTuple):
@@ -28,12 +35,21 @@ class Traits(NamedTuple):
 class Axis:
     """The base of all axes. `name` is for choosing an axis, and for labelling it in plots."""
 
+    # A kind of axis sets this, defines the three methods below, and is listed in _KINDS.
+    _KIND: ClassVar[int]
+
     _: KW_ONLY
     name: str = field(default="", compare=False)
     traits: Traits = field(default=Traits(), compare=False, init=False)
 
-    def _struct(self) -> c.Axis:
+    def _described(self) -> AxisTuple:
+        """For the library: the kind, bins, limits and edges."""
         raise TypeError("Axis is only the base of Regular, Log, Integer, Edges and Distinct")
+
+    @staticmethod
+    def _arguments_of(described: c.Axis) -> tuple[Any, ...]:
+        """Those that make the axis that the library describes."""
+        return ()
 
     def _arguments(self) -> tuple[Any, ...]:
         """Those that make this axis again, apart from its name."""
@@ -42,8 +58,8 @@ class Axis:
     @cached_property
     def edges(self) -> NDArray[np.float64]:
         """The bins' edges. Bin i is edges[i] <= x < edges[i + 1]; the last includes its end."""
-        cells = _checked(self._struct())
-        return _read_edges(cells.describe().axes[0])
+        cells = _checked(self._described())
+        return _read_edges(cells.describe_axis(0).axis)
 
     @property
     def centers(self) -> NDArray[np.float64]:
@@ -58,7 +74,7 @@ class Axis:
         return self.name
 
     def __len__(self) -> int:
-        return int(self._struct().bins)
+        return int(self._described()[1])
 
     def __getitem__(self, index: int) -> Any:
         index = range(len(self))[operator.index(index)]
@@ -75,9 +91,9 @@ class Axis:
         return type(self), self._arguments(), {"name": self.name}
 
 
-def _checked(axis: c.Axis) -> Cells:
-    """Has the library check an axis and work out its edges."""
-    return Cells.create(context_for("serial"), [axis], sparse=True)
+def _checked(axis: AxisTuple) -> Cells:
+    """Has the library check an axis."""
+    return Cells(context_for("serial").pointer, [axis], sparse=True)
 
 
 def _read_edges(axis: c.Axis) -> NDArray[np.float64]:
@@ -87,6 +103,7 @@ def _read_edges(axis: c.Axis) -> NDArray[np.float64]:
 
 
 def _exact_floats(values: ArrayLike, what: str) -> NDArray[np.float64]:
+    values = without_nulls(values, what + "s")
     # As objects, integers keep all their digits even in a list with floats.
     given = values if isinstance(values, np.ndarray) else np.array(values, object)
     floats = np.array(given, np.float64)
@@ -99,7 +116,6 @@ def _exact_floats(values: ArrayLike, what: str) -> NDArray[np.float64]:
 
 @dataclass(frozen=True, repr=False)
 class _Spaced(Axis):
-    _KIND: ClassVar[int]
     bins: int
     lo: float
     hi: float
@@ -108,10 +124,14 @@ class _Spaced(Axis):
         if not 1 <= operator.index(self.bins) <= c.MAX_BINS:
             raise ValueError(f"an axis needs from 1 to {c.MAX_BINS} bins, not {self.bins}")
         vars(self).update(bins=int(self.bins), lo=float(self.lo), hi=float(self.hi))
-        _checked(c.Axis(self._KIND, 1, self.lo, self.hi))
+        _checked((self._KIND, 1, self.lo, self.hi))
 
-    def _struct(self) -> c.Axis:
-        return c.Axis(self._KIND, self.bins, self.lo, self.hi)
+    def _described(self) -> AxisTuple:
+        return self._KIND, self.bins, self.lo, self.hi, None
+
+    @staticmethod
+    def _arguments_of(described: c.Axis) -> tuple[Any, ...]:
+        return described.bins, described.lo, described.hi
 
     def _arguments(self) -> tuple[Any, ...]:
         return self.bins, self.lo, self.hi
@@ -133,6 +153,7 @@ class Log(_Spaced):
 class Integer(Axis):
     """A bin for each whole number from `lo` to `hi`, both included, with edges at the halves."""
 
+    _KIND = c.AXIS_INTEGER
     lo: int
     hi: int
 
@@ -141,10 +162,14 @@ class Integer(Axis):
             raise ValueError(f"{self!r} does not have from 1 to {c.MAX_BINS} bins")
         vars(self).update(lo=int(self.lo), hi=int(self.hi))
         for limit in self.lo, self.hi:
-            _checked(c.Axis(c.AXIS_INTEGER, 1, limit, limit))
+            _checked((self._KIND, 1, limit, limit))
 
-    def _struct(self) -> c.Axis:
-        return c.Axis(c.AXIS_INTEGER, self.hi - self.lo + 1, self.lo, self.hi)
+    def _described(self) -> AxisTuple:
+        return self._KIND, self.hi - self.lo + 1, self.lo, self.hi, None
+
+    @staticmethod
+    def _arguments_of(described: c.Axis) -> tuple[Any, ...]:
+        return math.ceil(described.lo), math.floor(described.hi)
 
     def _arguments(self) -> tuple[Any, ...]:
         return self.lo, self.hi
@@ -153,6 +178,8 @@ class Integer(Axis):
 class Edges(Axis):
     """Bins between given edges, which may repeat or be infinite."""
 
+    _KIND = c.AXIS_EDGES
+
     def __init__(self, edges: ArrayLike, *, name: str = "") -> None:
         super().__init__(name=name)
         floats = _exact_floats(edges, "edge")
@@ -160,10 +187,14 @@ class Edges(Axis):
             raise ValueError(f"edges must be a list of two or more, not of shape {floats.shape}")
         floats.flags.writeable = False
         vars(self)["edges"] = floats
-        _checked(self._struct())
+        _checked(self._described())
 
-    def _struct(self) -> c.Axis:
-        return c.Axis(c.AXIS_EDGES, len(self.edges) - 1, edges=self.edges.ctypes.data)
+    def _described(self) -> AxisTuple:
+        return edges_axis(self.edges)
+
+    @staticmethod
+    def _arguments_of(described: c.Axis) -> tuple[Any, ...]:
+        return (_read_edges(described),)
 
     def _arguments(self) -> tuple[Any, ...]:
         return (self.edges,)
@@ -182,13 +213,14 @@ class Distinct(Axis):
     In `Histogram.axes` it has the `values` seen so far, in ascending order.
     """
 
+    _KIND = c.AXIS_DISTINCT
     values: NDArray[Any] = field(default_factory=lambda: np.empty(0), compare=False, init=False)
 
     def __post_init__(self) -> None:
         vars(self)["traits"] = Traits(discrete=True)
 
-    def _struct(self) -> c.Axis:
-        return c.Axis(c.AXIS_DISTINCT)
+    def _described(self) -> AxisTuple:
+        return self._KIND, 0, 0, 0, None
 
     @property
     def edges(self) -> NDArray[np.float64]:
@@ -208,11 +240,15 @@ def with_fields(axis: Axis, **fields: Any) -> Axis:
     return copy
 
 
-def from_struct(axis: c.Axis, name: str) -> Axis:
-    if axis.kind == c.AXIS_DISTINCT:
-        return Distinct(name=name)
-    if axis.kind == c.AXIS_EDGES:
-        return Edges(_read_edges(axis), name=name)
-    if axis.kind == c.AXIS_INTEGER:
-        return Integer(math.ceil(axis.lo), math.floor(axis.hi), name=name)
-    return (Log if axis.kind == c.AXIS_LOG else Regular)(axis.bins, axis.lo, axis.hi, name=name)
+_KINDS: dict[int, type[Axis]] = {it._KIND: it for it in (Regular, Log, Integer, Edges, Distinct)}
+
+
+def to_library(axis: Axis) -> AxisTuple:
+    name = "" if axis.name is None else str(axis.name)
+    return *axis._described(), name.encode(errors="surrogatepass").replace(b"\0", _INNER_NUL)
+
+
+def from_library(described: c.AxisOptions) -> Axis:
+    name = (described.name or b"").replace(_INNER_NUL, b"\0").decode(errors="surrogatepass")
+    kind = _KINDS[described.axis.kind]
+    return kind(*kind._arguments_of(described.axis), name=name)

@@ -9,15 +9,16 @@ from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any, TypeAlias
 
-from . import _library as c
-from ._handles import Handle, open_context
+from ._engine import library as c
+from ._engine.handles import Context, open_context
+from ._native import default_device
 
 NOTICEABLE_ROWS = 1 << 16
 
 _warned: set[bytes] = set()
 
 # Contexts stay open, so that kernels are built once. A forked child opens its own.
-_contexts: dict[tuple[str, bool], Handle] = {}
+_contexts: dict[tuple[str, bool], Context] = {}
 os.register_at_fork(after_in_child=_contexts.clear)
 
 
@@ -38,9 +39,7 @@ class Device:
 DeviceChoice: TypeAlias = str | int | Device | None
 
 
-def _device_name(device: DeviceChoice) -> str:
-    if device is None:
-        return os.environ.get("CLHIST_DEVICE") or "auto"
+def _device_name(device: str | int | Device) -> str:
     if isinstance(device, Device):
         return str(device.index)
     if not isinstance(device, (str, Integral)) or isinstance(device, bool):
@@ -48,8 +47,8 @@ def _device_name(device: DeviceChoice) -> str:
     return str(device)
 
 
-def context_for(device: DeviceChoice, require_opencl: bool = False) -> Handle:
-    name = _device_name(device)
+def context_for(device: DeviceChoice, require_opencl: bool = False) -> Context:
+    name = default_device() if device is None else _device_name(device)
     key = name, require_opencl and name == "auto"
     # Threads that race here may each open one; all then use the first that was stored.
     return _contexts.get(key) or _contexts.setdefault(key, open_context(*key))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import warnings
 from ctypes import c_uint32, c_uint64
 from dataclasses import astuple, dataclass
 from typing import Any, Literal, NamedTuple
@@ -11,17 +12,20 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _library as c
-from ._axes import Axis, Distinct, Traits, from_struct, with_fields
-from ._columns import blocks, masked_rows, numeric
-from ._devices import DeviceChoice, context_for, copy_fields, warn_of_fallback
-from ._guard import FORKED_IN_USE, Guard
-from ._handles import Cells, batch
-from ._state import export_cells, import_cells
+from ._arrays import filling
+from ._arrays.chunks import Column
+from ._arrays.sources import numeric, same_shape
+from ._axes import Axis, Distinct, Traits, from_library, to_library, with_fields
+from ._devices import DeviceChoice, context_for, copy_fields
+from ._engine import library as c
+from ._engine import version1
+from ._engine.guard import Guard
+from ._engine.handles import Cells, Context
+from ._engine.pace import SLOW_ROWS, Pace
 
 Statistic = Literal["sum", "mean", "std", "min", "max"]
 
-PICKLE_VERSION = 1
+PICKLE_VERSION = 2
 _FLAGS = ("weighted", "variance", "exact", "flow", "sparse")
 
 
@@ -50,15 +54,6 @@ class FilledCells(NamedTuple):
     indices: NDArray[np.int64]
     values: NDArray[Any]
     variances: NDArray[np.float64] | None
-
-
-def _same_shape(arrays: list[NDArray[Any]]) -> list[NDArray[Any]]:
-    """Only single numbers are broadcast: a column against a row is far more often a mistake."""
-    shapes = {array.shape for array in arrays if array.ndim} or {()}
-    if len(shapes) > 1:
-        raise ValueError(f"the arrays differ in shape: {', '.join(map(str, sorted(shapes)))}")
-    (shape,) = shapes
-    return [array if array.ndim else np.broadcast_to(array, shape) for array in arrays]
 
 
 class Histogram:
@@ -91,37 +86,40 @@ class Histogram:
                 raise TypeError(f"{axis!r} is not an axis, such as clhist.Regular(10, 0, 1)")
         if statistic not in c.STATISTICS:
             raise ValueError(f"statistic must be one of {c.STATISTICS}, not {statistic!r}")
-        cells = Cells.create(
-            context_for(device, require_opencl=method not in (None, "auto")),
-            [axis._struct() for axis in axes],
+        context = context_for(device, require_opencl=method not in (None, "auto"))
+        cells = Cells(
+            context.pointer,
+            [to_library(axis) for axis in axes],
             statistic=c.STATISTICS.index(statistic),
             weighted=weighted,
             variance=variance,
             exact=exact,
             flow=flow,
             sparse=sparse or any(isinstance(axis, Distinct) for axis in axes),
-            method=None if method is None else method.encode(),
+            method=method,
         )
-        self._adopt(cells, [axis.name for axis in axes])
+        self._adopt(context, cells)
+        self._sample_kinds.clear()
 
-    def _adopt(self, cells: Cells, names: list[str]) -> None:
+    def _adopt(self, context: Context, cells: Cells) -> None:
         described = cells.describe()
-        self._guard = Guard(cells)
+        self._context, self._guard = context, Guard(cells)
         self._options = {flag: getattr(described, flag) for flag in _FLAGS}
         self._options["statistic"] = c.STATISTICS[described.statistic]
-        axes = [from_struct(described.axes[i], name) for i, name in enumerate(names)]
+        axes = [from_library(cells.describe_axis(index)) for index in range(described.rank)]
         if described.flow:
             axes = [
                 with_fields(axis, traits=Traits(underflow=True, overflow=True)) for axis in axes
             ]
         self._axes = tuple(axes)
         self._distinct = isinstance(axes[0], Distinct)
+        self._sample_kinds = set("fiub")  # of the dtypes that its rows may have had
 
-    def _derive(self, names: list[str] | None, create: Any, *arguments: Any) -> Histogram:
+    def _derive(self, create: Any, *arguments: Any) -> Histogram:
         result = object.__new__(type(self))
         with self._guard as cells:
-            derived = Cells(create, cells.pointer, *arguments)
-        result._adopt(derived, names or [axis.name for axis in self._axes])
+            derived = Cells.made_by(create, cells.pointer, *arguments)
+        result._adopt(self._context, derived)
         return result
 
     # Filling
@@ -136,7 +134,7 @@ class Histogram:
         """Adds rows, from one array for each axis, and returns this histogram.
 
         The arrays have one shape, or are single numbers. `values` are for the statistic. Rows
-        for which `where` is false are rejected, and those masked in a numpy.ma array are missing.
+        for which `where` is false, NaN or null are rejected; a null elsewhere makes a row missing.
         """
         rank = len(self._axes)
         if len(coordinates) != rank:
@@ -150,31 +148,32 @@ class Histogram:
             raise ValueError("fill() takes values if, and only if, the histogram has a statistic=")
         given = {"weights": weights, "values": values, "where": where}
         others = {name: numeric(array, name) for name, array in given.items() if array is not None}
-        if "where" in others:
-            others["mask"] = others.pop("where").astype(bool, copy=False)
-        arrays = _same_shape([*(numeric(x, "samples") for x in coordinates), *others.values()])
-        roles = list(others)
-        if (absent := masked_rows([*coordinates, *given.values()])) is not None:
-            arrays.append(np.broadcast_to(absent, arrays[0].shape))
-            roles.append("absent")
-        with self._guard as cells:
-            for block in blocks(arrays):
-                c.histogram_fill(
-                    cells.pointer, batch(block[:rank], **dict(zip(roles, block[rank:])))
-                )
-                # This stays if a later block fails, or Ctrl-C comes between two.
-                self._guard.damage = "a fill stopped part way; reset() the histogram"
-            self._guard.damage = None
-        warn_of_fallback(arrays[0].size)
+        columns = same_shape([*(numeric(x, "samples") for x in coordinates), *others.values()])
+        self._fill(columns[:rank], dict(zip(others, columns[rank:])))
         return self
+
+    def _fill(self, coordinates: list[Column], others: dict[str, Column]) -> None:
+        first = coordinates[0]
+        is_quick = not any(self._options[name] for name in ("sparse", "exact", "statistic"))
+        pace = Pace(self._context, is_quick and len(coordinates) <= 3)
+        with self._guard as cells:
+            self._sample_kinds.add(first.dtype.kind)
+            is_one_batch = first.size <= SLOW_ROWS and len(first.chunks) == 1
+            if self._distinct and len(self._sample_kinds) > 1 and not is_one_batch:
+                # No one type may hold these values and the earlier ones. Then all are refused.
+                apart = Cells(self._context.pointer, [to_library(self._axes[0])], **self._flags)
+                filling.fill(apart, pace, coordinates, **others)
+                c.histogram_merge(cells.pointer, apart.pointer)
+            else:
+                filling.fill(cells, pace, coordinates, **others)
+
+    @property
+    def _flags(self) -> dict[str, Any]:
+        return {**self._options, "statistic": c.STATISTICS.index(self._options["statistic"])}
 
     def reset(self) -> Histogram:
         """Empties the cells and the totals, and returns this histogram."""
-        with self._guard.lock:
-            if self._guard.damage != FORKED_IN_USE:
-                self._guard.damage = None
-            with self._guard as cells:
-                c.histogram_reset(cells.pointer)
+        self._guard.reset()
         return self
 
     # Reading
@@ -231,7 +230,7 @@ class Histogram:
         if self._counts_rows:
             return self.values(flow)
         if not self._options["weighted"] and self._options["statistic"] in ("mean", "std"):
-            return self._grid(lambda cells, _: _accumulator(cells, "count"), flow)
+            return self._grid(lambda cells, _: cells.accumulator(b"count").view(np.int64), flow)
         with self._guard:
             sums, variances = self.values(flow), self.variances(flow)
         if variances is None:
@@ -243,6 +242,14 @@ class Histogram:
     def density(self) -> NDArray[np.float64]:
         """The cells scaled to an integral of 1, as NumPy's `density=True`."""
         return self._grid(Cells.values, False, c.READ_DENSITY)
+
+    def fraction(self) -> NDArray[np.float64]:
+        """The cells divided by their total in range."""
+        return self._grid(Cells.values, False, c.READ_FRACTION)
+
+    def cdf(self) -> NDArray[np.float64]:
+        """The running sums of `fraction()` along every axis, which end at 1."""
+        return self._grid(Cells.values, False, c.READ_FRACTION | c.READ_CUMULATIVE)
 
     def cumulative(self, flow: bool = False) -> NDArray[Any]:
         """Running sums along every axis, which start with the underflow cells if there are any."""
@@ -298,13 +305,13 @@ class Histogram:
     # New histograms
 
     def copy(self) -> Histogram:
-        return self._derive(None, c.histogram_convert, self._options["sparse"])
+        return self._derive(c.histogram_convert, self._options["sparse"])
 
     def to_dense(self) -> Histogram:
-        return self._derive(None, c.histogram_convert, False)
+        return self._derive(c.histogram_convert, False)
 
     def to_sparse(self) -> Histogram:
-        return self._derive(None, c.histogram_convert, True)
+        return self._derive(c.histogram_convert, True)
 
     def _axis_number(self, axis: int | str) -> int:
         names = [known.name for known in self._axes]
@@ -317,8 +324,7 @@ class Histogram:
     def project(self, *axes: int | str) -> Histogram:
         """Keeps these axes, by number or name, and combines the cells along the others."""
         kept = [self._axis_number(axis) for axis in axes]
-        names = [self._axes[axis].name for axis in kept]
-        return self._derive(names, c.histogram_project, (c_uint32 * len(kept))(*kept), len(kept))
+        return self._derive(c.histogram_project, (c_uint32 * len(kept))(*kept), len(kept))
 
     def rebin(self, *factors: int) -> Histogram:
         """Joins neighbouring bins. Give one factor for all axes, or one each."""
@@ -326,20 +332,32 @@ class Histogram:
         whole = [operator.index(factor) for factor in factors] * (rank if len(factors) == 1 else 1)
         if len(whole) != rank or not all(1 <= factor <= c.MAX_BINS for factor in whole):
             raise ValueError(f"rebin() needs 1 or {rank} factors that divide the bins: {factors}")
-        return self._derive(None, c.histogram_rebin, (c_uint64 * rank)(*whole))
+        return self._derive(c.histogram_rebin, (c_uint64 * rank)(*whole))
 
-    def __iadd__(self, other: Histogram) -> Histogram:
-        if not isinstance(other, Histogram):
-            return NotImplemented
+    def _merge(self, other: Histogram) -> Histogram:
+        names = [[axis.name for axis in it._axes] for it in (self, other)]
+        differ = any(a and b and a.casefold() != b.casefold() for a, b in zip(*names))
+        if differ and len(names[0]) == len(names[1]):
+            # Before the merge, so that a warning made into an error leaves the cells alone.
+            warnings.warn(
+                f"adding axes named {names[1]} to axes named {names[0]}: they are matched by "
+                "position, and project() puts them in another order",
+                RuntimeWarning,
+                stacklevel=3,
+            )
         added = other.copy() if other is self else other
         # One order for all threads, so that a += b and b += a cannot wait for each other.
         first, second = sorted([self._guard, added._guard], key=id)
         with first, second:
+            self._sample_kinds |= added._sample_kinds
             c.histogram_merge(self._guard.cells.pointer, added._guard.cells.pointer)
         return self
 
+    def __iadd__(self, other: Histogram) -> Histogram:
+        return self._merge(other) if isinstance(other, Histogram) else NotImplemented
+
     def __add__(self, other: Histogram) -> Histogram:
-        return self.copy().__iadd__(other) if isinstance(other, Histogram) else NotImplemented
+        return self.copy()._merge(other) if isinstance(other, Histogram) else NotImplemented
 
     def __radd__(self, other: int) -> Histogram:
         """Lets sum() start from 0."""
@@ -354,16 +372,15 @@ class Histogram:
     def __getstate__(self) -> dict[str, Any]:
         """Leaves out the device and the method, which the reader may not have."""
         with self._guard as cells:
-            saved = export_cells(cells)
-        return {"version": PICKLE_VERSION, "axes": self._axes, "options": self._options, **saved}
+            return {"version": PICKLE_VERSION, "bytes": cells.serialize()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] > PICKLE_VERSION:
             raise ValueError("this histogram was pickled by a later version of clhist")
-        Histogram.__init__(self, *state["axes"], **state["options"])
-        import_cells(self._guard.cells, state)
-
-
-def _accumulator(cells: Cells, name: str) -> NDArray[Any]:
-    counts: NDArray[Any] = export_cells(cells)["accumulators"][name][0]
-    return counts.view(np.int64).ravel()
+        context = context_for(None)
+        if state["version"] == 1:
+            cells = Histogram(*state["axes"], **state["options"])._guard.cells
+            version1.import_cells(cells, state)
+        else:
+            cells = Cells.deserialize(context, state["bytes"])
+        self._adopt(context, cells)

@@ -1,4 +1,4 @@
-"""A histogram's raw accumulators as plain Python values, for pickling."""
+"""The cells in a pickle of version 1, which holds each accumulator as a NumPy array."""
 
 from __future__ import annotations
 
@@ -6,25 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from . import _library as c
-from ._handles import Cells, copy_out
-
-_TOTALS = [name for name, *_ in c.Totals._fields_]
-
-
-def export_cells(cells: Cells) -> dict[str, Any]:
-    state = c.State()
-    c.histogram_export(cells.pointer, state)
-    accumulators = {}
-    for raw in state.accumulators[: state.accumulator_count]:
-        data = copy_out(raw.data, c.DTYPES[raw.type], state.cells * raw.width)
-        accumulators[raw.name.decode()] = data.reshape(state.cells, raw.width), raw.exponent
-    keys = copy_out(state.keys, c.DTYPES[state.key_type], state.cells) if state.key_type else None
-    totals = {name: getattr(state.totals, name) for name in _TOTALS}
-    return {"totals": totals, "keys": keys, "accumulators": accumulators}
+from . import library as c
+from .handles import Cells
 
 
 def import_cells(cells: Cells, saved: dict[str, Any]) -> None:
+    # ctypes would wrap a number that is too wide for its member.
+    if not all(0 <= rows < 2**63 for rows in saved["totals"].values()):
+        raise ValueError(f"the pickled histogram's totals are impossible: {saved['totals']}")
+    if any(abs(exponent) >= 2**31 for _, exponent in saved["accumulators"].values()):
+        raise ValueError("an exponent of the pickled histogram's sums is impossible")
     state = c.State(c.Totals(**saved["totals"]), accumulator_count=len(saved["accumulators"]))
     arrays = []
 

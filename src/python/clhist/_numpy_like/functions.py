@@ -9,28 +9,39 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Sequence, Sized
-from typing import Any, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _library as c
-from ._columns import ENGINE_DTYPES, EXACT_INTEGERS, blocks, in_place
-from ._devices import DeviceChoice, context_for, warn_of_fallback
-from ._edges import (
+from .._arrays import filling
+from .._arrays.blocks import ENGINE_DTYPES
+from .._arrays.chunks import Column
+from .._devices import NOTICEABLE_ROWS, DeviceChoice, context_for
+from .._engine import library as c
+from .._engine.handles import Cells, Context
+from .._engine.pace import Pace
+from .edges import (
+    EXACT_INTEGERS,
     LeftToNumPy,
     engine_axis,
-    extremes,
+    finite_range,
     histogram_edges,
     histogramdd_edges,
     leave_disorder_to_numpy,
 )
-from ._handles import Cells, Handle, batch, c_array, column
+
+if TYPE_CHECKING:
+    from .._native import AxisTuple
 
 # Below this, numpy.bincount() ends before a call into the library has begun to count.
 BINCOUNT_LEAST_ROWS = 1 << 16
 
 Result = TypeVar("Result")
+
+# Arrays that bring their own versions of these functions take them in other positions.
+_KEYWORDS = "bins", "range", "density", "weights"
+_BINCOUNT_KEYWORDS = "weights", "minlength"
 
 _PLAIN = np.ndarray.__array_function__
 
@@ -42,8 +53,10 @@ def _refuse_foreign(value: object) -> None:
 
 
 def _engine_array(values: Any) -> NDArray[Any]:
-    _refuse_foreign(values)
-    array = np.asarray(values)
+    array: NDArray[Any] = values
+    if type(array) is not np.ndarray:
+        _refuse_foreign(values)
+        array = np.asarray(values)
     if array.dtype not in ENGINE_DTYPES:
         raise LeftToNumPy(f"the engine has no type for {array.dtype}")
     return array
@@ -64,56 +77,37 @@ def _engine_or_numpy(
     arguments: tuple[Any, ...],
     device: DeviceChoice,
     exact_sums: bool,
+    keywords: Sequence[str] = _KEYWORDS,
 ) -> Result:
     try:
         return ours(context_for(device), exact_sums, *arguments)
     except LeftToNumPy as error:
         reason = str(error)
-    result: Result = numpys(*arguments)
+    samples, others = arguments[: -len(keywords)], arguments[-len(keywords) :]
+    result: Result = numpys(*samples, **dict(zip(keywords, others)))
     if exact_sums:
         raise ValueError(f"exact=True is not possible, because {reason}")
     return result
 
 
-def _count(
-    context: Handle, axes: Sequence[c.Axis], columns: Sequence[NDArray[Any]]
-) -> NDArray[Any]:
-    rank, rows = len(axes), len(columns[0])
-    counts = np.empty(math.prod([axis.bins for axis in axes]), np.int64)
-    c.count(
-        context.pointer,
-        rank,
-        c_array(axes),
-        c_array([*map(column, columns)]),
-        rows,
-        counts.ctypes.data,
-    )
-    return counts
-
-
 def _tally(
-    context: Handle,
-    axes: Sequence[c.Axis],
-    samples: Sequence[NDArray[Any]],
+    context: Context,
+    axes: list[AxisTuple],
+    samples: list[NDArray[Any]],
     weights: NDArray[Any] | None,
     exact: bool,
-) -> NDArray[Any]:
-    """int64 counts or float64 sums, flat."""
-    rank, weighted = len(axes), weights is not None
+) -> Cells:
     try:
-        if not weighted and (columns := in_place(samples)):
-            return _count(context, axes, columns)
-        cells = Cells.create(context, axes, weighted=weighted, exact=exact)
-        for block in blocks(samples if weights is None else [*samples, weights]):
-            c.histogram_fill(
-                cells.pointer, batch(block[:rank], weights=block[rank] if weighted else None)
-            )
-        return cells.values() if weighted else cells.counts()
+        cells = Cells(context.pointer, axes, weights is not None, exact)
     except ValueError:
         leave_disorder_to_numpy(axes)
         raise
-    finally:
-        warn_of_fallback(samples[0].size)
+    # Beside so few rows, the general way's own time would show.
+    if samples[0].size >= NOTICEABLE_ROWS or not cells.fill(samples, weights):
+        pace = Pace(context, is_quick=not exact and len(axes) <= 3)
+        weight_column = None if weights is None else Column.of(weights)
+        filling.fill(cells, pace, [*map(Column.of, samples)], weight_column)
+    return cells
 
 
 def _check_integer_sums(weights: NDArray[Any]) -> None:
@@ -127,7 +121,7 @@ def _check_integer_sums(weights: NDArray[Any]) -> None:
 
 
 def _histogram(
-    context: Handle, exact: bool, a: Any, bins: Any, limits: Any, density: Any, weights: Any
+    context: Context, exact: bool, a: Any, bins: Any, limits: Any, density: Any, weights: Any
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     _refuse_foreign(bins)
     samples = _engine_array(a)
@@ -135,11 +129,14 @@ def _histogram(
     whole = weights is not None and weights.dtype.kind != "f"
     if whole:
         _check_integer_sums(weights)
-    edges = histogram_edges(context, samples, bins, limits, weights is not None)
-    cells = _tally(context, [engine_axis(edges, samples.dtype)], [samples], weights, exact)
-    if whole:
-        cells = cells.astype(np.int64)  # from which a narrow type wraps, as NumPy's sums do
-    cells = cells.astype(np.intp if weights is None else weights.dtype, copy=False)
+    edges, axis = histogram_edges(context, samples, bins, limits, weights is not None)
+    tally = _tally(context, [axis or engine_axis(edges, samples.dtype)], [samples], weights, exact)
+    if weights is None:
+        cells: NDArray[Any] = tally.counts()
+    else:
+        # From int64 a narrow type wraps, as NumPy's sums do.
+        cells = tally.values().astype(np.int64) if whole else tally.values()
+        cells = cells.astype(weights.dtype, copy=False)
     return (cells / np.diff(edges).astype(float) / cells.sum() if density else cells), edges
 
 
@@ -168,6 +165,8 @@ def _coordinates(sample: Any) -> list[NDArray[Any]]:
     """One array for each axis. NumPy would stack a list of columns; here they stay apart."""
     if isinstance(sample, (list, tuple)) and sample and hasattr(sample[0], "__len__"):
         columns = [_engine_array(part) for part in sample]
+    elif hasattr(sample, "_mask") and np.ma.is_masked(sample):
+        raise LeftToNumPy("NumPy heeds a mask in its own way")
     else:
         array = _engine_array(sample)
         columns = list(array.T) if array.ndim == 2 and hasattr(sample, "shape") else [array]
@@ -193,20 +192,20 @@ def _for_each_axis(value: Any, rank: int) -> list[Any]:
 
 
 def _histogramdd(
-    context: Handle, exact: bool, sample: Any, bins: Any, limits: Any, density: Any, weights: Any
+    context: Context, exact: bool, sample: Any, bins: Any, limits: Any, density: Any, weights: Any
 ) -> tuple[NDArray[np.float64], list[NDArray[Any]]]:
     columns = _coordinates(sample)
     weights = _weights_for(columns[0], weights)
     # Stacking promotes the types two at a time, which result_type() does not.
     dtype, rank = functools.reduce(np.promote_types, [x.dtype for x in columns]), len(columns)
     per_axis = zip(columns, _for_each_axis(bins, rank), _for_each_axis(limits, rank))
-    edges = [histogramdd_edges(context, x, dtype, n, span) for x, n, span in per_axis]
-    axes = [engine_axis(axis_edges, x.dtype) for axis_edges, x in zip(edges, columns)]
-    shape = [axis.bins for axis in axes]
+    found = [histogramdd_edges(context, x, dtype, n, span) for x, n, span in per_axis]
+    edges = [axis_edges for axis_edges, _ in found]
+    axes = [axis or engine_axis(it, x.dtype) for (it, axis), x in zip(found, columns)]
+    shape = [len(axis_edges) - 1 for axis_edges in edges]
     if math.prod(shape) > c.MAX_DENSE_CELLS:
         raise LeftToNumPy("there are too many cells")
-    cells = _tally(context, axes, columns, weights, exact)
-    cells = cells.astype(np.float64, copy=False).reshape(shape)
+    cells = _tally(context, axes, columns, weights, exact).values().reshape(shape)
     if density:
         total = cells.sum()
         for widths in np.ix_(*map(np.diff, edges)):
@@ -232,7 +231,7 @@ def histogramdd(
 
 
 def _histogram2d(
-    context: Handle, exact: bool, x: Any, y: Any, bins: Any, *others: Any
+    context: Context, exact: bool, x: Any, y: Any, bins: Any, *others: Any
 ) -> tuple[NDArray[np.float64], NDArray[Any], NDArray[Any]]:
     _refuse_foreign(bins)
     if isinstance(bins, Sized) and getattr(bins, "ndim", None) != 0 and len(bins) not in (1, 2):
@@ -259,21 +258,22 @@ def histogram2d(
     return _engine_or_numpy(_histogram2d, np.histogram2d, arguments, device, exact)
 
 
-def _bincount(context: Handle, exact: bool, x: Any, weights: Any, minlength: Any) -> NDArray[Any]:
+def _bincount(context: Context, exact: bool, x: Any, weights: Any, minlength: Any) -> NDArray[Any]:
     samples = _engine_array(x)
     weights = _weights_for(samples, weights)
     if samples.ndim != 1 or samples.dtype.kind == "f":
         raise LeftToNumPy("the samples are not a list of integers")
     if not samples.size:
         return np.bincount(x, weights, minlength)
-    # NumPy decides which types, and which values of minlength, it accepts.
-    least_bins = len(np.bincount(np.zeros(1, samples.dtype), minlength=minlength))
-    lo, hi = map(int, extremes(context, samples))
-    bins = max(hi + 1, least_bins)
+    if type(minlength) is not int or minlength < 0 or samples.dtype.char in "LQ":
+        # NumPy decides which types, and which values of minlength, it accepts.
+        minlength = len(np.bincount(np.zeros(1, samples.dtype), minlength=minlength))
+    _, lo, hi = finite_range(context, samples)
+    bins = max(int(hi) + 1, minlength)
     if lo < 0 or bins > c.MAX_BINS:
         raise LeftToNumPy("a sample is negative or too large")
-    cells = _tally(context, [c.Axis(c.AXIS_INTEGER, bins, 0, bins - 1)], [samples], weights, exact)
-    return cells if weights is not None else cells.astype(np.intp, copy=False)
+    cells = _tally(context, [(c.AXIS_INTEGER, bins, 0, bins - 1)], [samples], weights, exact)
+    return cells.counts() if weights is None else cells.values()
 
 
 def bincount(
@@ -287,6 +287,7 @@ def bincount(
 ) -> NDArray[Any]:
     """As `numpy.bincount`. `device` and `exact` are as in `histogram`."""
     if device is None and not exact and type(x) is np.ndarray and x.size < BINCOUNT_LEAST_ROWS:
-        return np.bincount(x, weights, minlength)
+        return np.bincount(x, weights=weights, minlength=minlength)
     exact = exact and weights is not None
-    return _engine_or_numpy(_bincount, np.bincount, (x, weights, minlength), device, exact)
+    arguments = x, weights, minlength
+    return _engine_or_numpy(_bincount, np.bincount, arguments, device, exact, _BINCOUNT_KEYWORDS)

@@ -6,7 +6,7 @@ import os
 import threading
 import weakref
 
-from ._handles import Cells
+from .handles import Cells
 
 
 class Guard:
@@ -15,18 +15,24 @@ class Guard:
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
         self.lock = threading.RLock()
-        self.damage: str | None = None
+        self.forked_in_use = False
         _guards.add(self)
 
     def __enter__(self) -> Cells:
         self.lock.acquire()
-        if damage := self.damage:
+        if self.forked_in_use or self.cells.rows_to_follow:
             self.lock.release()
-            raise RuntimeError(damage)
+            raise RuntimeError(FORKED_IN_USE if self.forked_in_use else STOPPED)
         return self.cells
 
     def __exit__(self, *_exception: object) -> None:
         self.lock.release()
+
+    def reset(self) -> None:
+        with self.lock:
+            if self.forked_in_use:
+                raise RuntimeError(FORKED_IN_USE)
+            self.cells.reset()
 
 
 def _after_fork() -> None:
@@ -36,9 +42,10 @@ def _after_fork() -> None:
             guard.lock.release()
         else:
             guard.lock = threading.RLock()
-            guard.damage = FORKED_IN_USE
+            guard.forked_in_use = True
 
 
+STOPPED = "a fill stopped part way; reset() the histogram"
 FORKED_IN_USE = "another thread was using this histogram when the process forked; make a new one"
 _guards: weakref.WeakSet[Guard] = weakref.WeakSet()
 os.register_at_fork(after_in_child=_after_fork)

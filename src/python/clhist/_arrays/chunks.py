@@ -1,0 +1,70 @@
+"""The one form that every array is given: its type and shape, and chunks with their nulls."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Decoded:
+    """A 1-D array that is stored in another form, such as bits. Slicing it decodes those rows."""
+
+    def __init__(self, rows: int, decode: Callable[[slice], NDArray[Any]]) -> None:
+        self.size, self._decode = rows, decode
+
+    def __getitem__(self, rows: slice) -> NDArray[Any]:
+        return self._decode(rows)
+
+
+class Chunk(NamedTuple):
+    values: NDArray[Any] | Decoded  # anything, where they are absent
+    absent: NDArray[np.bool_] | Decoded | None = None
+
+
+class Column(NamedTuple):
+    """Only a 1-D column has several chunks, or decoded ones. None is empty but an only one."""
+
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]
+    chunks: list[Chunk]
+
+    @staticmethod
+    def of(array: NDArray[Any], absent: NDArray[np.bool_] | None = None) -> Column:
+        return Column(array.dtype, array.shape, [Chunk(array, absent)])
+
+    @staticmethod
+    def coded(table: NDArray[Any], codes: NDArray[Any]) -> Column:
+        """The entries of `table` at these positions. A negative one is a null."""
+        values = Decoded(len(codes), lambda rows: table[codes[rows]])
+        absent = Decoded(len(codes), lambda rows: codes[rows] < 0)
+        return Column(table.dtype, codes.shape, [Chunk(values, absent)])
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def has_nulls(self) -> bool:
+        """Or at least the room for them."""
+        return any(chunk.absent is not None for chunk in self.chunks)
+
+    @property
+    def plain(self) -> NDArray[Any] | None:
+        """The column as a NumPy array, if it is one and has no nulls."""
+        values, absent = self.chunks[0]
+        is_plain = absent is None and len(self.chunks) == 1
+        return values if is_plain and isinstance(values, np.ndarray) else None
+
+    def joined(self) -> NDArray[Any]:
+        """A copy of all the values."""
+        return np.concatenate([values[:] for values, _ in self.chunks])
+
+    def changed(self, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Column:
+        """Another view of a column that is one NumPy array, with or without a mask."""
+        ((values, absent),) = self.chunks
+        assert isinstance(values, np.ndarray) and not isinstance(absent, Decoded)
+        return Column.of(change(values), None if absent is None else change(absent))

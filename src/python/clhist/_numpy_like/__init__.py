@@ -1,0 +1,1 @@
+"""The replacements for NumPy's histogram functions, and the edges that NumPy would make."""
