@@ -31,30 +31,44 @@ escape_spaces = $(subst $(space),\$(space),$(1))
 refresh_loader = if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ] && \
     grep -qsxF '$(LIBDIR)' /etc/ld.so.conf /etc/ld.so.conf.d/*; then /sbin/ldconfig; fi
 
+# $(call install_library,NAME,SONAME)
+define install_library
+$(call install_files,644,$(BUILD)/lib$(1).a $(BUILD)/lib$(1).so.$(VERSION),$(LIBDIR))
+ln -sf lib$(1).so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(2)'
+ln -sf $(2) '$(DESTDIR)$(LIBDIR)/lib$(1).so'
+endef
+
+# $(call install_pkg_config,PACKAGE,its own lines, each in quotes)
+define install_pkg_config
+printf '%s\n' 'prefix=$(call escape_spaces,$(PREFIX))' \
+    'libdir=$(call escape_spaces,$(subst $(PREFIX)/,$${prefix}/,$(LIBDIR)))' \
+    'includedir=$(call escape_spaces,$(subst $(PREFIX)/,$${prefix}/,$(INCLUDEDIR)))' '' \
+    'Name: $(1)' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' $(2) \
+    > '$(DESTDIR)$(LIBDIR)/pkgconfig/$(1).pc'
+chmod 644 '$(DESTDIR)$(LIBDIR)/pkgconfig/$(1).pc'
+endef
+
 install: all $(BUILD)/clhist
 	$(call install_files,755,$(BUILD)/clhist $(if $(filter 1,$(WITH_MPI)),$(BUILD)/clhist-mpi),$(BINDIR))
-	$(call install_files,644,$(STATIC_LIBRARY) $(SHARED_LIBRARY),$(LIBDIR))
-	ln -sf $(notdir $(SHARED_LIBRARY)) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
-	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libclhist.so'
+	$(call install_library,clhist,$(SONAME))
+	$(call install_library,clhist_io,$(IO_SONAME))
 	$(call install_files,644,$(HEADERS),$(INCLUDEDIR))
 	$(if $(KERNEL_SOURCES),$(call install_files,644,$(KERNEL_SOURCES),$(DATADIR)/clhist/cl))
 	$(call install_files,644,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)
 	$(call install_files,644,$(BUILD)/clhist.1,$(MANDIR)/man1)
 	mkdir -p '$(DESTDIR)$(DATADIR)/bash-completion/completions' '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	$(INSTALL) -m 644 $(BUILD)/clhist.bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/clhist'
-	printf '%s\n' 'prefix=$(call escape_spaces,$(PREFIX))' \
-	    'libdir=$(call escape_spaces,$(subst $(PREFIX)/,$${prefix}/,$(LIBDIR)))' \
-	    'includedir=$(call escape_spaces,$(subst $(PREFIX)/,$${prefix}/,$(INCLUDEDIR)))' '' \
-	    'Name: clhist' 'Description: Exact histograms on any OpenCL device' 'Version: $(VERSION)' \
-	    'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lclhist' 'Libs.private: $(LIBRARY_LIBS)' \
-	    > '$(DESTDIR)$(LIBDIR)/pkgconfig/clhist.pc'
-	chmod 644 '$(DESTDIR)$(LIBDIR)/pkgconfig/clhist.pc'
+	$(call install_pkg_config,clhist,'Description: Exact histograms on any OpenCL device' \
+	    'Libs: -L$${libdir} -lclhist' 'Libs.private: $(LIBRARY_LIBS)')
+	$(call install_pkg_config,clhist-io,'Description: Saved results of clhist' 'Requires: clhist' \
+	    'Libs: -L$${libdir} -lclhist_io' 'Libs.private: $(IO_LIBRARY_LIBS)')
 	@$(refresh_loader)
 
 uninstall:
 	$(call remove_files,clhist clhist-mpi,$(BINDIR))
 	$(call remove_files,$(STATIC_LIBRARY) $(SHARED_LIBRARY) $(SONAME) libclhist.so,$(LIBDIR))
-	$(call remove_files,clhist.pc,$(LIBDIR)/pkgconfig)
+	$(call remove_files,$(STATIC_IO_LIBRARY) $(SHARED_IO_LIBRARY) $(IO_SONAME) libclhist_io.so,$(LIBDIR))
+	$(call remove_files,clhist.pc clhist-io.pc,$(LIBDIR)/pkgconfig)
 	$(call remove_files,$(HEADERS),$(INCLUDEDIR))
 	$(call remove_files,$(KERNEL_SOURCES),$(DATADIR)/clhist/cl)
 	$(call remove_files,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)

@@ -3,8 +3,9 @@
 #include "cli/commands/commands.h"
 #include "cli/options/help.h"
 #include "cli/options/parse.h"
+#include "cli/options/remedies.h"
 #include "cli/options/suggest.h"
-#include "cli/remedies.h"
+#include "io/write/file.h"
 
 #include <unistd.h>
 
@@ -52,6 +53,7 @@ static void suit_team(cli_options *options, const team *members) {
 }
 
 bool cli_run(int argc, char **argv, const team *members, failure *error) {
+    output_files_handle_signals();
     cli_options options;
     bool ok = options_parse(argc, argv, !isatty(STDIN_FILENO), &options, error);
     if (members)

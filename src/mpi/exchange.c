@@ -1,22 +1,15 @@
-/* Everything travels as bytes, so the machines must be of one architecture. An error within MPI
- * ends the job, as is MPI's default. */
+/* Ranges travel as they lie in memory, so the machines must be of one architecture. An error within
+ * MPI ends the job, as is MPI's default. */
 #include "mpi/exchange.h"
 
 #include "mpi/world.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
     MESSAGE_SIZE = 1 << 30, /* MPI counts in int */
     TAG = 0
 };
-
-/* A state without its arrays, which follow it: the keys and then each accumulator. */
-typedef struct envelope {
-    clhist_state state;
-    char names[CLHIST_MAX_ACCUMULATORS][8];
-} envelope;
 
 static void merge_ranges(void *from, void *into, int *count, MPI_Datatype *type) {
     (void)type;
@@ -39,15 +32,6 @@ bool exchange_ranges(void *state, clhist_range *ranges, size_t count, failure *e
     return true;
 }
 
-static size_t keys_size(const clhist_state *state) {
-    return state->cells * clhist_type_size(state->key_type);
-}
-
-static size_t accumulator_size(const clhist_state *state, uint32_t index) {
-    const clhist_accumulator *accumulator = &state->accumulators[index];
-    return state->cells * accumulator->width * clhist_type_size(accumulator->type);
-}
-
 static int next_piece(size_t size, size_t done) {
     return size - done < MESSAGE_SIZE ? (int)(size - done) : MESSAGE_SIZE;
 }
@@ -65,43 +49,32 @@ static void receive_bytes(void *bytes, size_t size, int from) {
 }
 
 static bool send_histogram(clhist_histogram *histogram, int to, failure *error) {
-    envelope head = {.state = {.size = sizeof head.state}};
-    const clhist_state *state = &head.state;
-    if (!library_ok(clhist_histogram_export(histogram, &head.state), error))
+    uint64_t size;
+    if (!library_ok(clhist_histogram_serialize(histogram, NULL, 0, &size), error))
         return false;
-    for (uint32_t i = 0; i < state->accumulator_count; i++)
-        snprintf(head.names[i], sizeof head.names[i], "%s", state->accumulators[i].name);
-    send_bytes(&head, sizeof head, to);
-    send_bytes(state->keys, keys_size(state), to);
-    for (uint32_t i = 0; i < state->accumulator_count; i++)
-        send_bytes(state->accumulators[i].data, accumulator_size(state, i), to);
-    return true;
-}
-
-static bool receive_array(size_t size, int from, void **array, failure *error) {
-    *array = malloc(size + 1);
-    if (!*array)
-        return fail_memory(error);
-    receive_bytes(*array, size, from);
-    return true;
+    void *bytes = malloc(size);
+    bool ok = bytes ? library_ok(clhist_histogram_serialize(histogram, bytes, size, &size), error)
+                    : fail_memory(error);
+    if (ok) {
+        send_bytes(&size, sizeof size, to);
+        send_bytes(bytes, size, to);
+    }
+    free(bytes);
+    return ok;
 }
 
 static bool add_histogram(clhist_histogram *histogram, int from, failure *error) {
-    envelope head = {0};
-    clhist_state *state = &head.state;
-    void *keys = NULL, *arrays[CLHIST_MAX_ACCUMULATORS] = {0};
-    receive_bytes(&head, sizeof head, from);
-    bool ok = !state->key_type || receive_array(keys_size(state), from, &keys, error);
-    state->keys = keys;
-    for (uint32_t i = 0; ok && i < state->accumulator_count; i++) {
-        ok = receive_array(accumulator_size(state, i), from, &arrays[i], error);
-        state->accumulators[i].name = head.names[i];
-        state->accumulators[i].data = arrays[i];
-    }
-    ok = ok && library_ok(clhist_histogram_import(histogram, state), error);
-    free(keys);
-    for (uint32_t i = 0; i < CLHIST_MAX_ACCUMULATORS; i++)
-        free(arrays[i]);
+    uint64_t size = 0;
+    receive_bytes(&size, sizeof size, from);
+    void *bytes = malloc(size + 1);
+    if (!bytes)
+        return fail_memory(error);
+    receive_bytes(bytes, size, from);
+    clhist_histogram *part;
+    bool ok = library_ok(clhist_histogram_deserialize(NULL, bytes, size, &part), error);
+    free(bytes);
+    ok = ok && library_ok(clhist_histogram_merge(histogram, part), error);
+    clhist_histogram_destroy(part);
     return ok;
 }
 

@@ -20,3 +20,9 @@ def test_an_unlisted_nvidia_driver_gets_its_remedy(clhist, tmp_path, drivers, re
     run = clhist("--device", "gpu", "--dims", 1, status=3, env=env)
     assert "NVIDIA's OpenCL driver is installed" in run.err
     assert remedy in run.err
+
+
+def test_a_check_of_no_device_does_not_pass(clhist, tmp_path):
+    env = {"OCL_ICD_VENDORS": tmp_path, "OCL_ICD_FILENAMES": None}
+    assert "no OpenCL device" in clhist("devices", "--check", status=3, env=env).err
+    assert "add --check" in clhist("devices", "--device", "cpu", status=2).err

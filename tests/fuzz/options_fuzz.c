@@ -67,9 +67,10 @@ static void make_histogram(binning *grid, const cli_options *options) {
     clhist_histogram_options wanted = binning_options(grid, options);
     wanted.sparse = true;
     wanted.method = NULL;
-    clhist_histogram *histogram = NULL;
-    passes(binning_create(options, NULL, &wanted, grid->named.names, &histogram, &error), &error);
-    clhist_histogram_destroy(histogram);
+    result made = {0};
+    memcpy(made.names, grid->named.names, grid->named.rank * sizeof *made.names);
+    passes(binning_create(options, NULL, &wanted, &made, &error), &error);
+    clhist_histogram_destroy(made.histogram);
 }
 
 static void read_axes(const cli_options *options, uint32_t rank) {

@@ -1,6 +1,5 @@
 /* Loads any bytes as a saved result, and shows what loads in every text form. */
-#include "io/saved/json.h"
-#include "io/saved/load.h"
+#include "cli/options/saved.h"
 #include "io/write/csv.h"
 #include "plot/plot.h"
 #include "support/memory_file.h"
@@ -62,7 +61,7 @@ static void show(const result *shown) {
     if (!cells_read(shown, &cells, &error))
         return;
     csv_write(&cells, ',', nowhere, &error);
-    json_write(&cells, nowhere, &error);
+    clhist_io_write(shown->histogram, result_read_flags(shown), CLHIST_IO_JSON, nowhere, "nowhere");
     chart_write(&cells, &(plot_style){.log_scale = cells.totals.missing % 2}, nowhere, &error);
     cells_free(&cells);
 }
@@ -74,12 +73,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     mend_checksums(memcpy(bytes, data, size), size);
     memory_file file = memory_file_create(bytes, size);
     failure error = {0};
-    saved_result saved;
-    if (saved_result_load(file.path, &saved, &error))
-        show(&saved.result);
+    result saved;
+    if (saved_load(file.path, &saved, &error))
+        show(&saved);
     else if (error.status != STATUS_BAD_INPUT || !strstr(error.message, file.path))
         abort();
-    saved_result_free(&saved);
+    clhist_histogram_destroy(saved.histogram);
     close(file.descriptor);
     free(bytes);
     return 0;

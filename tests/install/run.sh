@@ -59,6 +59,26 @@ eval "flags=($(pkg-config --static --cflags --libs clhist))"
 $CC "$root/examples/count.c" "${flags[@]/#-lclhist/-l:libclhist.a}" -o count
 expect "$bins" ./count
 
+echo "saved results from C and C++, shared and static"
+clhist table.csv -b 2 -q -o table.npz
+adds_results() {
+    rm -f total.json
+    "$@" -o add_results
+    ./add_results table.npz table.npz total.json
+    expect $'x_lo,x_hi,count\n1,1.5,2\n1.5,2,4' clhist show total.json -q
+}
+eval "flags=($(pkg-config --cflags --libs clhist-io))"
+flags+=(-Wall -Wextra -Werror -pedantic "-Wl,-rpath,$prefix/lib")
+for compiler in "$CC -std=c99 -x c" "$CXX -std=c++11 -x c++"; do
+    # shellcheck disable=SC2086
+    adds_results $compiler "$root/examples/add_results.c" "${flags[@]}"
+done
+eval "flags=($(pkg-config --static --cflags --libs clhist-io))"
+flags=("${flags[@]/#-lclhist_io/-l:libclhist_io.a}")
+# shellcheck disable=SC2086
+adds_results $CC "$root/examples/add_results.c" "${flags[@]/#-lclhist/-l:libclhist.a}"
+rm table.npz total.json
+
 echo "the README's example is examples/count.c"
 # shellcheck disable=SC2016
 sed -n '/^```c$/,/^```$/{/^```$/q;/^```c$/!p}' "$root/README.md" | diff - "$root/examples/count.c"
@@ -85,7 +105,7 @@ expect "" find "$prefix" ! -type d
 echo "the source archive builds without the optional packages, and installs under DESTDIR"
 tar -xzf "$archive"
 "$MAKE" -s -j"$(nproc)" -C "clhist-$version" install BUILD=build CFLAGS=-O0 WERROR=1 \
-    WITH_{CAIRO,JANSSON,LIBZIP,ZLIB,ZSTD,HDF5,FAST_FLOAT,MPI}=0 DESTDIR="$work/stage" PREFIX=/opt/x
+    WITH_{CAIRO,JANSSON,LIBZIP,ZLIB,ZSTD,HDF5,MPI}=0 DESTDIR="$work/stage" PREFIX=/opt/x
 grep -qx 'prefix=/opt/x' "$work/stage/opt/x/lib/pkgconfig/clhist.pc"
 bare=$work/stage/opt/x/bin/clhist
 expect "$counts" "$bare" table.csv -b 2 -q -o table.json --format csv

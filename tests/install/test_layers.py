@@ -32,3 +32,8 @@ def test_a_part_includes_only_those_below_it(part):
 @pytest.mark.parametrize("part", ["lib/plan", "lib/core", "io", "plot"])
 def test_a_part_knows_nothing_of_opencl(part):
     assert [name for name, header in includes(part) if re.match("CL/|clhist_cl", header)] == []
+
+
+@pytest.mark.parametrize("part", ["cli", "plot", "mpi"])
+def test_saved_results_are_reached_through_their_library(part):
+    assert [name for name, header in includes(part) if header.startswith("io/saved/")] == []

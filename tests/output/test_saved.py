@@ -210,3 +210,48 @@ def test_writing_json_that_cannot_be_read_back_warns(clhist, tmp_path):
     assert "cannot read JSON of over 128 MiB" in run.err
     assert "limit of 128 MiB" in refusal(clhist, "large.json")
     (tmp_path / "large.json").unlink()
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"counts": [100, 200, 0, 0], "rows_in_range": 3},
+        {"counts": [0, 0, 0, 0]},
+        {"counts": [2**63 - 1, 2**63 - 1, 5, 0], "rows_in_range": 3},
+        {"rows_outside": -1},
+        {"rows_missing": -1},
+        {"rows_rejected": -1},
+        {"rows_outside": 2**63 - 1, "rows_missing": 2**63 - 1},
+    ],
+)
+def test_cells_and_totals_that_disagree_are_refused(clhist, tmp_path, changes):
+    totals = {name: value for name, value in changes.items() if name != "counts"}
+    arrays = {**np.load(VERSION_1 / "counts.npz"), **totals}
+    histogram = json.loads((VERSION_1 / "counts.json").read_text())["histogram"]
+    histogram["writer_info"]["clhist"].update(totals)
+    if "counts" in changes:
+        arrays["raw_count"] = np.array(changes["counts"], np.uint64)[:, None]
+        histogram["storage"]["values"] = changes["counts"]
+    np.savez(tmp_path / "r.npz", **arrays)
+    (tmp_path / "r.json").write_text(json.dumps({"histogram": histogram}))
+    for name in ("r.npz", "r.json"):
+        assert "not a valid saved result" in refusal(clhist, name)
+
+
+def test_a_merge_never_wraps(clhist, tmp_path):
+    counts = np.array([[2**62], [0], [0], [0]], np.uint64)
+    changes = {"raw_count": counts, "rows_in_range": 2**62}
+    np.savez(tmp_path / "r.npz", **{**np.load(VERSION_1 / "counts.npz"), **changes})
+    assert clhist("show", "r.npz").counts[0] == 2**62
+    run = clhist("merge", *["r.npz"] * 4, status=1)
+    assert "2^63" in run.err
+
+
+def test_edges_a_last_bit_apart_are_refused_with_the_cause(clhist):
+    clhist("a.csv", "-c", "x", "-b", "100", "-r", "0:1", "--rebin", "5", "-o", "a.npz")
+    clhist("b.csv", "-c", "x", "-b", "20", "-r", "0:1", "-o", "b.npz")
+    run = clhist("merge", "a.npz", "b.npz", status=1)
+    assert "round" in run.err
+    assert "--like a.npz" in run.err
+    clhist("b.csv", "-c", "x", "--like", "a.npz", "-o", "b.npz")
+    assert len(clhist("merge", "a.npz", "b.npz").counts) == 20

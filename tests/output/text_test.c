@@ -27,6 +27,8 @@ static void doubles_get_the_digits_that_they_need(void) {
         wrong += !agrees_with_printf(value) + !agrees_with_printf(nextafter(value, 0)) +
                  !agrees_with_printf(nextafter(value, INFINITY));
     }
+    for (int power = -1074; power < 1024; power++)
+        wrong += (power < 0 || power > 52) && !agrees_with_printf(ldexp(1, power));
     CU_ASSERT_EQUAL(wrong, 0);
     CU_ASSERT(agrees_with_printf(-0.0) && agrees_with_printf(-INFINITY));
 }

@@ -112,8 +112,7 @@ static bool settle_axes(job *work, const clhist_range *ranges, failure *error) {
 static bool read_binning(job *work, failure *error) {
     const cli_options *options = work->options;
     axis_names named = {options->dims ? (uint32_t)options->dims : 1, problem_axis_names()};
-    memcpy(work->made.names, named.names, named.rank * sizeof *named.names);
-    work->made.weight_name = options->weights ? "weight" : NULL;
+    work->grid.weight_name = options->weights ? "weight" : NULL;
     if (!binning_read(&work->grid, options, named, error))
         return false;
     clhist_histogram_options wanted = binning_options(&work->grid, options);
@@ -122,11 +121,10 @@ static bool read_binning(job *work, failure *error) {
 
 /* Tries the options on an empty histogram, for the sake of the messages. */
 static bool rehearse(const job *work, const problem *task, failure *error) {
-    result empty = work->made;
-    empty.histogram = NULL;
-    bool ok =
-        binning_create(work->options, NULL, &task->wanted, empty.names, &empty.histogram, error) &&
-        outputs_check(work->options, &empty, error);
+    result empty = {0};
+    memcpy(empty.names, problem_axis_names(), sizeof empty.names);
+    bool ok = binning_create(work->options, NULL, &task->wanted, &empty, error) &&
+              outputs_check(work->options, &empty, error);
     clhist_histogram_destroy(empty.histogram);
     return ok;
 }
@@ -167,7 +165,8 @@ static bool prepare(job *work, pass *current, clhist_type type, failure *error) 
 
 static void describe_cells(const problem *task, char *text, size_t capacity) {
     clhist_histogram_options made = {.size = sizeof made};
-    clhist_histogram_describe(task->serial.expected, &made);
+    if (clhist_histogram_describe(task->serial.expected, &made) != CLHIST_OK)
+        return;
     if (made.axes[0].kind == CLHIST_AXIS_DISTINCT) {
         text_append(text, capacity, "one for each distinct value");
         return;
@@ -248,8 +247,8 @@ static bool run_method(job *work, pass *current, chosen_method method, bool seri
     if (work->options->profile && (!serial || work->method_count == 0))
         profile_print(&measured.profile);
     clhist_histogram_destroy(work->made.histogram);
-    work->made.histogram = measured.histogram;
-    return !work->options->outdir || plot(work, current, method.name, error);
+    return result_set_histogram(&work->made, measured.histogram, error) &&
+           (!work->options->outdir || plot(work, current, method.name, error));
 }
 
 static bool run_pass(job *work, clhist_type type, failure *error) {

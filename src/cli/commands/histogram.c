@@ -39,8 +39,8 @@ static bool open_input(job *work, failure *error) {
         made->names[axis] = query_coordinate(asked, axis)->name;
         made->numbers[axis] = query_coordinate(asked, axis)->position + 1;
     }
-    made->weight_name = name_of(query_weights(asked));
-    made->value_name = name_of(query_values(asked));
+    work->grid.weight_name = name_of(query_weights(asked));
+    work->grid.value_name = name_of(query_values(asked));
     return binning_read(&work->grid, work->options, (axis_names){rank, made->names, made->numbers},
                         error);
 }
@@ -63,7 +63,7 @@ static bool next_batch(job *work, clhist_batch *batch, failure *error) {
 
 static bool create_histogram(const job *work, clhist_context *context,
                              const clhist_histogram_options *wanted, result *made, failure *error) {
-    return binning_create(work->options, context, wanted, made->names, &made->histogram, error) &&
+    return binning_create(work->options, context, wanted, made, error) &&
            (!writes(work) || outputs_check(work->options, made, error));
 }
 

@@ -1,8 +1,7 @@
 #include "cli/options/formats.h"
 
 #include "cli/options/arguments.h"
-#include "io/saved/json.h"
-#include "io/saved/npz.h"
+#include "cli/options/saved.h"
 #include "io/write/csv.h"
 
 #include <string.h>
@@ -17,21 +16,20 @@ static void write_csv_summaries(const output_format *format, const write_request
 }
 
 static bool write_saved(const output_format *format, const write_request *request, failure *error) {
-    if (format->variant)
-        return npz_write(request->cells, request->stream, request->path, error);
-    bool ok = json_write(request->cells, request->stream, error);
-    if (ok && ftello(request->stream) > JSON_MAX_SIZE)
+    clhist_io_format saved = (clhist_io_format)format->variant;
+    bool ok = saved_ok(clhist_io_write(request->shown->histogram, result_read_flags(request->shown),
+                                       saved, request->stream, request->path),
+                       error);
+    if (ok && saved == CLHIST_IO_JSON && ftello(request->stream) > CLHIST_IO_MAX_JSON_BYTES)
         fprintf(stderr,
                 "clhist: warning: show and merge cannot read JSON of over %d MiB; use .npz\n",
-                JSON_MAX_MEBIBYTES);
+                CLHIST_IO_MAX_JSON_BYTES >> 20);
     return ok;
 }
 
 static bool check_saved(const output_format *format, const result *shown, failure *error) {
-    if (format->variant || !shown)
-        return !format->variant || npz_available(error);
-    clhist_histogram_options options = result_options(shown);
-    return json_check_options(&options, error);
+    return saved_ok(
+        clhist_io_check(shown ? shown->histogram : NULL, (clhist_io_format)format->variant), error);
 }
 
 static void write_json_summaries(const output_format *format, const write_request *request) {
@@ -65,8 +63,8 @@ static const output_format formats[] = {
     /*       files  stdout cells */
     {"csv",   true,  true,  true,  ',',            write_csv,     write_csv_summaries},
     {"tsv",   true,  true,  true,  '\t',           write_csv,     write_csv_summaries},
-    {"json",  true,  true,  true,  0,              write_saved,   write_json_summaries, check_saved},
-    {"npz",   true,  false, true,  1,              write_saved,   NULL,                 check_saved},
+    {"json",  true,  true,  false, CLHIST_IO_JSON, write_saved,   write_json_summaries, check_saved},
+    {"npz",   true,  false, false, CLHIST_IO_NPZ,  write_saved,   NULL,                 check_saved},
     {"png",   true,  false, true,  PICTURE_PNG,    write_picture, NULL,                 check_picture},
     {"svg",   true,  false, true,  PICTURE_SVG,    write_picture, NULL,                 check_picture},
     {"pdf",   true,  false, true,  PICTURE_PDF,    write_picture, NULL,                 check_picture},

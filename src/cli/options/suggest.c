@@ -1,7 +1,7 @@
 #include "cli/options/suggest.h"
 
+#include "cli/options/saved.h"
 #include "cli/options/table.h"
-#include "io/saved/load.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -57,11 +57,11 @@ static const char *nearest_command(const char *typed) {
 }
 
 static bool is_saved_result(const char *path) {
-    saved_result saved;
+    result saved;
     failure unused;
-    if (!saved_result_load(path, &saved, &unused))
+    if (!saved_load(path, &saved, &unused))
         return false;
-    saved_result_free(&saved);
+    clhist_histogram_destroy(saved.histogram);
     return true;
 }
 

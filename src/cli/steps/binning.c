@@ -87,7 +87,7 @@ static bool read_axes(binning *grid, const cli_options *options, failure *error)
 
 /* Columns may be named otherwise than the saved axes, but must not have traded places. */
 static bool check_saved_order(const binning *grid, const cli_options *options, failure *error) {
-    const char *const *saved = grid->like.result.names, *const *names = grid->named.names;
+    const char *const *saved = grid->like.names, *const *names = grid->named.names;
     for (uint32_t axis = 0; axis < grid->named.rank; axis++)
         for (uint32_t other = 0; other < grid->named.rank; other++)
             if (strcmp(names[axis], saved[axis]) != 0 && strcmp(names[axis], saved[other]) == 0)
@@ -99,7 +99,7 @@ static bool check_saved_order(const binning *grid, const cli_options *options, f
 }
 
 static bool copy_saved_axes(binning *grid, const cli_options *options, failure *error) {
-    clhist_histogram_options saved = result_options(&grid->like.result);
+    clhist_histogram_options saved = grid->like.options;
     if (saved.rank != grid->named.rank)
         return fail_usage(error, "--like: %s has %u %s, not %u; %s", options->like, saved.rank,
                           saved.rank == 1 ? "axis" : "axes", grid->named.rank,
@@ -110,7 +110,7 @@ static bool copy_saved_axes(binning *grid, const cli_options *options, failure *
 }
 
 bool binning_load(binning *grid, const cli_options *options, failure *error) {
-    return !options->like || saved_result_load(options->like, &grid->like, error);
+    return !options->like || saved_load(options->like, &grid->like, error);
 }
 
 bool binning_read(binning *grid, const cli_options *options, axis_names named, failure *error) {
@@ -150,24 +150,11 @@ clhist_histogram_options binning_options(const binning *grid, const cli_options 
         .weighted = weighted,
         .variance = options->variance,
         .exact = options->exact,
-        .flow = options->flow || (options->like && result_options(&grid->like.result).flow),
+        .flow = options->flow || (options->like && grid->like.options.flow),
         .sparse = options->sparse || grid->axes[0].kind == CLHIST_AXIS_DISTINCT,
-        .method = options->method};
-}
-
-/* The first axis that the library refuses by itself, or the rank. */
-static uint32_t find_refused_axis(const clhist_histogram_options *wanted) {
-    uint32_t axis = 0;
-    for (; axis < wanted->rank; axis++) {
-        clhist_histogram_options alone = {
-            .size = sizeof alone, .rank = 1, .axes = &wanted->axes[axis], .sparse = true};
-        clhist_histogram *histogram = NULL;
-        clhist_status status = clhist_histogram_create(NULL, &alone, &histogram);
-        clhist_histogram_destroy(histogram);
-        if (status == CLHIST_ERROR_ARGUMENT || status == CLHIST_ERROR_TOO_LARGE)
-            break;
-    }
-    return axis;
+        .method = options->method,
+        .weight_name = grid->weight_name,
+        .value_name = grid->value_name};
 }
 
 static bool fail_size(const clhist_histogram_options *wanted, failure *error) {
@@ -189,18 +176,20 @@ bool binning_check_size(const cli_options *options, const clhist_histogram_optio
 }
 
 bool binning_create(const cli_options *options, clhist_context *context,
-                    const clhist_histogram_options *wanted, const char *const *names,
-                    clhist_histogram **histogram, failure *error) {
+                    const clhist_histogram_options *wanted, result *made, failure *error) {
+    made->histogram = NULL;
     if (!binning_check_size(options, wanted, error))
         return false;
-    clhist_status status = clhist_histogram_create(context, wanted, histogram);
+    clhist_axis_options axes[CLHIST_MAX_RANK];
+    clhist_histogram_options named = options_with_names(wanted, made->names, axes);
+    clhist_status status = clhist_histogram_create(context, &named, &made->histogram);
     if (library_ok(status, error))
-        return true;
+        return result_set_histogram(made, made->histogram, error);
     if (status != CLHIST_ERROR_ARGUMENT && status != CLHIST_ERROR_TOO_LARGE)
         return false;
-    uint32_t axis = find_refused_axis(wanted);
-    if (axis < wanted->rank)
-        return fail_usage(error, "'%s': %s%s", PRINTABLE(names[axis]), error->message,
+    int32_t axis = clhist_last_error_axis();
+    if (axis >= 0)
+        return fail_usage(error, "'%s': %s%s", PRINTABLE(made->names[axis]), error->message,
                           wanted->axes[axis].kind == CLHIST_AXIS_INTEGER
                               ? "; change --range, or count each distinct value with --unique"
                               : "");
@@ -216,5 +205,5 @@ void binning_free_edges(binning *grid) {
 
 void binning_free(binning *grid) {
     binning_free_edges(grid);
-    saved_result_free(&grid->like);
+    clhist_histogram_destroy(grid->like.histogram);
 }

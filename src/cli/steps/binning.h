@@ -4,14 +4,15 @@
 
 #include "cli/options/edges.h"
 #include "cli/options/per_axis.h"
-#include "io/saved/load.h"
+#include "cli/options/saved.h"
 
 /* Zero it first, and free it after a failure too. */
 typedef struct binning {
     axis_names named;
-    clhist_axis axes[CLHIST_MAX_RANK]; /* a limit that is still automatic is NaN */
+    const char *weight_name, *value_name; /* for the caller to set */
+    clhist_axis axes[CLHIST_MAX_RANK];    /* a limit that is still automatic is NaN */
     edge_list given[CLHIST_MAX_RANK];
-    saved_result like;
+    result like;
 } binning;
 
 /* Loads --like, if it was given. */
@@ -32,11 +33,11 @@ clhist_histogram_options binning_options(const binning *grid, const cli_options 
 bool binning_check_size(const cli_options *options, const clhist_histogram_options *wanted,
                         failure *error);
 
-/* As clhist_histogram_create(), but it refuses what would not fit in memory, and a failure names
- * the axis or the option that would help. */
+/* Creates the histogram of a result, with the names that this has for its axes. It refuses what
+ * would not fit in memory, and a failure names the axis or the option that would help. The caller
+ * destroys the histogram, after a failure too. */
 bool binning_create(const cli_options *options, clhist_context *context,
-                    const clhist_histogram_options *wanted, const char *const *names,
-                    clhist_histogram **histogram, failure *error);
+                    const clhist_histogram_options *wanted, result *made, failure *error);
 
 /* Undoes binning_read(), so that it can be called again. */
 void binning_free_edges(binning *grid);

@@ -1,8 +1,7 @@
 #include "cli/steps/memory.h"
 
+#include "cli/selftest/check/reference.h"
 #include "system/resources.h"
-
-#include <math.h>
 
 bool memory_check(double bytes, const char *what, failure *error) {
     if (bytes < 0x1p26)
@@ -13,31 +12,15 @@ bool memory_check(double bytes, const char *what, failure *error) {
                       bytes / 0x1p30, room / 0x1p30);
 }
 
-/* A cell's accumulators, and the values that are read from them. */
-static double cell_bytes(const clhist_histogram_options *wanted, bool checked) {
-    double bytes = wanted->variance ? 32 : 16;
-    if (wanted->statistic == CLHIST_STATISTIC_STD)
-        bytes = 80;
-    else if (wanted->exact || wanted->statistic == CLHIST_STATISTIC_MEAN)
-        bytes *= 2;
-    if (checked) /* the reference's sums are exact, and come with their error bounds */
-        bytes *= wanted->weighted || wanted->statistic ? 8 : 2.5;
-    return bytes + (wanted->sparse ? 80 : 0);
-}
-
 bool memory_check_histogram(const clhist_histogram_options *wanted, uint64_t rows, bool checked,
                             failure *error) {
-    double cells = 1, edges = 0;
-    for (const clhist_axis *axis = wanted->axes; axis < wanted->axes + wanted->rank; axis++) {
-        bool integer = axis->kind == CLHIST_AXIS_INTEGER;
-        /* fmax() counts one bin where a limit is not known yet. */
-        double bins = integer ? fmax(axis->hi - axis->lo + 1, 1) : (double)axis->bins;
-        cells *= axis->kind == CLHIST_AXIS_DISTINCT ? INFINITY : bins + 2 * wanted->flow;
-        edges += bins + 1;
-    }
-    if (wanted->sparse)
-        cells = fmin(cells, (double)rows);
-    return memory_check(
-        cells * cell_bytes(wanted, checked) + edges * (checked ? 24 : 8),
-        checked ? "the cells, their edges and their check" : "the cells and their edges", error);
+    double cells, bytes;
+    if (clhist_histogram_estimate(wanted, rows, &cells, &bytes) != CLHIST_OK)
+        return true; /* creating it says what is wrong */
+    /* The values are read, and so are the variances and the keys. */
+    bytes += cells * 8 * (1 + wanted->variance + wanted->sparse);
+    if (!checked)
+        return memory_check(bytes, "the cells and their edges", error);
+    return memory_check(bytes + reference_bytes(wanted, rows),
+                        "the cells, their edges and their check", error);
 }

@@ -1,6 +1,6 @@
 #include "cli/steps/reading.h"
 
-#include "cli/remedies.h"
+#include "cli/options/remedies.h"
 
 #include <stdio.h>
 #include <string.h>

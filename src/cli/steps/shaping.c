@@ -5,7 +5,7 @@
 #include "io/result/cells.h"
 
 static axis_names names_of(const result *shown) {
-    return (axis_names){result_options(shown).rank, shown->names, shown->numbers};
+    return (axis_names){shown->options.rank, shown->names, shown->numbers};
 }
 
 static bool project(const cli_options *options, shaped_result *shaped, failure *error) {
@@ -21,7 +21,7 @@ static bool project(const cli_options *options, shaped_result *shaped, failure *
 
 static bool rebin(const cli_options *options, shaped_result *shaped, failure *error) {
     axis_names names = names_of(&shaped->shown);
-    const clhist_axis *axes = result_options(&shaped->shown).axes;
+    const clhist_axis *axes = shaped->shown.options.axes;
     uint64_t factors[CLHIST_MAX_RANK];
     for (uint32_t axis = 0; axis < names.rank; axis++)
         factors[axis] = 1;
@@ -32,18 +32,16 @@ static bool rebin(const cli_options *options, shaped_result *shaped, failure *er
             return fail_usage(error, "--rebin: %llu does not divide the %llu bins of '%s'",
                               (unsigned long long)factors[axis],
                               (unsigned long long)axes[axis].bins, PRINTABLE(names.names[axis]));
-    if (!library_ok(clhist_histogram_rebin(shaped->shown.histogram, factors, &shaped->rebinned),
-                    error))
-        return false;
-    shaped->shown.histogram = shaped->rebinned;
-    return true;
+    return library_ok(clhist_histogram_rebin(shaped->shown.histogram, factors, &shaped->rebinned),
+                      error) &&
+           result_set_histogram(&shaped->shown, shaped->rebinned, error);
 }
 
 /* Asks the library whether the cells can be read this way, on a histogram of one cell. */
 static bool check_reading(const result *shown, failure *error) {
     if (!result_read_flags(shown))
         return true;
-    clhist_histogram_options binning = result_options(shown);
+    clhist_histogram_options binning = shown->options;
     clhist_axis axes[CLHIST_MAX_RANK];
     for (uint32_t i = 0; i < binning.rank; i++)
         axes[i] = binning.axes[i].edges ? (clhist_axis){.bins = 1, .hi = 1} : binning.axes[i];
@@ -54,6 +52,7 @@ static bool check_reading(const result *shown, failure *error) {
     empty.histogram = NULL;
     result_cells cells = {0};
     bool ok = library_ok(clhist_histogram_create(NULL, &binning, &empty.histogram), error) &&
+              result_set_histogram(&empty, empty.histogram, error) &&
               cells_read(&empty, &cells, error);
     cells_free(&cells);
     clhist_histogram_destroy(empty.histogram);
@@ -83,7 +82,7 @@ void shaping_free(shaped_result *shaped) {
 }
 
 static bool has_unit_bins(const result *shown) {
-    clhist_histogram_options options = result_options(shown);
+    clhist_histogram_options options = shown->options;
     for (const clhist_axis *axis = options.axes; axis < options.axes + options.rank; axis++)
         for (uint64_t i = 0; axis->edges && i < axis->bins; i++)
             if (axis->edges[i + 1] - axis->edges[i] != 1)

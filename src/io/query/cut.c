@@ -61,6 +61,11 @@ void cut_apply(const cut *limits, const block_column *column, uint64_t rows, uin
     case CLHIST_I8:
         KEEP_WITHIN(int8_t, lo, hi);
     case CLHIST_BOOL:
+        for (uint64_t row = 0; row < rows; row++) {
+            double value = data[(int64_t)row * stride] != 0;
+            kept[row] &= (value >= lo) & (value <= hi);
+        }
+        break;
     case CLHIST_U8:
         KEEP_WITHIN(uint8_t, lo, hi);
     case CLHIST_I16:

@@ -54,7 +54,7 @@ static bool read_places(result_cells *cells, failure *error) {
 }
 
 bool cells_read(const result *shown, result_cells *cells, failure *error) {
-    *cells = (result_cells){.shown = *shown, .options = result_options(shown)};
+    *cells = (result_cells){.shown = *shown, .options = shown->options};
     uint32_t flags = result_read_flags(shown);
     bool ok = library_ok(clhist_histogram_cells(shown->histogram, &cells->count), error) &&
               library_ok(clhist_histogram_totals(shown->histogram, &cells->totals), error) &&

@@ -5,10 +5,39 @@
 
 #include <stdio.h>
 
-clhist_histogram_options result_options(const result *shown) {
-    clhist_histogram_options options = {.size = sizeof options};
-    clhist_histogram_describe(shown->histogram, &options);
-    return options;
+static const char *const axis_numbers[CLHIST_MAX_RANK] = {
+    "1",  "2",  "3",  "4",  "5",  "6",  "7",  "8",  "9",  "10", "11", "12", "13", "14", "15", "16",
+    "17", "18", "19", "20", "21", "22", "23", "24", "25", "26", "27", "28", "29", "30", "31", "32"};
+
+bool result_set_histogram(result *shown, clhist_histogram *histogram, failure *error) {
+    shown->histogram = histogram;
+    shown->options = (clhist_histogram_options){.size = sizeof shown->options};
+    if (!library_ok(clhist_histogram_describe(histogram, &shown->options), error))
+        return false;
+    for (uint32_t i = 0; i < shown->options.rank; i++) {
+        clhist_axis_options axis = {.size = sizeof axis};
+        if (!library_ok(clhist_histogram_describe_axis(histogram, i, &axis), error))
+            return false;
+        shown->names[i] = axis.name ? axis.name : axis_numbers[i];
+    }
+    return true;
+}
+
+clhist_histogram_options options_with_names(const clhist_histogram_options *options,
+                                            const char *const *names,
+                                            clhist_axis_options named[CLHIST_MAX_RANK]) {
+    for (uint32_t i = 0; i < options->rank; i++)
+        named[i] = (clhist_axis_options){sizeof *named, options->axes[i], names[i]};
+    clhist_histogram_options copy = *options;
+    copy.axes = NULL;
+    copy.axis_options = named;
+    return copy;
+}
+
+void result_set_read_flags(result *shown, uint32_t flags) {
+    shown->density = flags & CLHIST_READ_DENSITY;
+    shown->fraction = flags & CLHIST_READ_FRACTION;
+    shown->cumulative = flags & CLHIST_READ_CUMULATIVE;
 }
 
 uint32_t result_read_flags(const result *shown) {
@@ -18,7 +47,7 @@ uint32_t result_read_flags(const result *shown) {
 }
 
 const char *result_quantity(const result *shown) {
-    clhist_histogram_options options = result_options(shown);
+    clhist_histogram_options options = shown->options;
     if (shown->density || shown->fraction)
         return shown->density ? "density" : "fraction";
     if (options.statistic != CLHIST_STATISTIC_NONE)
@@ -27,8 +56,8 @@ const char *result_quantity(const result *shown) {
 }
 
 void result_describe_quantity(const result *shown, char text[RESULT_TEXT_SIZE]) {
-    clhist_histogram_options options = result_options(shown);
-    const char *column = options.statistic ? shown->value_name : shown->weight_name;
+    clhist_histogram_options options = shown->options;
+    const char *column = options.statistic ? options.value_name : options.weight_name;
     if (options.weighted && !options.statistic && !column)
         column = "weights";
     if (shown->density || shown->fraction)
@@ -62,21 +91,11 @@ bool result_project(const result *whole, const uint32_t *axes, uint32_t count, r
                     failure *error) {
     *projected = *whole;
     projected->histogram = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        projected->names[i] = whole->names[axes[i]];
+    for (uint32_t i = 0; i < count; i++)
         projected->numbers[i] = whole->numbers[axes[i]] ? whole->numbers[axes[i]] : axes[i] + 1;
-    }
-    return library_ok(
-        clhist_histogram_project(whole->histogram, axes, count, &projected->histogram), error);
-}
-
-const char *axis_kind_name(uint32_t kind) {
-    static const char *const names[] = {[CLHIST_AXIS_REGULAR] = "regular",
-                                        [CLHIST_AXIS_LOG] = "log",
-                                        [CLHIST_AXIS_INTEGER] = "integer",
-                                        [CLHIST_AXIS_EDGES] = "edges",
-                                        [CLHIST_AXIS_DISTINCT] = "distinct"};
-    return kind < sizeof names / sizeof *names ? names[kind] : NULL;
+    clhist_histogram *histogram;
+    return library_ok(clhist_histogram_project(whole->histogram, axes, count, &histogram), error) &&
+           result_set_histogram(projected, histogram, error);
 }
 
 const char *statistic_name(uint32_t statistic) {

@@ -1,4 +1,4 @@
-/* A histogram with what the command adds to it: names, and how its cells are to be shown. */
+/* A histogram, and how its cells are to be shown. */
 #ifndef IO_RESULT_RESULT_H
 #define IO_RESULT_RESULT_H
 
@@ -6,21 +6,26 @@
 
 #include <clhist.h>
 
-/* It borrows everything that it points to. */
+/* It borrows the histogram, and points into it. */
 typedef struct result {
     clhist_histogram *histogram;
-    const char *names[CLHIST_MAX_RANK]; /* one for each axis */
+    clhist_histogram_options options;   /* as the histogram describes itself */
+    const char *names[CLHIST_MAX_RANK]; /* of the axes; one that has none goes by its number */
     size_t numbers[CLHIST_MAX_RANK];    /* of the axes' columns in the input; 0 if unknown */
-    const char *weight_name;            /* NULL if there is none, or it is unknown */
-    const char *value_name;             /* of the column that the statistic is taken of; likewise */
     bool density, fraction, cumulative;
 } result;
 
-/* The histogram's options, valid as long as it is. */
-clhist_histogram_options result_options(const result *shown);
+/* Sets the histogram, even on failure, and takes the options and names from it. */
+bool result_set_histogram(result *shown, clhist_histogram *histogram, failure *error);
+
+/* The same options with these names on their axes, which are then in `named`. */
+clhist_histogram_options options_with_names(const clhist_histogram_options *options,
+                                            const char *const *names,
+                                            clhist_axis_options named[CLHIST_MAX_RANK]);
 
 /* The CLHIST_READ_ flags that give the cells as they are shown. */
 uint32_t result_read_flags(const result *shown);
+void result_set_read_flags(result *shown, uint32_t flags);
 
 /* "count", "sum", "density", "fraction" or the statistic's name. */
 const char *result_quantity(const result *shown);
@@ -38,8 +43,7 @@ void totals_describe(const clhist_totals *totals, bool complete, char text[RESUL
 bool result_project(const result *whole, const uint32_t *axes, uint32_t count, result *projected,
                     failure *error);
 
-/* Names as saved results spell them: "regular", "log"...; "none", "sum"... NULL past the last. */
-const char *axis_kind_name(uint32_t kind);
+/* "none", "sum"... NULL past the last. */
 const char *statistic_name(uint32_t statistic);
 
 #endif

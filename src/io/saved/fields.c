@@ -22,7 +22,7 @@ field_list fields_of(uint64_t version, result *shown, clhist_histogram_options *
                  {"rows_outside", &totals->outside},
                  {"rows_missing", &totals->missing},
                  {"rows_rejected", &totals->rejected}},
-        .texts = {{"weight_name", &shown->weight_name}, {"value_name", &shown->value_name}}};
+        .texts = {{"weight_name", &options->weight_name}, {"value_name", &options->value_name}}};
 }
 
 const char *raw_member_name(char name[MEMBER_NAME_SIZE], const clhist_accumulator *accumulator,
@@ -34,4 +34,19 @@ const char *raw_member_name(char name[MEMBER_NAME_SIZE], const clhist_accumulato
 const char *axis_member_name(char name[MEMBER_NAME_SIZE], const char *field, uint32_t axis) {
     snprintf(name, MEMBER_NAME_SIZE, "%s_%u", field, (unsigned)axis);
     return name;
+}
+
+const char *axis_kind_name(uint32_t kind) {
+    static const char *const names[] = {[CLHIST_AXIS_REGULAR] = "regular",
+                                        [CLHIST_AXIS_LOG] = "log",
+                                        [CLHIST_AXIS_INTEGER] = "integer",
+                                        [CLHIST_AXIS_EDGES] = "edges",
+                                        [CLHIST_AXIS_DISTINCT] = "distinct"};
+    return kind < sizeof names / sizeof *names ? names[kind] : NULL;
+}
+
+const char *saved_axis_name(const result *shown, uint32_t index) {
+    clhist_axis_options axis = {.size = sizeof axis};
+    clhist_histogram_describe_axis(shown->histogram, index, &axis);
+    return axis.name ? axis.name : "";
 }

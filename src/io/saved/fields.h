@@ -43,4 +43,10 @@ const char *raw_member_name(char name[MEMBER_NAME_SIZE], const clhist_accumulato
 /* Likewise for a field that each axis has: "edges_0", "edges_1"... */
 const char *axis_member_name(char name[MEMBER_NAME_SIZE], const char *field, uint32_t axis);
 
+/* "regular", "log"... NULL past the last. */
+const char *axis_kind_name(uint32_t kind);
+
+/* Empty if the axis has no name. */
+const char *saved_axis_name(const result *shown, uint32_t index);
+
 #endif

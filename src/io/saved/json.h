@@ -5,12 +5,11 @@
 #include "io/result/cells.h"
 #include "io/saved/loader.h"
 
-#include <stdio.h>
+#include <clhist_io.h>
 
 enum {
-    /* Of a file that is read back. The parser's tree takes many times the text's memory. */
-    JSON_MAX_MEBIBYTES = 128,
-    JSON_MAX_SIZE = JSON_MAX_MEBIBYTES << 20
+    JSON_MAX_SIZE = CLHIST_IO_MAX_JSON_BYTES, /* the parser's tree takes many times as much */
+    JSON_MAX_MEBIBYTES = JSON_MAX_SIZE >> 20
 };
 
 /* Whether JSON can carry a histogram with these options, as far as that can be told without its

@@ -63,7 +63,7 @@ static bool read_packed(json_reader *reader, const char *key, clhist_type type, 
     for (const char *next = text; *next; next++)
         *count += *next == ' ';
     result_loader *loader = reader->loader;
-    void *array = arena_allocate(&loader->arrays, *count, clhist_type_size(type), loader->error);
+    void *array = arena_allocate(&loader->memory, *count, clhist_type_size(type), loader->error);
     for (uint64_t i = 0; array && i < *count; i++) {
         size_t length = strcspn(text, " ");
         number value;
@@ -104,7 +104,7 @@ static bool read_axis(json_reader *reader, const json_t *object, uint32_t index)
     const void *edges = NULL;
     uint64_t count = 0;
     if (!read_string(reader, json_object_get(object, "metadata"), "name", &name) ||
-        !loader_keep_name(loader, name, &loader->saved->result.names[index]) ||
+        !loader_keep_name(loader, name, &loader->names[index]) ||
         !read_string(reader, reader->info, axis_member_name(key, "axis_kind", index), &kind) ||
         !loader_set_axis_kind(loader, index, kind) ||
         !read_packed(reader, axis_member_name(key, "edges", index), CLHIST_F64, &edges, &count))
@@ -149,7 +149,7 @@ static bool read_from_storage(json_reader *reader, clhist_accumulator *raw) {
     const char *key = strcmp(raw->name, "ww") == 0 ? "variances" : "values";
     const json_t *nested = find_storage(reader, key);
     void *array =
-        nested ? arena_allocate(&loader->arrays, loader->state.cells, 8, loader->error) : NULL;
+        nested ? arena_allocate(&loader->memory, loader->state.cells, 8, loader->error) : NULL;
     uint64_t cell = 0;
     raw->data = array;
     return array && (flatten(nested, raw->type, array, &cell) || fail_member(reader, key));
@@ -182,7 +182,7 @@ static bool read_histogram(json_reader *reader) {
     if (loader->options.sparse || loader->options.exact)
         return fail_invalid(loader, "JSON holds neither sparse cells nor exact sums");
     loader->state.cells = loader_dense_cells(loader);
-    bool apart = json_needs_raw(&loader->saved->result, &loader->options);
+    bool apart = json_needs_raw(&loader->shown, &loader->options);
     ok = loader_create(loader);
     for (uint32_t i = 0; ok && i < loader->state.accumulator_count; i++)
         ok = (apart ? read_from_info : read_from_storage)(reader, &loader->state.accumulators[i]);

@@ -98,6 +98,7 @@ static bool write_rounded(const result_cells *cells, const clhist_accumulator *s
     result_cells rounded;
     bool ok = library_ok(clhist_histogram_create(NULL, &options, &sums.histogram), error) &&
               library_ok(clhist_histogram_import(sums.histogram, &state), error) &&
+              result_set_histogram(&sums, sums.histogram, error) &&
               cells_read(&sums, &rounded, error);
     if (ok) {
         write_packed(key, CLHIST_F64, rounded.values, rounded.count, stream);
@@ -243,7 +244,8 @@ bool json_write(const result_cells *cells, FILE *stream, failure *error) {
         return false;
     fputs("{\n  \"histogram\": {\n    \"uhi_schema\": 1,\n    \"axes\": [\n", stream);
     for (uint32_t axis = 0; axis < options->rank; axis++) {
-        write_axis(&options->axes[axis], cells->shown.names[axis], options->flow, stream);
+        write_axis(&options->axes[axis], saved_axis_name(&cells->shown, axis), options->flow,
+                   stream);
         fputs(axis + 1 < options->rank ? ",\n" : "\n    ],\n", stream);
     }
     write_storage(cells, stream);

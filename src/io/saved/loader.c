@@ -26,8 +26,7 @@ static bool accepted(result_loader *loader, clhist_status status) {
 }
 
 field_list loader_fields(result_loader *loader) {
-    return fields_of(loader->version, &loader->saved->result, &loader->options,
-                     &loader->state.totals);
+    return fields_of(loader->version, &loader->shown, &loader->options, &loader->state.totals);
 }
 
 bool loader_set_version(result_loader *loader, uint64_t version) {
@@ -66,7 +65,7 @@ bool loader_set_axis_kind(result_loader *loader, uint32_t axis, const char *name
 
 bool loader_keep_name(result_loader *loader, const char *text, const char **name) {
     size_t size = strlen(text) + 1;
-    char *copy = arena_allocate(&loader->saved->names, size, 1, loader->error);
+    char *copy = arena_allocate(&loader->memory, size, 1, loader->error);
     if (copy)
         *name = memcpy(copy, text, size);
     return copy != NULL;
@@ -112,15 +111,20 @@ static void settle_axis(clhist_axis *axis) {
 }
 
 bool loader_create(result_loader *loader) {
-    if (loader->saved->result.density && loader->saved->result.fraction)
+    if (loader->shown.density && loader->shown.fraction)
         return fail_invalid(loader, "it is marked both as a density and as a fraction");
-    for (uint32_t axis = 0; axis < loader->options.rank; axis++)
+    for (uint32_t axis = 0; axis < loader->options.rank; axis++) {
         settle_axis(&loader->axes[axis]);
+        if (!loader->names[axis][0])
+            loader->names[axis] = NULL;
+    }
     loader->options.size = sizeof loader->options;
     loader->options.axes = loader->axes;
-    clhist_histogram **histogram = &loader->saved->result.histogram;
+    clhist_histogram **histogram = &loader->shown.histogram;
+    clhist_axis_options named[CLHIST_MAX_RANK];
+    clhist_histogram_options options = options_with_names(&loader->options, loader->names, named);
     clhist_state empty = {.size = sizeof empty};
-    if (!accepted(loader, clhist_histogram_create(NULL, &loader->options, histogram)) ||
+    if (!accepted(loader, clhist_histogram_create(loader->context, &options, histogram)) ||
         !accepted(loader, clhist_histogram_export(*histogram, &empty)))
         return false;
     loader->state.size = sizeof loader->state;
@@ -130,6 +134,5 @@ bool loader_create(result_loader *loader) {
 }
 
 bool loader_import(result_loader *loader) {
-    return accepted(loader,
-                    clhist_histogram_import(loader->saved->result.histogram, &loader->state));
+    return accepted(loader, clhist_histogram_import(loader->shown.histogram, &loader->state));
 }

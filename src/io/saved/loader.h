@@ -3,17 +3,19 @@
 #ifndef IO_SAVED_LOADER_H
 #define IO_SAVED_LOADER_H
 
+#include "io/result/arena.h"
 #include "io/saved/fields.h"
-#include "io/saved/load.h"
 
 typedef struct result_loader {
     const char *path; /* for messages */
     failure *error;
-    saved_result *saved;
-    arena arrays; /* lasts until the reading ends */
+    clhist_context *context;
+    result shown; /* the histogram, and how it was shown */
+    arena memory; /* lasts until the reading ends */
     uint64_t version;
     clhist_histogram_options options;
     clhist_axis axes[CLHIST_MAX_RANK]; /* the kind, and `bins` and `edges` for every kind */
+    const char *names[CLHIST_MAX_RANK];
     clhist_state state;
 } result_loader;
 
@@ -30,7 +32,7 @@ bool loader_set_rank(result_loader *loader, uint64_t rank);
 bool loader_set_statistic(result_loader *loader, const char *name);
 bool loader_set_axis_kind(result_loader *loader, uint32_t axis, const char *name);
 
-/* Points `*name` at a copy that lasts as long as the result. */
+/* Points `*name` at a copy that lasts until the reading ends. */
 bool loader_keep_name(result_loader *loader, const char *text, const char **name);
 
 /* Cells on an axis, and the product of these, or UINT64_MAX if that overflows. */

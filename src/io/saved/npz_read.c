@@ -58,7 +58,7 @@ static bool read_header(npz_reader *reader, zip_file_t *file, array_layout *head
         return false;
     if (size < sizeof prefix)
         return fail_invalid(loader, "an array's header is cut short");
-    char *bytes = arena_allocate(&loader->arrays, size, 1, loader->error);
+    char *bytes = arena_allocate(&loader->memory, size, 1, loader->error);
     return bytes && read_bytes(reader, file, bytes + sizeof prefix, size - sizeof prefix) &&
            npy_header_parse(memcpy(bytes, prefix, sizeof prefix), size, loader->path, header,
                             loader->error);
@@ -98,7 +98,7 @@ static void swap_bytes(uint8_t *bytes, uint64_t count, uint64_t unit) {
 static bool read_data(npz_reader *reader, zip_file_t *file, bool swapped, member *array) {
     result_loader *loader = reader->loader;
     uint64_t bytes = array->elements * array->size;
-    array->data = arena_allocate(&loader->arrays, bytes, 1, loader->error);
+    array->data = arena_allocate(&loader->memory, bytes, 1, loader->error);
     if (!array->data || !read_bytes(reader, file, array->data, bytes))
         return false;
     /* libzip compares the checksum when it meets the end. */
@@ -147,13 +147,13 @@ static bool read_flag(npz_reader *reader, const char *name, bool *value) {
     return true;
 }
 
-/* One element of an array of text, as UTF-8 that lasts as long as the result. */
+/* One element of an array of text, as UTF-8 that lasts until the reading ends. */
 static bool decode_text(npz_reader *reader, const member *array, uint64_t index,
                         const char **text) {
     result_loader *loader = reader->loader;
     uint64_t width = array->size / 4;
     const uint32_t *characters = (const uint32_t *)array->data + index * width;
-    char *end = arena_allocate(&loader->saved->names, array->size + 1, 1, loader->error);
+    char *end = arena_allocate(&loader->memory, array->size + 1, 1, loader->error);
     *text = end;
     for (uint64_t i = 0; end && i < width && characters[i]; i++) {
         if (characters[i] > 0x10FFFF)
@@ -219,7 +219,7 @@ static bool read_axes(npz_reader *reader) {
     bool ok = read_member(reader, &kinds);
     for (uint32_t axis = 0; ok && axis < loader->options.rank; axis++) {
         const char *kind = NULL;
-        ok = decode_text(reader, &names, axis, &loader->saved->result.names[axis]) &&
+        ok = decode_text(reader, &names, axis, &loader->names[axis]) &&
              decode_text(reader, &kinds, axis, &kind) && loader_set_axis_kind(loader, axis, kind) &&
              read_edges(reader, axis);
     }
@@ -234,7 +234,7 @@ static bool read_index(npz_reader *reader) {
     uint64_t cells = index.last_extent;
     if (cells > index.elements || cells * loader->options.rank != index.elements)
         return fail_invalid(loader, "'index' has the wrong shape");
-    uint64_t *keys = arena_allocate(&loader->arrays, cells, sizeof *keys, loader->error);
+    uint64_t *keys = arena_allocate(&loader->memory, cells, sizeof *keys, loader->error);
     const uint64_t *next = index.data;
     for (uint32_t axis = 0; keys && axis < loader->options.rank; axis++) {
         uint64_t extent = loader_axis_cells(loader, axis);

@@ -149,11 +149,13 @@ static bool add_description(npz_writer *writer, const result_cells *cells) {
     field_list fields =
         fields_of(format_version_of(&cells->shown), &copy.shown, &copy.options, &copy.totals);
     uint32_t rank = cells->options.rank;
-    const char *kinds[CLHIST_MAX_RANK];
-    for (uint32_t axis = 0; axis < rank; axis++)
+    const char *names[CLHIST_MAX_RANK], *kinds[CLHIST_MAX_RANK];
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        names[axis] = saved_axis_name(&cells->shown, axis);
         kinds[axis] = axis_kind_name(cells->options.axes[axis].kind);
+    }
     bool ok = add_integer(writer, "format_version", (int64_t)format_version_of(&cells->shown)) &&
-              add_texts(writer, "names", cells->shown.names, 1, rank) &&
+              add_texts(writer, "names", names, 1, rank) &&
               add_texts(writer, "axis_kinds", kinds, 1, rank) &&
               add_text(writer, "quantity", result_quantity(&cells->shown)) &&
               add_text(writer, "statistic", statistic_name(cells->options.statistic));

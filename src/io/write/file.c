@@ -24,6 +24,12 @@ static struct sigaction earlier_actions[GUARDED_COUNT];
 static output_file *pending;
 static pthread_t owner;
 
+static bool handles_signals;
+
+void output_files_handle_signals(void) {
+    handles_signals = true;
+}
+
 static void restore_actions(void) {
     for (size_t i = 0; i < GUARDED_COUNT; i++)
         sigaction(guarded[i], &earlier_actions[i], NULL);
@@ -62,14 +68,23 @@ static sigset_t block_signals(void) {
     return earlier;
 }
 
-/* Call it with the signals blocked. */
-static void forget_temporary(output_file *file) {
-    output_file **link = &pending;
-    while (*link != file)
-        link = &(*link)->next;
-    *link = file->next;
+/* Call these two with the signals blocked. */
+static void add_pending(output_file *file) {
     if (!pending)
-        restore_actions();
+        install_actions();
+    file->next = pending;
+    pending = file;
+}
+
+static void forget_temporary(output_file *file) {
+    if (handles_signals) {
+        output_file **link = &pending;
+        while (*link != file)
+            link = &(*link)->next;
+        *link = file->next;
+        if (!pending)
+            restore_actions();
+    }
     free(file->temporary);
     file->temporary = NULL;
 }
@@ -107,10 +122,8 @@ static int create_temporary(output_file *file) {
         if (!file->temporary)
             return -1;
         sigset_t mask = block_signals();
-        if (!pending)
-            install_actions();
-        file->next = pending;
-        pending = file;
+        if (handles_signals)
+            add_pending(file);
         int descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         int cause = errno;
         if (descriptor < 0)

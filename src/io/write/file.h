@@ -1,7 +1,5 @@
 /* Files that appear whole or not at all. Each is written under a hidden name in its folder, and
- * renamed when it is complete. A signal that ends the process first removes the hidden files.
- *
- * One thread at a time may have such files. */
+ * renamed when it is complete. */
 #ifndef IO_WRITE_FILE_H
 #define IO_WRITE_FILE_H
 
@@ -17,6 +15,10 @@ typedef struct output_file {
     char *temporary; /* NULL for a pipe or a device, which is written directly */
     struct output_file *next;
 } output_file;
+
+/* From now on, a signal that ends the process first removes the hidden files, and only one thread
+ * at a time may have such files. A program may ask for that; a library may not. */
+void output_files_handle_signals(void);
 
 /* Whether the file could be written, without touching it. */
 bool output_file_check(const char *path, failure *error);

@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define NUMBER_TEXT_SIZE 32
 
 /* Each writes a terminated string of under NUMBER_TEXT_SIZE bytes, and returns its length. */
@@ -15,5 +19,9 @@ size_t format_count(char *out, uint64_t value);
 
 /* With commas between the thousands, for people. */
 size_t format_grouped(char *out, uint64_t value);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

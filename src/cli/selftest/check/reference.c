@@ -27,20 +27,46 @@ static bool is_needed(const clhist_histogram_options *options, reference_sum sum
     }
 }
 
-bool reference_create(reference *serial, const clhist_histogram_options *options, failure *error) {
+static clhist_histogram_options expected_options(const clhist_histogram_options *options) {
     clhist_histogram_options wanted = *options;
     wanted.method = NULL;
     wanted.exact = options->exact || is_needed(options, SUM_ROWS);
+    return wanted;
+}
+
+static clhist_histogram_options sum_options(const clhist_histogram_options *options,
+                                            reference_sum sum) {
+    clhist_histogram_options wanted = expected_options(options);
+    wanted.statistic = CLHIST_STATISTIC_NONE;
+    wanted.weighted = true;
+    wanted.variance = false;
+    wanted.exact = sum == SUM_W; /* the only one whose terms can cancel */
+    return wanted;
+}
+
+/* With `arrays` of 8 bytes a cell that are read from it. */
+static double histogram_bytes(clhist_histogram_options options, uint64_t rows, int arrays) {
+    double cells = 0, bytes = 0;
+    clhist_histogram_estimate(&options, rows, &cells, &bytes);
+    return bytes + 8 * arrays * cells;
+}
+
+double reference_bytes(const clhist_histogram_options *options, uint64_t rows) {
+    double bytes = histogram_bytes(expected_options(options), rows, 2 + options->sparse);
+    for (reference_sum sum = 0; sum < SUM_KINDS; sum++)
+        if (is_needed(options, sum))
+            bytes += histogram_bytes(sum_options(options, sum), rows, 1);
+    return bytes;
+}
+
+bool reference_create(reference *serial, const clhist_histogram_options *options, failure *error) {
+    clhist_histogram_options wanted = expected_options(options);
     serial->statistic = options->statistic;
     serial->rank = options->rank;
     if (!library_ok(clhist_histogram_create(NULL, &wanted, &serial->expected), error))
         return false;
-
-    wanted.statistic = CLHIST_STATISTIC_NONE;
-    wanted.weighted = true;
-    wanted.variance = false;
     for (reference_sum sum = 0; sum < SUM_KINDS; sum++) {
-        wanted.exact = sum == SUM_W; /* the only one whose terms can cancel */
+        wanted = sum_options(options, sum);
         if (is_needed(options, sum) &&
             !library_ok(clhist_histogram_create(NULL, &wanted, &serial->sums[sum]), error))
             return false;

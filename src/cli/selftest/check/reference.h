@@ -22,6 +22,9 @@ typedef struct reference {
     uint32_t rank;
 } reference;
 
+/* About what a reference of this many rows takes, with all that a comparison reads from it. */
+double reference_bytes(const clhist_histogram_options *options, uint64_t rows);
+
 bool reference_create(reference *serial, const clhist_histogram_options *options, failure *error);
 bool reference_fill(reference *serial, const clhist_batch *batch, failure *error);
 void reference_free(reference *serial);

@@ -3,6 +3,7 @@
 #include "cli/selftest/check/compare.h"
 #include "cli/steps/context.h"
 #include "cli/steps/profile.h"
+#include "io/result/result.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,7 @@ const char *const outcome_names[OUTCOME_COUNT] = {"ok", "skipped", "failed", "wr
 typedef struct run {
     problem *task;
     const placed_samples *placed;
-    measurement *result;
+    measurement *measured;
     clhist_range ranges[CLHIST_MAX_RANK];
     clhist_summary *summaries;
     double build_seconds;
@@ -27,13 +28,13 @@ static bool accepted(run *state, clhist_status status, failure *error) {
 static bool find_ranges(run *state, failure *error) {
     double mark = seconds_now();
     bool ok = accepted(state, placed_ranges(state->placed, state->ranges), error);
-    state->result->range_seconds = clock_lap(&mark);
+    state->measured->range_seconds = clock_lap(&mark);
     return ok;
 }
 
 static bool run_histogram(void *data, failure *error) {
     run *state = data;
-    clhist_histogram *histogram = state->result->histogram;
+    clhist_histogram *histogram = state->measured->histogram;
     state->placed->samples->turn++;
     return accepted(state, clhist_histogram_reset(histogram), error) &&
            (!state->task->finds_ranges || find_ranges(state, error)) &&
@@ -82,42 +83,45 @@ static bool time_reading(clhist_histogram *histogram, double *seconds, failure *
 /* `moved` says that the last run was not on the device of the first. */
 static bool check_and_time(run *state, timing_rule rule, bool *moved, failure *error) {
     problem *task = state->task;
-    measurement *result = state->result;
+    measurement *measured = state->measured;
     clhist_profile first = {.size = sizeof first};
     bool ok = run_histogram(state, error) &&
               (!task->finds_ranges || compare_ranges(task, state->placed, state->ranges, error)) &&
-              compare_histogram(result->histogram, &task->serial, problem_axis_names(), error) &&
-              library_ok(clhist_histogram_profile(result->histogram, &first), error) &&
-              timing_repeat(run_histogram, state, rule, &result->times, error) &&
-              time_reading(result->histogram, &result->read_seconds, error) &&
-              library_ok(clhist_histogram_profile(result->histogram, &result->profile), error);
-    state->build_seconds += first.build_seconds + result->profile.build_seconds;
-    *moved = strcmp(first.device, result->profile.device) != 0;
+              compare_histogram(measured->histogram, &task->serial, problem_axis_names(), error) &&
+              library_ok(clhist_histogram_profile(measured->histogram, &first), error) &&
+              timing_repeat(run_histogram, state, rule, &measured->times, error) &&
+              time_reading(measured->histogram, &measured->read_seconds, error) &&
+              library_ok(clhist_histogram_profile(measured->histogram, &measured->profile), error);
+    state->build_seconds += first.build_seconds + measured->profile.build_seconds;
+    *moved = strcmp(first.device, measured->profile.device) != 0;
     return ok;
 }
 
 static bool measure_histogram(run *state, const char *method, timing_rule rule, failure *error) {
-    measurement *result = state->result;
-    clhist_histogram_options wanted = state->task->wanted;
+    measurement *measured = state->measured;
+    clhist_axis_options axes[CLHIST_MAX_RANK];
+    clhist_histogram_options wanted =
+        options_with_names(&state->task->wanted, problem_axis_names(), axes);
     wanted.method = method;
     bool moved = true;
     bool ok = accepted(
-        state, clhist_histogram_create(state->placed->context, &wanted, &result->histogram), error);
+        state, clhist_histogram_create(state->placed->context, &wanted, &measured->histogram),
+        error);
     /* "auto" moves to a device once that pays: from serial C to a CPU, and then to a GPU. */
     for (int attempt = 0; ok && moved && attempt < 3; attempt++)
         ok = check_and_time(state, rule, &moved, error);
-    result->profile.build_seconds = state->build_seconds;
+    measured->profile.build_seconds = state->build_seconds;
     return ok;
 }
 
 static bool measure_reduction(run *state, timing_rule rule, failure *error) {
     const problem *task = state->task;
-    measurement *result = state->result;
+    measurement *measured = state->measured;
     state->summaries = calloc(task->summary_count, sizeof *state->summaries);
     bool ok = (state->summaries || fail_memory(error)) && run_reduction(state, error) &&
               compare_summaries(state->summaries, task->summaries, task->summary_count, error) &&
-              timing_repeat(run_reduction, state, rule, &result->times, error);
-    context_name(state->placed->context, result->profile.device, sizeof result->profile.device);
+              timing_repeat(run_reduction, state, rule, &measured->times, error);
+    context_name(state->placed->context, measured->profile.device, sizeof measured->profile.device);
     free(state->summaries);
     return ok;
 }
@@ -128,16 +132,16 @@ static outcome outcome_of(const failure *reason) {
     return reason->status == STATUS_DEVICE ? OUTCOME_FAILED : OUTCOME_SKIPPED;
 }
 
-void measure_nothing(const failure *reason, measurement *result) {
-    *result = (measurement){.verdict = outcome_of(reason), .reason = *reason};
+void measure_nothing(const failure *reason, measurement *measured) {
+    *measured = (measurement){.verdict = outcome_of(reason), .reason = *reason};
 }
 
 void measure(problem *task, const placed_samples *placed, const char *method, timing_rule rule,
-             measurement *result) {
-    *result = (measurement){.profile = {.size = sizeof result->profile}};
-    run state = {.task = task, .placed = placed, .result = result};
-    bool ok = task->view.rank ? measure_reduction(&state, rule, &result->reason)
-                              : measure_histogram(&state, method, rule, &result->reason);
+             measurement *measured) {
+    *measured = (measurement){.profile = {.size = sizeof measured->profile}};
+    run state = {.task = task, .placed = placed, .measured = measured};
+    bool ok = task->view.rank ? measure_reduction(&state, rule, &measured->reason)
+                              : measure_histogram(&state, method, rule, &measured->reason);
     if (!ok)
-        result->verdict = state.unsupported ? OUTCOME_SKIPPED : outcome_of(&result->reason);
+        measured->verdict = state.unsupported ? OUTCOME_SKIPPED : outcome_of(&measured->reason);
 }

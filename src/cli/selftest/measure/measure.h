@@ -27,10 +27,10 @@ typedef struct measurement {
 
 /* `method` is NULL or "auto" for the planner's. */
 void measure(problem *task, const placed_samples *placed, const char *method, timing_rule rule,
-             measurement *result);
+             measurement *measured);
 
 /* The measurement of something that could not be set up. */
-void measure_nothing(const failure *reason, measurement *result);
+void measure_nothing(const failure *reason, measurement *measured);
 
 /* Finds the ranges through the samples' place, and compares them with the problem's. */
 bool measure_check_ranges(const problem *task, const placed_samples *placed, failure *error);

@@ -9,7 +9,7 @@ static bool is_half(const array_field *field) {
 
 clhist_type native_type(const array_field *field) {
     if (field->kind == 'b' && field->size == 1)
-        return CLHIST_U8;
+        return CLHIST_BOOL;
     return is_half(field) ? CLHIST_F32 : field->type;
 }
 

@@ -1,6 +1,6 @@
 /* The options that mend what the lower layers report. */
-#ifndef CLI_REMEDIES_H
-#define CLI_REMEDIES_H
+#ifndef CLI_OPTIONS_REMEDIES_H
+#define CLI_OPTIONS_REMEDIES_H
 
 #include "io/error.h"
 
