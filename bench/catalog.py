@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from . import cliffs, devices, files, package, reductions, workloads
+from . import cliffs, devices, files, first_calls, package, reductions, repeated_calls, workloads
 from .session import Row
 
-ROWS = [*workloads.ROWS, *package.ROWS, *reductions.ROWS, *cliffs.ROWS, *devices.ROWS, *files.ROWS]
+WHOLE_CALLS = sorted([*repeated_calls.ROWS, *first_calls.ROWS], key=lambda row: row.name)
+ROWS = [
+    *WHOLE_CALLS,
+    *workloads.ROWS,
+    *package.ROWS,
+    *reductions.ROWS,
+    *cliffs.ROWS,
+    *devices.ROWS,
+    *files.ROWS,
+]
 
 
 def select(names: list[str]) -> list[Row]:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from multiprocessing.connection import Connection
 from typing import Any
 
 import numpy as np
@@ -18,10 +16,11 @@ from clhist import DeviceError
 from clhist._engine import handles
 from clhist._engine import library as c
 
+from .cold import in_new_process
 from .data import HI, LO
 from .problem import Problem, Shape
 from .reference import Reference
-from .report import Line, milliseconds
+from .report import Line, listed
 from .session import Row, Session, Skipped, Variant, device_kinds
 from .timing import medians_in_turn
 from .workloads import F32, GPU
@@ -32,10 +31,6 @@ AUTO_BINS = 256
 # Closer together where the best device changes.
 AUTO_ROWS = [10**3, 10**4, 10**5, 10**6, 3 * 10**6, 10**7, 2 * 10**7, 4 * 10**7, 10**8, 10**9]
 BLOCK = 10**6  # the samples repeat after this many, so that the answer is quick to find
-
-
-def _listed(seconds: dict[str, float]) -> str:
-    return "; ".join(f"{name} {milliseconds(time)}" for name, time in seconds.items())
 
 
 def _fill_and_read(fill: Callable[[], None], cells: handles.Cells) -> None:
@@ -71,35 +66,21 @@ def _all_devices(session: Session) -> None:
                 seconds,
                 correct=correct,
                 target=1 / ALL_MOST_OVER_BEST,
-                notes=f"{_listed(seconds)}; ran on {cells['all'].profile().device.decode()}",
+                notes=f"{listed(seconds)}; ran on {cells['all'].profile().device.decode()}",
             )
         )
 
 
-def _count_from_cold(device: str, samples: NDArray[Any], pipe: Connection) -> None:
-    try:
-        start = time.perf_counter()
-        context = handles.open_context(device)
-        cells = handles.Cells(context.pointer, [(c.AXIS_REGULAR, AUTO_BINS, LO, HI)])
-        cells.fill([samples])
-        counts = cells.counts()
-        pipe.send((time.perf_counter() - start, counts, cells.profile().device.decode()))
-    except DeviceError as error:
-        pipe.send(error)
+def _count(device: str, samples: NDArray[Any]) -> tuple[float, NDArray[Any], str]:
+    start = time.perf_counter()
+    context = handles.open_context(device)
+    cells = handles.Cells(context.pointer, [(c.AXIS_REGULAR, AUTO_BINS, LO, HI)])
+    cells.fill([samples])
+    counts = cells.counts()
+    return time.perf_counter() - start, counts, cells.profile().device.decode()
 
 
-def _in_new_process(device: str, samples: NDArray[Any]) -> Any:
-    """A fork shares the samples, and starts OpenCL afresh because this process never does."""
-    processes = multiprocessing.get_context("fork")
-    receiver, sender = processes.Pipe(duplex=False)
-    child = processes.Process(target=_count_from_cold, args=(device, samples, sender))
-    child.start()
-    sender.close()
-    result = receiver.recv()
-    child.join()
-    if isinstance(result, Exception):
-        raise result
-    return result
+_in_new_process = partial(in_new_process, _count, cached=True)
 
 
 def _runs_from_cold(devices: list[str], samples: NDArray[Any]) -> dict[str, list[Any]]:
@@ -139,7 +120,7 @@ def _automatic_device(session: Session) -> None:
                 seconds,
                 correct=all((run[1] == expected).all() for each in runs.values() for run in each),
                 target=1 / AUTO_MOST_OVER_BEST,
-                notes=f"{_listed(seconds)}; ran on {runs['auto'][-1][2]}",
+                notes=f"{listed(seconds)}; ran on {runs['auto'][-1][2]}",
             )
         )
         # Serial C has no start-up to pay off, so once it is well behind it stays behind.

@@ -8,16 +8,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .cold import empty_caches
 from .report import Line
-from .session import Row, Session
-from .timing import median_seconds
+from .session import Row, Session, Skipped
+from .timing import median_seconds, medians_in_turn
 
 LO, HI = -3.7, 4.1
 RANGE = f"--range={LO}:{HI}"
@@ -33,12 +34,15 @@ print(*numpy.histogram(x, 64, ({LO}, {HI}))[0])
 
 @contextmanager
 def _scratch(session: Session) -> Iterator[Path]:
+    _command(session)  # before any large file is written
     with tempfile.TemporaryDirectory(dir=session.options.build) as folder:
         yield Path(folder)
 
 
 def _command(session: Session, *arguments: object) -> list[str]:
-    return [str(session.options.build / "clhist"), "-q", *map(str, arguments)]
+    if not (program := session.options.build / "clhist").exists():
+        raise Skipped("the command is not built")
+    return [str(program), "-q", *map(str, arguments)]
 
 
 def _counts(csv: bytes) -> NDArray[np.int64]:
@@ -102,13 +106,24 @@ def large_table(session: Session) -> None:
     session.report(Line.speed("F1", workload, seconds, peers, correct=correct, target=1.5))
 
 
-def _time_boost(path: Path, cores: int) -> float:
+def _boost(path: Path, cores: int) -> Callable[[], object]:
     import boost_histogram as bh
 
     axis = bh.axis.Regular(256, LO, HI, underflow=False, overflow=False)
-    return median_seconds(
-        lambda: bh.Histogram(axis, storage=bh.storage.Int64()).fill(np.load(path), threads=cores)
-    )
+    return lambda: bh.Histogram(axis, storage=bh.storage.Int64()).fill(np.load(path), threads=cores)
+
+
+def _time_cold(
+    command: Sequence[str], peers: dict[str, Callable[[], object]]
+) -> tuple[float, dict[str, float], bytes]:
+    outputs: list[bytes] = []
+
+    def run() -> None:
+        with empty_caches() as caches:
+            outputs.append(subprocess.check_output(command, env=os.environ | caches))
+
+    seconds, *theirs = medians_in_turn([run, *peers.values()], rounds=3)
+    return seconds, dict(zip(peers, theirs)), outputs[-1]
 
 
 def _normal_block(session: Session, kind: str) -> tuple[NDArray[np.floating], NDArray[np.int64]]:
@@ -125,12 +140,20 @@ def large_array(session: Session) -> None:
             with (path := folder / "large.npy").open("wb") as file:
                 np.save(file, np.tile(block, repeats))
                 os.fsync(file.fileno())
-            seconds, output = _time_command(_command(session, path, "-b", 256, RANGE))
+            command = _command(session, path, "-b", 256, RANGE)
             has_peer = _has_peer(session, "boost-histogram", "boost_histogram")
-            peers = {"load + boost": _time_boost(path, session.cores)} if has_peer else {}
-        correct = np.array_equal(_counts(output), counts * repeats)
-        workload = f"2 GB .npy, {kind}"
-        session.report(Line.speed("F2", workload, seconds, peers, correct=correct, target=3))
+            calls = {"load + boost": _boost(path, session.cores)} if has_peer else {}
+            warm, output = _time_command(command)
+            cold, peers, cold_output = _time_cold(command, calls)
+        for label, seconds, csv, target in [
+            ("", warm, output, 3),
+            (", kernel caches empty", cold, cold_output, 3.5),
+        ]:
+            correct = np.array_equal(_counts(csv), counts * repeats)
+            workload = f"2 GB .npy, {kind}{label}"
+            session.report(
+                Line.speed("F2", workload, seconds, peers, correct=correct, target=target)
+            )
 
 
 def small_table(session: Session) -> None:

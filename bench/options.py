@@ -58,9 +58,9 @@ def parse(arguments: list[str] | None = None) -> Options:
     add("rows", nargs="*", metavar="ROW", help="a row (G3) or a group (G); default: all")
     add("--list", dest="show_list", action="store_true", help="list the rows")
     build = os.environ.get("CLHIST_BUILD", ROOT / "build")
-    add("--build", type=Path, default=build, metavar="DIR", help="where libclhist.so is")
+    add("--build", type=Path, default=build, metavar="DIR", help="the build folder")
     add("--gpu", default="gpu", metavar="DEVICE", help="the device for the GPU rows")
-    add("--cpu", default="cpu", metavar="DEVICE", help="the device for the CPU rows")
+    add("--cpu", default="cpu", metavar="DEVICE", help="for the CPU rows, such as host")
     add(
         "--method",
         dest="methods",

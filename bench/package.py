@@ -43,7 +43,7 @@ def _large_call(session: Session, row: str, workload: Workload, distribution: st
     # NumPy adds weights in their own precision.
     tolerance = 1000 * float(np.finfo(workload.dtype).eps) if workload.shape.second else 0
     for mode in workload.modes:
-        cells = problem.create(Variant(problem.queue.context, "auto"), mode.exact)
+        cells = problem.create(Variant(problem.context, "auto"), mode.exact)
         engine = median_seconds(problem.runner(cells))
         call = _call(problem, clhist, device=session.options.cpu, exact=mode.exact)
         session.report(

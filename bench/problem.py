@@ -42,7 +42,7 @@ class Problem:
         self, session: Session, shape: Shape, source: Source, dtype: str, distribution: str
     ) -> None:
         self.session, self.shape, self.source, self.dtype = session, shape, source, dtype
-        self.queue = session.queue(source.side)
+        self.context = session.context(source.side)
         self.arrays = session.arrays
         count = session.scaled(source.count)
         self.rows = (
@@ -52,6 +52,10 @@ class Problem:
         self.second: Dataset | None = None
         if shape.second:
             self.second = session.dataset(Recipe(dtype, "weights", count))
+
+    @property
+    def queue(self) -> opencl.Queue:
+        return self.session.queue(self.source.side)
 
     def edges(self) -> Any:
         """Worked out here from their definition, as an array of `self.arrays`."""

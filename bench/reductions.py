@@ -69,7 +69,7 @@ def _sparse_memory(session: Session) -> None:
     samples *= HI - LO - 0.01
     samples += LO + 0.005
     axes = [(c.AXIS_REGULAR, SPARSE_BINS, LO, HI)] * SPARSE_RANK
-    cells = handles.Cells(session.queue("cpu").context.pointer, axes, sparse=True)
+    cells = handles.Cells(session.context("cpu").pointer, axes, sparse=True)
     cells.fill(list(samples))
     filled = cells.size()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024

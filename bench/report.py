@@ -16,6 +16,10 @@ def milliseconds(seconds: float) -> str:
     return f"{value:,.{decimals}f} ms"
 
 
+def listed(seconds: Mapping[str, float]) -> str:
+    return "; ".join(f"{name} {milliseconds(time)}" for name, time in seconds.items())
+
+
 @dataclass(frozen=True)
 class Line:
     row: str

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import platform
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from ctypes import c_uint32
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from clhist import DeviceError, UnsupportedError
+from clhist._devices import context_for
 from clhist._engine import library as c
 from clhist._engine.handles import Context
 
@@ -91,6 +92,11 @@ class Session:
     def scaled(self, rows: int) -> int:
         return max(1, rows // self.options.shrink)
 
+    def sizes(self, targets: Mapping[int, float]) -> dict[int, float]:
+        """Of a series of row counts, those that --shrink leaves. The first always stays."""
+        most = max(self.scaled(max(targets)), min(targets))
+        return {rows: target for rows, target in targets.items() if rows <= most}
+
     @contextmanager
     def attempt(self, what: str) -> Iterator[None]:
         """Reports a failure inside, and carries on after it."""
@@ -115,15 +121,25 @@ class Session:
     def _device_name(self, side: str) -> str:
         return {"gpu": self.options.gpu, "cpu": self.options.cpu}[side]
 
+    def _is_on_host(self, side: str) -> bool:
+        return self._device_name(side) in ("host", "serial")
+
+    def context(self, side: str) -> Context:
+        """For the "gpu" or the "cpu" rows."""
+        if not self._is_on_host(side):
+            return self.queue(side).context
+        self.note(f"{side.upper()} rows run on {self._device_name(side)}")
+        return context_for(self._device_name(side))
+
     def queue(self, side: str) -> Queue:
-        """The device for the "gpu" or the "cpu" rows."""
-        name = self._device_name(side)
+        """The OpenCL device for those rows. For rows on the host, it measures the read limit."""
+        name = "cpu" if self._is_on_host(side) else self._device_name(side)
         if name not in self._queues:
             if name in ("gpu", "cpu") and name not in device_kinds():
                 raise Skipped(f"there is no OpenCL {name.upper()} device")
             info = (queue := Queue(name)).info
             self.note(
-                f"{side.upper()} rows run on {info.name.decode()}: {info.platform.decode()}, "
+                f"The OpenCL {side.upper()} is {info.name.decode()}: {info.platform.decode()}, "
                 f"driver {info.driver.decode()}, {info.compute_units} compute units"
             )
             self._queues[name] = queue
@@ -131,13 +147,12 @@ class Session:
 
     def variants(self, side: str) -> list[Variant]:
         """The planner's choice or each forced method, in the plain context and each tuned one."""
-        queue = self.queue(side)
-        contexts: dict[str | None, Context] = {None: queue.context}
-        for tune in self.options.tunes:
+        contexts: dict[str | None, Context] = {None: self.context(side)}
+        for tune in [] if self._is_on_host(side) else self.options.tunes:
             try:
                 if (side, tune) not in self._tuned:
                     with _tuned(tune):
-                        self._tuned[side, tune] = queue.another_context()
+                        self._tuned[side, tune] = self.queue(side).another_context()
                 contexts[tune] = self._tuned[side, tune]
             except (ValueError, DeviceError) as error:
                 self.report(Note(f"--tune {tune}: {error}", failure=True))

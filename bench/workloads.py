@@ -38,7 +38,7 @@ class Workload:
         options = session.options
         if options.types and self.dtype not in options.types:
             return
-        session.queue(self.source.side)
+        session.context(self.source.side)
         if self.source.resident and options.wants_peer("CUB"):
             session.cub.start_build()
         for distribution in options.distributions or self.distributions:

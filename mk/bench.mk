@@ -1,4 +1,5 @@
 # `make bench` runs every row that this machine can; `make bench BENCH='G3 C --no-peers'` fewer.
+# `BENCH='C --cpu host'` runs the CPU's rows on the host back end, in place of OpenCL.
 
 BENCH ?=
 PEERS := $(if $(filter $(BUILD)/venv/installed,$(VENV)),$(BUILD)/venv/peers-installed)
@@ -8,5 +9,6 @@ $(BUILD)/venv/peers-installed: bench/requirements.txt $(VENV)
 	touch $@
 
 .PHONY: bench
-bench: all $(PEERS)
+bench: library extension $(PEERS)
+	@$(MAKE) --no-print-directory command || echo 'Without the command, the F rows are left out.'
 	$(PYTHON) -m bench --build $(BUILD) $(BENCH)

@@ -12,6 +12,7 @@ from bench.problem import Problem, Shape, Source
 from bench.reference import Reference
 from bench.report import Line
 from bench.session import Session
+from bench.whole_calls import Job
 
 ROOT = Path(__file__).parents[2]
 
@@ -27,6 +28,24 @@ def test_rows_go_on_after_a_failure(tmp_path):
     assert "0 wrong results; 2 failures" in done.stdout
     rows = [line.split(" | ") for line in table.read_text().splitlines() if ", normal" in line]
     assert [(row[0], row[3].split(" ")[0]) for row in rows] == [("| G2", ""), ("| C1", "NumPy")]
+
+
+def test_the_whole_calls_run_and_are_right():
+    arguments = ["H3", "H4", "H6", "--shrink", "1000", "--types", "float32", "--compact"]
+    done = subprocess.run(
+        [sys.executable, "-m", "bench", *arguments], cwd=ROOT, capture_output=True, text=True
+    )
+    assert "0 wrong results; 0 failures" in done.stdout, done.stdout + done.stderr
+    assert [done.stdout.count(f"\n{row}|") for row in arguments[:3]] == [1, 16, 2]
+
+
+@pytest.mark.parametrize("rank", [1, 2])
+def test_a_whole_call_with_one_misplaced_row_is_noticed(rank):
+    job, span = Job.make("float64", rank, 3000, 5, block=1000), (-1, 1)
+    cells = job.calls(Session(parse([]), print), numpy_alone=True)["NumPy"](span)
+    assert job.accepts(cells, span)
+    cells.flat[1:3] += np.array([1, -1])
+    assert not job.accepts(cells, span)
 
 
 @pytest.mark.parametrize(
