@@ -72,9 +72,12 @@ static bool open_file(input *in, size_t index, failure *error) {
     const input_options *options = &in->options;
     byte_stream *stream;
     const input_format *format;
-    return format_detect(options->files.paths[index], &options->read, options->files.count == 1,
-                         &stream, &format, error) &&
-           reader_open(format, stream, &options->read, &in->open, error);
+    reader *opened = NULL;
+    bool ok = format_detect(options->files.paths[index], &options->read, options->files.count == 1,
+                            &stream, &format, error) &&
+              reader_open(format, stream, &options->read, &opened, error);
+    in->open = opened;
+    return ok;
 }
 
 static void close_file(input *in) {

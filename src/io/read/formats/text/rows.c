@@ -199,8 +199,8 @@ size_t rows_whole_lines(const char *text, size_t size) {
     /* A '\r' at the very end may be half of a line end. */
     if (size > 0 && text[size - 1] == '\r')
         size--;
-    const char *feed = memrchr(text, '\n', size);
-    size_t whole = feed ? (size_t)(feed + 1 - text) : 0;
+    const char *newline = memrchr(text, '\n', size);
+    size_t whole = newline ? (size_t)(newline + 1 - text) : 0;
     const char *carriage = memrchr(text + whole, '\r', size - whole);
     return carriage ? (size_t)(carriage + 1 - text) : whole;
 }

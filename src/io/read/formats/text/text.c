@@ -1,4 +1,4 @@
-/* Gathers the parsed chunks of a text table into blocks. */
+/* The reader of text tables, which gathers their parsed chunks into blocks. */
 #include "io/read/formats/text/pipeline.h"
 
 #include <inttypes.h>
@@ -15,8 +15,7 @@ typedef struct text_reader {
     dialect form;
     chunk_plan plan;
     pipeline *chunks;
-    parsed_column
-        *columns; /* they keep their kinds from block to block, so that kernels are reused */
+    parsed_column *columns; /* their kinds last from block to block, so kernels are reused */
     buffer is_good;
     uint64_t rows_read;
     bool ended;
