@@ -117,6 +117,7 @@ static void a_file_cut_short_under_a_batch_is_an_error(void) {
     clhist_batch batch;
     CU_ASSERT_FATAL(one_query_next(&files, &batch, &error) && batch.rows == LARGE);
     CU_ASSERT_EQUAL(ftruncate(file.descriptor, 0), 0);
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a fatal assertion does not return. */
     CU_ASSERT_EQUAL(value_at(batch.coordinates, LARGE - 1), 0);
     CU_ASSERT_FALSE(one_query_next(&files, &batch, &error));
     CU_ASSERT_PTR_NOT_NULL(strstr(error.message, "changed while it was being read"));

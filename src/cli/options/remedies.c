@@ -15,8 +15,8 @@ static const char *const wordings[CAUSE_COUNT] = {
 
     /* Text tables */
     [CAUSE_AMBIGUOUS_DELIMITER] =
-        "%m. Give --delimiter , if its comma separates columns,\n--decimal , if it is a decimal "
-        "comma, or --decimal . if it groups thousands",
+        ("%m. Give --delimiter , if its comma separates columns,\n--decimal , if it is a decimal "
+         "comma, or --decimal . if it groups thousands"),
     [CAUSE_AMBIGUOUS_HEADER] = "%m; give --header or --no-header",
     [CAUSE_AMBIGUOUS_COMMA] =
         "%m: give --decimal , if that is a decimal comma, or --decimal . if it groups thousands",
