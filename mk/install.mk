@@ -10,6 +10,8 @@ INSTALL ?= install
 
 HEADERS := $(wildcard include/*.h)
 MANUAL := $(wildcard docs/*.md)
+KERNEL_FOLDERS := $(sort $(dir $(KERNEL_SOURCES)))
+kernels_in = $(wildcard $(1)*.h $(1)*.cl)
 GENERATED_HELP := $(BUILD)/clhist.1 $(BUILD)/clhist.bash
 
 .PHONY: install uninstall dist demo test-install test-docs
@@ -53,7 +55,7 @@ install: all $(BUILD)/clhist
 	$(call install_library,clhist,$(SONAME))
 	$(call install_library,clhist_io,$(IO_SONAME))
 	$(call install_files,644,$(HEADERS),$(INCLUDEDIR))
-	$(if $(KERNEL_SOURCES),$(call install_files,644,$(KERNEL_SOURCES),$(DATADIR)/clhist/cl))
+	$(foreach folder,$(KERNEL_FOLDERS),$(call install_files,644,$(call kernels_in,$(folder)),$(DATADIR)/clhist/$(folder)) &&) true
 	$(call install_files,644,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)
 	$(call install_files,644,$(BUILD)/clhist.1,$(MANDIR)/man1)
 	mkdir -p '$(DESTDIR)$(DATADIR)/bash-completion/completions' '$(DESTDIR)$(LIBDIR)/pkgconfig'
@@ -70,11 +72,11 @@ uninstall:
 	$(call remove_files,$(STATIC_IO_LIBRARY) $(SHARED_IO_LIBRARY) $(IO_SONAME) libclhist_io.so,$(LIBDIR))
 	$(call remove_files,clhist.pc clhist-io.pc,$(LIBDIR)/pkgconfig)
 	$(call remove_files,$(HEADERS),$(INCLUDEDIR))
-	$(call remove_files,$(KERNEL_SOURCES),$(DATADIR)/clhist/cl)
+	$(foreach folder,$(KERNEL_FOLDERS),$(call remove_files,$(call kernels_in,$(folder)),$(DATADIR)/clhist/$(folder));)
 	$(call remove_files,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)
 	$(call remove_files,clhist.1,$(MANDIR)/man1)
 	$(call remove_files,clhist,$(DATADIR)/bash-completion/completions)
-	for folder in clhist/cl clhist doc/clhist; do \
+	for folder in $(addprefix clhist/,$(filter-out cl/,$(KERNEL_FOLDERS))) clhist/cl clhist doc/clhist; do \
 	    rmdir '$(DESTDIR)$(DATADIR)'/$$folder 2>/dev/null || true; done
 	@$(refresh_loader)
 

@@ -4,7 +4,7 @@ SYSTEM_SOURCES := $(wildcard src/system/*.c)
 LIBRARY_SOURCES := $(SYSTEM_SOURCES) $(sort $(shell find src/lib -name '*.c'))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/embedded_kernels.o
 LIBRARY_LIBS := -lm -ldl -pthread
-KERNEL_SOURCES := $(sort $(wildcard cl/*.cl cl/*.h))
+KERNEL_SOURCES := $(sort $(wildcard cl/*.h cl/*/*.cl))
 
 SONAME := libclhist.so.0
 STATIC_LIBRARY := $(BUILD)/libclhist.a
@@ -20,7 +20,7 @@ $(BUILD)/embedded_kernels.c: tools/embed-kernels.sh $(KERNEL_SOURCES)
 	@mkdir -p $(@D)
 	$(call brief,$@)sh $^ > $@
 
-$(BUILD)/obj/embedded_kernels.o: $(BUILD)/embedded_kernels.c src/lib/backend/device/sources.h
+$(BUILD)/obj/embedded_kernels.o: $(BUILD)/embedded_kernels.c src/lib/backend/device/program/sources.h
 	@mkdir -p $(@D)
 	$(call brief,$<)$(CC) $(BASE_CFLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 

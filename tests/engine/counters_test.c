@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "api/histogram.h"
-#include "backend/device/shard_state.h"
+#include "backend/device/shard/state.h"
 #include "engine/expect.h"
 #include "engine/place.h"
 #include "support/suite.h"
@@ -25,12 +25,12 @@ static void preload(clhist_histogram *histogram, uint64_t extra) {
     ASSERT_OK(shard_settle(part));
     uint64_t bytes = state_bytes(part, part->state_cells);
     state_header *header = allocate(bytes, 1);
-    ASSERT_OK(device_read(part->device, part->state.memory, 0, bytes, header));
+    ASSERT_OK(buffer_read(part->queue, &part->state, 0, bytes, header));
     uint64_t *counts = (uint64_t *)(header + 1) + part->layout.offsets[0] / 2;
     for (uint64_t i = 0; i < part->state_cells; i++, counts += part->layout.words / 2)
         *counts += *counts ? extra : 0;
     header->totals[ROWS_SEEN] += extra;
-    ASSERT_OK(device_write(part->device, part->state.memory, 0, bytes, header));
+    ASSERT_OK(ON_QUEUE(write, part->queue, part->state.memory, 0, bytes, header));
     shard_took_rows(part, extra);
     free(header);
 }

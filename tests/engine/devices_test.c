@@ -4,7 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backend/device/opencl.h"
+#include "backend/device/opencl/loader.h"
+#include "backend/device/process.h"
 #include "engine/ramp.h"
 #include "support/suite.h"
 
@@ -129,7 +130,7 @@ static void auto_loads_opencl_only_for_large_work(void) {
     ASSERT_OK(clhist_context_create(NULL, &context));
     uint64_t counts[2];
     ASSERT_OK(clhist_count(context, 1, &REGULAR(2, 0, 2), &DOUBLES(0, 1, 2), 3, counts));
-    CU_ASSERT(counts[0] == 1 && counts[1] == 2 && !opencl_is_loaded());
+    CU_ASSERT(counts[0] == 1 && counts[1] == 2 && !drivers_have_started());
     clhist_context_destroy(context);
     CU_ASSERT(auto_counts(NULL));
 }

@@ -15,6 +15,7 @@ typedef struct job {
     /* Stops at the first error, checks what it left behind, and returns it. */
     clhist_status (*run)(const struct job *self, clhist_context *context);
     clhist_histogram_options options;
+    bool has_self_test; /* which would multiply the calls of every job */
     ramp input;
 } job;
 
@@ -133,7 +134,8 @@ static void fail_each_call(const job *work, disguise look, fault_kind kind, cl_i
         clhist_context *context = NULL;
         clhist_status status = CLHIST_OK;
         if (look != DISGUISES)
-            status = try_context(look, "", work->run ? queue : NULL, &context);
+            status = try_context(look, work->has_self_test ? "" : "self_test=0",
+                                 work->run ? queue : NULL, &context);
         CU_ASSERT(status == CLHIST_OK || !context);
         if (status == CLHIST_OK && work->run)
             status = work->run(work, context);
@@ -188,6 +190,10 @@ static void each_call_of_a_method_with_many_kernels_fails(void) {
     fail_in_every_way((job){"dense sort", run_fills, {.method = "sort"}}, AS_IT_IS, 40);
     fail_in_every_way((job){"sparse sort", run_fills, {.sparse = true, .method = "sort"}}, AS_IT_IS,
                       40);
+}
+
+static void each_call_of_a_self_test_fails(void) {
+    fail_in_every_way((job){"self-test", run_fills, {.weighted = true}, true}, AS_IT_IS, 40);
 }
 
 static void each_call_of_a_summary_fails(void) {
@@ -372,6 +378,6 @@ static void many_histograms_hold_memory_flat(void) {
 
 SUITE("faults", TEST(each_call_of_opening_a_device_fails), TEST(each_call_of_a_histogram_fails),
       TEST(each_call_of_a_method_with_many_kernels_fails), TEST(each_call_of_a_summary_fails),
-      TEST(lost_rows_give_an_error), TEST(short_memory_means_smaller_batches),
-      TEST(cells_that_do_not_fit_are_refused), TEST(threads_share_a_context),
-      TEST(many_histograms_hold_memory_flat))
+      TEST(each_call_of_a_self_test_fails), TEST(lost_rows_give_an_error),
+      TEST(short_memory_means_smaller_batches), TEST(cells_that_do_not_fit_are_refused),
+      TEST(threads_share_a_context), TEST(many_histograms_hold_memory_flat))

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/context.h"
+#include "backend/device/opencl/loader.h"
 
 static void give_up(const char *what) {
     fprintf(stderr, "\n%s: %s\n", what, clhist_last_error());
@@ -30,7 +31,7 @@ uint64_t test_seed(void) {
 
 /* The small sizes make a few thousand rows stream, grow tables and take several launches. */
 #define SMALL_GPU                                                                                  \
-    "cores=0,builtins=0,zero_copy=0,width=4,unroll=1,group=16,groups_per_unit=2,tile_group=16,"    \
+    "cpu_like=0,builtins=0,zero_copy=0,width=4,unroll=1,group=16,groups_per_unit=2,tile_group=16," \
     "tile_vectors=2,digit_bits=4,hash_slots=128,hash_bytes=65536,exact_bytes=4096,"                \
     "launch_rows=4096,staging_bytes=65536,large_local_bytes=0,local_bytes=32768"
 
@@ -82,11 +83,11 @@ clhist_device_info test_device(void) {
 }
 
 bool has_fp64(const clhist_context *context) {
-    return !context || context->devices[0]->traits.tuned.fp64;
+    return !context || context->devices[0]->link.traits.tuned.fp64;
 }
 
 bool has_atomics64(const clhist_context *context) {
-    return !context || context->devices[0]->traits.tuned.atomics64;
+    return !context || context->devices[0]->link.traits.tuned.atomics64;
 }
 
 cl_command_queue queue_of(clhist_context *context) {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "backend/device/opencl.h"
+#include "backend/device/opencl/loader.h"
 #include "core/schema.h"
 
 #define PICK(random, ...)                                                                          \

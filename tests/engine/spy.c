@@ -81,6 +81,10 @@ QUERY(GetCommandQueueInfo, cl_command_queue)
 QUERY(GetDeviceInfo, cl_device_id)
 QUERY(GetMemObjectInfo, cl_mem)
 QUERY(GetPlatformInfo, cl_platform_id)
+QUERY(GetProgramInfo, cl_program)
+CALL(GetKernelWorkGroupInfo, false,
+     (cl_kernel kernel, cl_device_id id, cl_uint what, size_t size, void *value, size_t *needed),
+     kernel, id, what, size, value, needed)
 CALL(GetPlatformIDs, false, (cl_uint room, cl_platform_id *ids, cl_uint *count), room, ids, count)
 CALL(GetDeviceIDs, false,
      (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids,
@@ -210,6 +214,14 @@ static cl_program spy_CreateProgramWithSource(cl_context context, cl_uint count,
     if (fails(FAULT_IN_OPENCL, "clCreateProgramWithSource"))
         return refuse(code, spy.code);
     return created(reuse_program(context, sources[0], code));
+}
+
+static cl_program spy_CreateProgramWithBinary(cl_context context, cl_uint count,
+                                              const cl_device_id *ids, const size_t *sizes,
+                                              const unsigned char **binaries, cl_int *codes,
+                                              cl_int *code) {
+    spy.binaries++;
+    return CREATE_OR_FAIL(CreateProgramWithBinary, context, count, ids, sizes, binaries, codes);
 }
 
 static cl_int spy_BuildProgram(cl_program program, cl_uint count, const cl_device_id *ids,

@@ -4,7 +4,7 @@
 #ifndef TESTS_ENGINE_SPY_H
 #define TESTS_ENGINE_SPY_H
 
-#include "backend/device/opencl.h"
+#include "backend/device/opencl/loader.h"
 
 typedef enum fault_kind {
     FAULT_IN_OPENCL,
@@ -14,7 +14,7 @@ typedef enum fault_kind {
 
 typedef struct spy_state {
     _Atomic uint64_t calls[FAULT_KINDS]; /* that could have failed */
-    _Atomic uint64_t builds, buffers, kernels, launches;
+    _Atomic uint64_t builds, binaries, buffers, kernels, launches;
     _Atomic int64_t live_blocks, live_objects;
     _Atomic uint64_t largest_block, largest_buffer;
 

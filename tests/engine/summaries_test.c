@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "backend/device/opencl.h"
+#include "backend/device/opencl/loader.h"
 #include "engine/arithmetic.h"
 #include "engine/expect.h"
 #include "engine/scenario.h"

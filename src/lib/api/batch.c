@@ -3,25 +3,21 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/error.h"
-#include "core/sized.h"
 #include "core/util.h"
 
-static column make_column(const void *base, uint64_t offset, clhist_type type, int64_t stride) {
+column make_column(memory_kind memory, const void *base, uint64_t offset, clhist_type type,
+                   int64_t stride) {
     if (!type)
         return (column){0};
     return (column){.base = base,
                     .offset = (int64_t)offset,
                     .type = type,
+                    .memory = memory,
                     .stride = stride ? stride : (int64_t)clhist_type_size(type)};
 }
 
 column column_of_host(const clhist_column *given) {
-    return given ? make_column(given->data, 0, given->type, given->stride) : (column){0};
-}
-
-column column_of_buffer(const clhist_cl_column *given) {
-    return given ? make_column(given->buffer, given->offset, given->type, given->stride)
+    return given ? make_column(MEMORY_HOST, given->data, 0, given->type, given->stride)
                  : (column){0};
 }
 
@@ -46,7 +42,7 @@ clhist_status check_columns(const rows *batch) {
     return CLHIST_OK;
 }
 
-static clhist_status check_batch(const schema *shape, const rows *batch) {
+clhist_status check_batch(const schema *shape, const rows *batch) {
     for (uint32_t a = 0; a < shape->rank; a++)
         REQUIRE(batch->columns[a].type, "coordinate %u has no type", a);
     REQUIRE(shape->weighted || !batch->columns[COLUMN_WEIGHT].type,
@@ -58,28 +54,9 @@ static clhist_status check_batch(const schema *shape, const rows *batch) {
     return check_columns(batch);
 }
 
-/* The two kinds of batch have the same members. */
-#define READ_BATCH(given, convert, is_on_device)                                                   \
-    TRY(SIZED_READ(given, batch));                                                                 \
-    REQUIRE((given).coordinates, "`coordinates` is NULL");                                         \
-    *result = (rows){.count = (given).rows, .on_device = (is_on_device)};                          \
-    for (uint32_t a = 0; a < shape->rank; a++)                                                     \
-        result->columns[a] = convert(&(given).coordinates[a]);                                     \
-    result->columns[COLUMN_WEIGHT] = convert(&(given).weights);                                    \
-    result->columns[COLUMN_VALUE] = convert(&(given).values);                                      \
-    result->columns[COLUMN_MASK] = convert(&(given).mask);                                         \
-    result->columns[COLUMN_ABSENT] = convert(&(given).absent)
-
 clhist_status rows_of_host_batch(const schema *shape, const clhist_batch *batch, rows *result) {
     clhist_batch given;
-    READ_BATCH(given, column_of_host, false);
-    return check_batch(shape, result);
-}
-
-clhist_status rows_of_buffer_batch(const schema *shape, const clhist_cl_batch *batch,
-                                   rows *result) {
-    clhist_cl_batch given;
-    READ_BATCH(given, column_of_buffer, true);
+    READ_BATCH(given, column_of_host);
     return check_batch(shape, result);
 }
 
@@ -100,7 +77,7 @@ static clhist_status matrix_strides(const matrix *array, const char *name, int64
 }
 
 clhist_status lines_of_matrix(const schema *shape, const matrix *samples, const matrix *weights,
-                              uint32_t along, bool on_device, matrix_lines *lines) {
+                              uint32_t along, matrix_lines *lines) {
     REQUIRE(shape->rank == 2, "filling along an axis needs a histogram of 2 axes, not %u",
             shape->rank);
     REQUIRE(along <= 1, "`along` is 0 or 1, not %u", along);
@@ -127,8 +104,8 @@ clhist_status lines_of_matrix(const schema *shape, const matrix *samples, const 
                             .steps = {strides[0][!inner], strides[1][!inner]}};
     rows *first = &lines->first;
     first->count = is_one_line ? elements : lengths[inner];
-    first->on_device = on_device;
     first->columns[0] = (column){.type = CLHIST_U32,
+                                 .memory = samples->origin.memory,
                                  .stride = 1,
                                  .divisor = along == inner ? MAX(lengths[inner], 1) : 1,
                                  .modulus = MAX(lengths[!along], 1)};

@@ -2,21 +2,35 @@
 #ifndef CLHIST_API_BATCH_H
 #define CLHIST_API_BATCH_H
 
-#include "clhist_cl.h"
+#include "core/error.h"
 #include "core/rows.h"
 #include "core/schema.h"
+#include "core/sized.h"
 
-/* Both take NULL as an unused column. */
+/* A stride of 0 means packed. With no type, or NULL, the column is unused. */
+column make_column(memory_kind memory, const void *base, uint64_t offset, clhist_type type,
+                   int64_t stride);
 column column_of_host(const clhist_column *given);
-column column_of_buffer(const clhist_cl_column *given);
 
 /* Checks types, pointers and sizes of the columns that are in use. */
 clhist_status check_columns(const rows *batch);
+clhist_status check_batch(const schema *shape, const rows *batch);
 
 clhist_status rows_of_host_batch(const schema *shape, const clhist_batch *batch, rows *result);
-clhist_status rows_of_buffer_batch(const schema *shape, const clhist_cl_batch *batch, rows *result);
 
-/* A 2-D array of either kind. */
+/* Every kind of batch has the same members. It uses `shape`, `batch` and `result`. */
+#define READ_BATCH(given, convert)                                                                 \
+    TRY(SIZED_READ(given, batch));                                                                 \
+    REQUIRE((given).coordinates, "`coordinates` is NULL");                                         \
+    *result = (rows){.count = (given).rows};                                                       \
+    for (uint32_t a = 0; a < shape->rank; a++)                                                     \
+        result->columns[a] = convert(&(given).coordinates[a]);                                     \
+    result->columns[COLUMN_WEIGHT] = convert(&(given).weights);                                    \
+    result->columns[COLUMN_VALUE] = convert(&(given).values);                                      \
+    result->columns[COLUMN_MASK] = convert(&(given).mask);                                         \
+    result->columns[COLUMN_ABSENT] = convert(&(given).absent)
+
+/* A 2-D array in any memory. */
 typedef struct matrix {
     column origin;
     uint32_t rank;
@@ -33,7 +47,7 @@ typedef struct matrix_lines {
 
 /* `weights` has no type if there are none. */
 clhist_status lines_of_matrix(const schema *shape, const matrix *samples, const matrix *weights,
-                              uint32_t along, bool on_device, matrix_lines *lines);
+                              uint32_t along, matrix_lines *lines);
 rows matrix_line(const matrix_lines *lines, uint64_t index);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "clhist_cl.h"
+#include "backend/device/process.h"
+#include "backend/device/strategies/table.h"
 #include "core/sized.h"
 #include "core/util.h"
-#include "plan/plan.h"
 #include "schedule/automatic.h"
 #include "system/clock.h"
 
@@ -14,28 +14,26 @@ const char *clhist_version(void) {
 }
 
 const char *clhist_method_name(uint32_t index) {
-    return index < STRATEGY_COUNT ? strategies[index].name : NULL;
+    return strategy_at(index) ? strategy_at(index)->name : NULL;
 }
 
 const char *clhist_method_summary(uint32_t index) {
-    return index < STRATEGY_COUNT ? strategies[index].summary : NULL;
+    return strategy_at(index) ? strategy_at(index)->summary : NULL;
 }
 
 clhist_status clhist_device_count(uint32_t *count) {
     REQUIRE_POINTER(count);
     device_list found;
-    TRY(discover_devices(&found));
+    TRY(list_devices(&found));
     *count = found.count;
     return CLHIST_OK;
 }
 
 clhist_status clhist_device_describe(uint32_t index, clhist_device_info *info) {
     device_list found;
-    TRY(discover_devices(&found));
+    TRY(list_devices(&found));
     TRY(check_device_number(&found, index));
-    device_traits traits;
-    TRY(describe_device(found.ids[index], &traits));
-    return SIZED_WRITE(info, traits.info);
+    return SIZED_WRITE(info, found.infos[index]);
 }
 
 const char *clhist_device_advice(clhist_device_kind kind) {
@@ -75,10 +73,7 @@ void clhist_context_destroy(clhist_context *context) {
 }
 
 clhist_status context_open(clhist_context *context, uint32_t number) {
-    device_list found;
-    TRY(discover_devices(&found));
-    TRY(check_device_number(&found, number));
-    TRY(device_open(found.ids[number], NULL, &context->options,
+    TRY(device_open(&opencl_driver, number, &context->options,
                     &context->devices[context->device_count]));
     context->device_count++;
     return CLHIST_OK;
@@ -117,13 +112,11 @@ clhist_status clhist_context_create(const clhist_context_options *options,
     return finish_creating(context, open_named(*context, name && *name ? name : "auto"));
 }
 
-clhist_status clhist_cl_context_create(cl_command_queue queue,
-                                       const clhist_context_options *options,
-                                       clhist_context **context) {
+clhist_status context_on_queue(const device_driver *driver, void *native_queue,
+                               const clhist_context_options *options, clhist_context **context) {
     TRY(context_allocate(options, context));
-    clhist_status status = queue
-                               ? device_open(NULL, queue, &(*context)->options, (*context)->devices)
-                               : FAIL(CLHIST_ERROR_ARGUMENT, "`queue` is NULL");
+    clhist_status status =
+        device_open_on_queue(driver, native_queue, &(*context)->options, (*context)->devices);
     (*context)->device_count = status == CLHIST_OK;
     return finish_creating(context, status);
 }
@@ -132,15 +125,7 @@ clhist_status context_only_device(clhist_context *context, device **only) {
     REQUIRE(context_device_count(context) == 1 && !context->is_auto,
             "OpenCL buffers need a context on exactly one OpenCL device");
     *only = context->devices[0];
-    return opencl_check_process();
-}
-
-clhist_status clhist_cl_context_queue(clhist_context *context, cl_command_queue *queue) {
-    REQUIRE_POINTER(queue);
-    device *only;
-    TRY(context_only_device(context, &only));
-    *queue = only->queue;
-    return CLHIST_OK;
+    return drivers_check_fork();
 }
 
 uint32_t clhist_context_device_count(clhist_context *context) {
@@ -150,7 +135,7 @@ uint32_t clhist_context_device_count(clhist_context *context) {
 clhist_status clhist_context_describe_device(clhist_context *context, uint32_t index,
                                              clhist_device_info *info) {
     REQUIRE(index < context_device_count(context), "the context has no device %u", index);
-    return SIZED_WRITE(info, context->devices[index]->traits.info);
+    return SIZED_WRITE(info, context->devices[index]->link.traits.info);
 }
 
 const char *clhist_context_notice(clhist_context *context) {

@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
+#include "backend/device/choice.h"
 #include "backend/device/device.h"
-#include "backend/device/discovery.h"
 #include "core/error.h"
 
 struct clhist_context {
@@ -33,7 +33,11 @@ static inline uint32_t context_device_count(clhist_context *context) {
 /* Opens the device with this number and appends it. The lock must be held, or the context new. */
 clhist_status context_open(clhist_context *context, uint32_t number);
 
-/* For the calls that take a cl_mem. */
+/* A context on the device of the caller's queue. */
+clhist_status context_on_queue(const device_driver *driver, void *native_queue,
+                               const clhist_context_options *options, clhist_context **context);
+
+/* For the calls that take a device's memory. */
 clhist_status context_only_device(clhist_context *context, device **only);
 
 #endif

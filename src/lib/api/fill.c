@@ -118,7 +118,7 @@ static clhist_status fill_apart(clhist_histogram *histogram, const rows *batch) 
     return status;
 }
 
-static clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines *lines) {
+clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines *lines) {
     if (schema_is_distinct(&histogram->shape) && lines->first.count) {
         clhist_type wide = type_widened(lines->first.columns[0].type);
         clhist_type held =
@@ -137,42 +137,11 @@ static clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines 
     return status;
 }
 
-static clhist_status enqueue_lines(clhist_histogram *histogram, const matrix_lines *lines,
-                                   cl_uint wait_count, const cl_event *waits, cl_event *done) {
-    device *only;
-    TRY(context_only_device(histogram->context, &only));
-    /* Lines advance evenly, so the first and the last bound them all. */
-    for (uint64_t i = 0; i < lines->count; i += MAX(lines->count - 1, 1)) {
-        rows line = matrix_line(lines, i);
-        TRY(device_check_rows(only, &line));
-    }
-    /* Planning may wait for a self-test, which must not queue up behind the caller's events. */
-    if (wait_count && lines->first.count && !histogram->shape.sparse) {
-        shard *part;
-        TRY(histogram_shard(histogram, 0, &part));
-        TRY(shard_prepare(part, &lines->first, true));
-    }
-    TRY(device_await_events(only, wait_count, waits));
-    TRY(fill_lines(histogram, lines));
-    clhist_status status = device_mark(only, done);
-    histogram->failed = status != CLHIST_OK;
-    return status;
-}
-
 clhist_status clhist_histogram_fill(clhist_histogram *histogram, const clhist_batch *batch) {
     TRY(histogram_check(histogram));
     matrix_lines lines = {.count = 1};
     TRY(rows_of_host_batch(&histogram->shape, batch, &lines.first));
     return fill_lines(histogram, &lines);
-}
-
-clhist_status clhist_cl_histogram_fill(clhist_histogram *histogram, const clhist_cl_batch *batch,
-                                       cl_uint wait_count, const cl_event *waits, cl_event *done) {
-    clear_event(done);
-    TRY(histogram_check(histogram));
-    matrix_lines lines = {.count = 1};
-    TRY(rows_of_buffer_batch(&histogram->shape, batch, &lines.first));
-    return enqueue_lines(histogram, &lines, wait_count, waits, done);
 }
 
 static matrix matrix_of_host(const clhist_array *array) {
@@ -182,15 +151,6 @@ static matrix matrix_of_host(const clhist_array *array) {
         {.base = array->data, .type = array->type}, array->rank, array->shape, array->strides};
 }
 
-static matrix matrix_of_buffer(const clhist_cl_array *array) {
-    if (!array)
-        return (matrix){0};
-    return (matrix){{.base = array->buffer, .offset = (int64_t)array->offset, .type = array->type},
-                    array->rank,
-                    array->shape,
-                    array->strides};
-}
-
 clhist_status clhist_histogram_fill_along(clhist_histogram *histogram, const clhist_array *samples,
                                           const clhist_array *weights, uint32_t along) {
     TRY(histogram_check(histogram));
@@ -198,23 +158,8 @@ clhist_status clhist_histogram_fill_along(clhist_histogram *histogram, const clh
     REQUIRE(!weights || weights->type, "`weights` has no type");
     matrix arrays[] = {matrix_of_host(samples), matrix_of_host(weights)};
     matrix_lines lines;
-    TRY(lines_of_matrix(&histogram->shape, &arrays[0], &arrays[1], along, false, &lines));
+    TRY(lines_of_matrix(&histogram->shape, &arrays[0], &arrays[1], along, &lines));
     return fill_lines(histogram, &lines);
-}
-
-clhist_status clhist_cl_histogram_fill_along(clhist_histogram *histogram,
-                                             const clhist_cl_array *samples,
-                                             const clhist_cl_array *weights, uint32_t along,
-                                             cl_uint wait_count, const cl_event *waits,
-                                             cl_event *done) {
-    clear_event(done);
-    TRY(histogram_check(histogram));
-    REQUIRE_POINTER(samples);
-    REQUIRE(!weights || weights->type, "`weights` has no type");
-    matrix arrays[] = {matrix_of_buffer(samples), matrix_of_buffer(weights)};
-    matrix_lines lines;
-    TRY(lines_of_matrix(&histogram->shape, &arrays[0], &arrays[1], along, true, &lines));
-    return enqueue_lines(histogram, &lines, wait_count, waits, done);
 }
 
 clhist_status clhist_count(clhist_context *context, uint32_t rank, const clhist_axis *axes,

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend/device/process.h"
+#include "backend/device/strategies/table.h"
 #include "core/sized.h"
 #include "core/util.h"
 
@@ -123,7 +125,7 @@ clhist_status histogram_check(const clhist_histogram *histogram) {
 }
 
 clhist_status histogram_shard(clhist_histogram *histogram, uint32_t index, shard **found) {
-    TRY(opencl_check_process());
+    TRY(drivers_check_fork());
     TRY(schema_list_edges(&histogram->shape));
     if (!histogram->shards[index])
         TRY(shard_create(histogram->context->devices[index], &histogram->shape, histogram->method,
@@ -138,7 +140,7 @@ clhist_status histogram_drain(clhist_histogram *histogram) {
         shard *part = histogram->shards[d];
         if (!part || shard_is_empty(part))
             continue;
-        TRY(opencl_check_process());
+        TRY(drivers_check_fork());
         clhist_status status = shard_drain(part, &histogram->host);
         histogram->failed = status != CLHIST_OK;
         TRY(status);
@@ -157,7 +159,7 @@ clhist_status clhist_histogram_wait(clhist_histogram *histogram) {
     for (uint32_t d = 0; d < MAX_DEVICES; d++) {
         if (!histogram->shards[d] || shard_is_empty(histogram->shards[d]))
             continue;
-        TRY(opencl_check_process());
+        TRY(drivers_check_fork());
         clhist_status status = shard_wait(histogram->shards[d]);
         histogram->failed = status != CLHIST_OK;
         TRY(status);
@@ -194,7 +196,7 @@ clhist_status clhist_histogram_profile(clhist_histogram *histogram, clhist_profi
     bool is_idle = context_device_count(context) == 0 || context->is_auto;
     if (!found.device[0])
         append_text(found.device, sizeof found.device, "%s",
-                    is_idle ? "serial" : context->devices[0]->traits.info.name);
+                    is_idle ? "serial" : context->devices[0]->link.traits.info.name);
     if (context_device_count(context))
         found.startup_seconds = context->startup_seconds;
     return SIZED_WRITE(profile, found);

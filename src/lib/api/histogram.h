@@ -2,8 +2,9 @@
 #ifndef CLHIST_API_HISTOGRAM_H
 #define CLHIST_API_HISTOGRAM_H
 
+#include "api/batch.h"
 #include "api/context.h"
-#include "backend/device/shard.h"
+#include "backend/device/shard/shard.h"
 #include "schedule/lineup.h"
 
 struct clhist_histogram {
@@ -27,11 +28,8 @@ struct clhist_histogram {
 /* Refuses NULL, and a histogram whose fill failed part way. */
 clhist_status histogram_check(const clhist_histogram *histogram);
 
-/* So that a call which fails gives no event. `done` may be NULL. */
-static inline void clear_event(cl_event *done) {
-    if (done)
-        *done = NULL;
-}
+/* Sends checked rows to where they are to be added. */
+clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines *lines);
 
 /* Both move everything to the host store. Gathering also allocates and settles it, which takes
  * time in proportion to all its cells. */

@@ -1,8 +1,6 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "api/histogram.h"
-#include "clhist_cl.h"
 #include "core/readout.h"
 
 static clhist_status gather_for(clhist_histogram *histogram, const void *output,
@@ -71,47 +69,4 @@ clhist_status clhist_histogram_read_distinct(clhist_histogram *histogram, clhist
         memcpy((scalar *)values + i, &value, sizeof value);
     }
     return CLHIST_OK;
-}
-
-static clhist_status write_through_host(clhist_histogram *histogram, device *only, cl_mem buffer,
-                                        uint64_t offset) {
-    TRY(histogram_gather(histogram));
-    uint64_t cells = histogram->host.count;
-    if (cells == 0)
-        return CLHIST_OK;
-    void *values = calloc(cells, sizeof(uint64_t));
-    if (!values)
-        return OUT_OF_MEMORY("a copy of the cells");
-    clhist_status status = schema_counts_only(&histogram->shape)
-                               ? read_counts(&histogram->host, &histogram->shape, 0, values)
-                               : read_values(&histogram->host, &histogram->shape, 0, values);
-    if (status == CLHIST_OK)
-        status = device_write(only, buffer, offset, cells * sizeof(uint64_t), values);
-    free(values);
-    return status;
-}
-
-clhist_status clhist_cl_histogram_read(clhist_histogram *histogram, cl_mem buffer, uint64_t offset,
-                                       cl_uint wait_count, const cl_event *waits, cl_event *done) {
-    clear_event(done);
-    uint64_t cells;
-    TRY(clhist_histogram_cells(histogram, &cells));
-    REQUIRE_POINTER(buffer);
-    device *only;
-    TRY(context_only_device(histogram->context, &only));
-    REQUIRE(offset < UINT64_C(1) << 62, "`offset` is past any memory");
-    extent written = {(int64_t)offset, (int64_t)(offset + cells * sizeof(uint64_t))};
-    if (device_check_extent(only, buffer, written) != CLHIST_OK)
-        return FAIL(CLHIST_ERROR_ARGUMENT, "the output %s", clhist_last_error());
-    shard *part = histogram->shards[0];
-    bool stays_on_device = part && histogram->host.count == 0 && shard_holds_values(part);
-    if (stays_on_device) {
-        clhist_status status = shard_verify(part);
-        histogram->failed = status != CLHIST_OK;
-        TRY(status);
-    }
-    TRY(device_await_events(only, wait_count, waits));
-    TRY(stays_on_device ? shard_copy_values(part, buffer, offset)
-                        : write_through_host(histogram, only, buffer, offset));
-    return device_mark(only, done);
 }

@@ -2,8 +2,9 @@
 #include <inttypes.h>
 
 #include "api/batch.h"
-#include "backend/device/range.h"
-#include "backend/device/reduce.h"
+#include "api/on_device.h"
+#include "backend/device/summaries/range.h"
+#include "backend/device/summaries/reduce.h"
 #include "backend/serial/serial.h"
 #include "core/util.h"
 #include "schedule/automatic.h"
@@ -63,14 +64,12 @@ clhist_status clhist_range_update(clhist_context *context, clhist_range *range,
     return CLHIST_OK;
 }
 
-clhist_status clhist_cl_range_update(clhist_context *context, clhist_range *range,
-                                     const clhist_cl_column *samples, const clhist_cl_column *mask,
-                                     uint64_t row_count) {
+clhist_status range_on_device(clhist_context *context, clhist_range *range, column samples,
+                              column mask, uint64_t row_count) {
     device *only;
     TRY(context_only_device(context, &only));
     rows batch;
-    TRY(range_rows(range, column_of_buffer(samples), column_of_buffer(mask), row_count, &batch));
-    batch.on_device = true;
+    TRY(range_rows(range, samples, mask, row_count, &batch));
     TRY(device_check_rows(only, &batch));
     return device_range(only, &batch, range);
 }
@@ -110,22 +109,16 @@ clhist_status clhist_reduce(clhist_context *context, const clhist_array *array, 
     return CLHIST_OK;
 }
 
-clhist_status clhist_cl_reduce(clhist_context *context, const clhist_cl_array *array, uint32_t axes,
+clhist_status reduce_on_device(clhist_context *context, const reduction *job,
                                clhist_summary *summaries, uint64_t capacity) {
     device *only;
     TRY(context_only_device(context, &only));
-    REQUIRE_POINTER(array);
-    REQUIRE(array->offset < UINT64_C(1) << 62, "the array's offset is past any memory");
-    column origin = {.base = array->buffer, .offset = (int64_t)array->offset, .type = array->type};
-    reduction job;
-    TRY(reduction_create(origin, array->rank, array->shape, array->strides, axes, &job));
-    TRY(check_reduction(&job, summaries, capacity));
-    if (reads_nothing(&job)) {
-        serial_reduce(&job, summaries);
+    TRY(check_reduction(job, summaries, capacity));
+    if (reads_nothing(job)) {
+        serial_reduce(job, summaries);
         return CLHIST_OK;
     }
-    if (device_check_extent(only, array->buffer, reduction_extent(&job)) != CLHIST_OK)
+    if (ON_LINK(check_extent, &only->link, job->origin.base, reduction_extent(job)) != CLHIST_OK)
         return FAIL(CLHIST_ERROR_ARGUMENT, "the array %s", clhist_last_error());
-    job.on_device = true;
-    return device_reduce(only, &job, summaries);
+    return device_reduce(only, job, summaries);
 }

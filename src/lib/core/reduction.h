@@ -13,8 +13,7 @@ typedef struct loop_nest {
 } loop_nest;
 
 typedef struct reduction {
-    column origin; /* the first element; the stride is unused */
-    bool on_device;
+    column origin;     /* the first element; the stride is unused */
     loop_nest kept;    /* in the order of the output */
     loop_nest reduced; /* in the order of memory, with no negative stride */
 } reduction;

@@ -28,6 +28,13 @@ rows rows_slice(const rows *all, uint64_t first, uint64_t count) {
     return part;
 }
 
+void rows_move(rows *batch, memory_kind memory, const void *base) {
+    for (int c = 0; c < MAX_COLUMNS; c++) {
+        batch->columns[c].memory = memory;
+        batch->columns[c].base = base;
+    }
+}
+
 uint64_t rows_width(const rows *batch) {
     uint64_t bytes = 0;
     for (int c = 0; c < MAX_COLUMNS; c++)

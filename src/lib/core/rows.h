@@ -13,18 +13,24 @@ enum {
     MAX_COLUMNS
 };
 
+/* Each but the first belongs to one driver. */
+typedef enum memory_kind {
+    MEMORY_HOST,
+    MEMORY_OPENCL
+} memory_kind;
+
 typedef struct column {
-    const void *base; /* host memory, or a cl_mem */
+    const void *base; /* an address in host memory, or else the driver's handle */
     int64_t offset;   /* bytes from `base` to row 0 */
     int64_t stride;
     clhist_type type; /* 0 if unused */
+    memory_kind memory;
     /* A counter has no memory: row r holds the U32 (offset + r * stride) / divisor % modulus. */
     uint64_t divisor, modulus;
 } column;
 
 typedef struct rows {
     uint64_t count;
-    bool on_device;
     column columns[MAX_COLUMNS];
 } rows;
 
@@ -35,6 +41,18 @@ static inline bool column_is_counter(const column *source) {
 static inline bool column_has_memory(const column *source) {
     return source->type && !column_is_counter(source);
 }
+
+static inline bool column_is_on_device(const column *source) {
+    return source->memory != MEMORY_HOST;
+}
+
+/* The columns of a batch are all in one kind of memory. */
+static inline bool rows_are_on_device(const rows *batch) {
+    return column_is_on_device(&batch->columns[0]);
+}
+
+/* Points all the columns to one new base. */
+void rows_move(rows *batch, memory_kind memory, const void *base);
 
 /* Bytes from `base`: the first that `count` rows touch, and one past the last. */
 typedef struct extent {

@@ -10,12 +10,12 @@ layout layout_of(clhist_type type, int64_t position, int64_t stride, const tunin
     int64_t size = (int64_t)clhist_type_size(type);
     if (position % size || stride % size)
         return LAYOUT_UNALIGNED;
-    int64_t vector = tuned->cores ? size : MAX(size * (int64_t)tuned->width, 16);
+    int64_t vector = tuned->cpu_like ? size : MAX(size * (int64_t)tuned->width, 16);
     return stride == size && position % vector == 0 ? LAYOUT_DENSE : LAYOUT_STRIDED;
 }
 
 static int64_t position_of(const rows *batch, const column *source) {
-    return source->offset + (batch->on_device ? 0 : (int64_t)(uintptr_t)source->base);
+    return source->offset + (rows_are_on_device(batch) ? 0 : (int64_t)(uintptr_t)source->base);
 }
 
 static bool is_interleaved(const rows *batch, uint32_t rank, const tuning *tuned) {
@@ -27,7 +27,7 @@ static bool is_interleaved(const rows *batch, uint32_t rank, const tuning *tuned
     for (uint32_t a = 0; a < rank; a++) {
         const column *each = &batch->columns[a];
         if (!column_has_memory(each) || each->type != first->type || each->stride != rank * size ||
-            (batch->on_device && each->base != first->base) ||
+            (rows_are_on_device(batch) && each->base != first->base) ||
             position_of(batch, each) != position_of(batch, first) + a * size)
             return false;
     }
@@ -36,7 +36,7 @@ static bool is_interleaved(const rows *batch, uint32_t rank, const tuning *tuned
 
 batch_form form_of_rows(const rows *batch, uint32_t rank, const tuning *tuned) {
     batch_form form = {0};
-    bool is_repacked = !batch->on_device && !tuned->zero_copy;
+    bool is_repacked = !rows_are_on_device(batch) && !tuned->zero_copy;
     for (int c = 0; c < MAX_COLUMNS; c++) {
         const column *source = &batch->columns[c];
         form.types[c] = source->type;

@@ -5,7 +5,7 @@
 #include "core/rows.h"
 #include "plan/tuning.h"
 
-/* See cl/load.cl. */
+/* See cl/common/load.cl. */
 typedef enum layout {
     LAYOUT_DENSE,
     LAYOUT_STRIDED,

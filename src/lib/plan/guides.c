@@ -245,6 +245,18 @@ static void write_entries(const guided_axis *axis, uint32_t *entries) {
 
 /* ---- All axes ---- */
 
+static void impose_locator(guided_axis *axis, const grid_axis *edges, locator kind) {
+    if (kind < LOCATOR_TABLE) {
+        try_guess(axis, edges, kind, 0.5);
+        return;
+    }
+    choose_table(axis, edges->bins, 0);
+    if (kind == LOCATOR_TABLE)
+        spread_values(axis);
+    else
+        spread_keys(axis);
+}
+
 static uint64_t key_words(const grid_axis *axis, clhist_type type) {
     return round_up((axis->bins + 2) * (type_is_wide(type) ? 2 : 1), 2);
 }
@@ -270,7 +282,7 @@ static clhist_status prepend_entries(const schema *shape, guided_axis *axes, gui
 }
 
 clhist_status guides_create(const schema *shape, const clhist_type *types, const tuning *tuned,
-                            guides *made) {
+                            const locator *locators, guides *made) {
     *made = (guides){0};
     if (schema_is_distinct(shape))
         return CLHIST_OK;
@@ -292,8 +304,11 @@ clhist_status guides_create(const schema *shape, const clhist_type *types, const
         axis->guide.bins = (uint32_t)bins;
         axis->limits =
             thresholds_write(&shape->axes[a], types[a], made->tables + axis->guide.last_keys);
-        if (!choose_guess(axis, &shape->axes[a], tuned)) {
+        if (locators)
+            impose_locator(axis, &shape->axes[a], locators[a]);
+        else if (!choose_guess(axis, &shape->axes[a], tuned))
             choose_table(axis, bins, room);
+        if (axis->locator >= LOCATOR_TABLE) {
             axis->guide.entries = made->summary.entry_count;
             made->summary.entry_count += (UINT32_C(1) << axis->table_bits) + 1;
             made->summary.search_steps += (uint32_t)bit_length(bins) + 1;

@@ -1,4 +1,4 @@
-/* How kernels find the bins of each axis, for samples of given types. See cl/locate.cl. */
+/* How kernels find the bins of each axis, for samples of given types. See cl/common/locate.cl. */
 #ifndef CLHIST_PLAN_GUIDES_H
 #define CLHIST_PLAN_GUIDES_H
 
@@ -28,8 +28,9 @@ typedef struct guides {
     uint64_t table_words;
 } guides;
 
+/* `locators` is NULL to choose them. Any suits a few even bins. */
 clhist_status guides_create(const schema *shape, const clhist_type *types, const tuning *tuned,
-                            guides *made);
+                            const locator *locators, guides *made);
 
 /* For one axis of 8- or 16-bit samples: replaces the tables with the cell of every value. */
 clhist_status guides_map_values(const schema *shape, clhist_type type, guides *made);

@@ -12,7 +12,7 @@ bool schema_has_sums(const schema *shape);
 /* Sums are also exact on a device that cannot add doubles atomically. */
 bool device_sums_exactly(const schema *shape, const tuning *tuned);
 
-/* As exact_term() in cl/terms.cl. */
+/* As exact_term() in cl/common/terms.cl. */
 uint32_t term_bits(accumulator_kind which, const batch_form *form, bool exact);
 
 /* The words of one accumulator in a cell in local memory. */

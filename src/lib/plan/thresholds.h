@@ -20,7 +20,7 @@ static inline uint64_t threshold_key(const thresholds *limits, uint32_t slot) {
                                       : ((const uint32_t *)limits->last_keys)[slot];
 }
 
-/* As doubles_of() and floats_of() in cl/load.cl. */
+/* As doubles_of() and floats_of() in cl/common/load.cl. */
 
 static inline double double_of_key(uint64_t key, clhist_type type) {
     return scalar_to_double(scalar_of_key(key, type), type_widened(type));

@@ -7,7 +7,7 @@
 #include "core/util.h"
 
 static void tune_for_gpu(tuning *tuned) {
-    tuned->cores = false;
+    tuned->cpu_like = false;
     tuned->width = 4;
     tuned->unroll = 4;
     tuned->group = 256;
@@ -21,7 +21,7 @@ static void tune_for_gpu(tuning *tuned) {
 
 static void tune_for_cpu(device_traits *traits) {
     tuning *tuned = &traits->tuned;
-    tuned->cores = true;
+    tuned->cpu_like = true;
     tuned->width = MAX(traits->native_floats, 8);
     tuned->unroll = 1;
     tuned->group = 1;
@@ -40,7 +40,9 @@ static void tune_nvidia(device_traits *traits) {
     /* The driver reports 48 KB, but accepts a static array as large as the hardware has. That is
      * undocumented, so a self-test looks for the real size, from this one down. */
     tuned->large_local_bytes = 228000;
-    tuned->ptx = tuned->whole_loads = true;
+    tuned->ptx = tuned->whole_loads = tuned->driver_caches = true;
+    /* It gives 256 for kernels that run with 1,024. */
+    tuned->kernels_limit_groups = false;
     /* Fewer, larger groups have fewer tables to flush. */
     tuned->group = 1024;
     tuned->groups_per_unit = 2;
@@ -59,12 +61,23 @@ static void tune_nvidia(device_traits *traits) {
 static void tune_pocl(device_traits *traits) {
     tuning *tuned = &traits->tuned;
     /* Its convert_*() and any() work lane by lane, and its prefetch() is empty. */
-    tuned->builtins = tuned->whole_loads = tuned->cores;
+    tuned->builtins = tuned->whole_loads = tuned->cpu_like;
+    tuned->driver_caches = tuned->builds_on_disk = true;
+}
+
+static void tune_intel(device_traits *traits) {
+    tuning *tuned = &traits->tuned;
+    if (traits->info.kind != CLHIST_DEVICE_GPU)
+        return;
+    /* It counts execution units, of which at least eight share a group and its local memory. */
+    tuned->units /= 8;
+    tuned->unit_local_bytes = traits->info.local_bytes;
 }
 
 static void tune_rusticl(device_traits *traits) {
     tuning *tuned = &traits->tuned;
-    if (!tuned->cores)
+    tuned->driver_caches = true;
+    if (!tuned->cpu_like)
         return;
     /* llvmpipe calls itself a CPU, but runs work-items in SIMD lanes as a GPU does, and silently
      * stops one after 65,535 iterations over all its loops. */
@@ -95,9 +108,8 @@ static const struct {
     const char *platform;
     void (*adjust)(device_traits *traits);
 } vendors[] = {
-    {"NVIDIA", tune_nvidia},
-    {"Portable Computing Language", tune_pocl},
-    {"rusticl", tune_rusticl},
+    {"NVIDIA", tune_nvidia},         {"Portable Computing Language", tune_pocl},
+    {"Intel(R) OpenCL", tune_intel}, {"rusticl", tune_rusticl},
     {"Oclgrind", tune_oclgrind},
 };
 
@@ -139,6 +151,7 @@ static void keep_within_limits(device_traits *traits) {
     tuned->atomics64 = tuned->atomics64 && info->has_atomics64;
     tuned->local_bytes = CLAMP(tuned->local_bytes, KIB(4), info->local_bytes);
     tuned->buffer_bytes = CLAMP(tuned->buffer_bytes, KIB(64), info->max_buffer_bytes);
+    tuned->units = CLAMP(tuned->units, 1, MAX(info->compute_units, 1));
     tuned->width = power_of_two_within(tuned->width, 2, 16);
     tuned->unroll = CLAMP(tuned->unroll, 1, 8);
     tuned->group = power_of_two_within(tuned->group, 1, traits->max_group);
@@ -165,12 +178,18 @@ clhist_status tune_device(device_traits *traits, const char *overrides) {
                       .atomics64 = info->has_atomics64,
                       .local_bytes = MIN(info->local_bytes, KIB(256)),
                       .buffer_bytes = info->max_buffer_bytes,
+                      .units = info->compute_units,
+                      .kernels_limit_groups = true,
+                      .self_test = true,
                       .zero_copy = info->shares_host_memory,
                       .table_cells = 1 << 14,
                       .tile_vectors = 4,
                       .exact_bytes = MIB(16),
                       .launch_rows = 1 << 30,
                       .staging_bytes = MIB(32)};
+    /* About a tenth of a second, at 10 GB/s from the host's memory or 80 GB/s from a card's. */
+    if (traits->has_watchdog)
+        tuned->watchdog_cost = UINT64_C(1) << (info->shares_host_memory ? 28 : 31);
     if (info->kind == CLHIST_DEVICE_CPU)
         tune_for_cpu(traits);
     else
@@ -181,4 +200,11 @@ clhist_status tune_device(device_traits *traits, const char *overrides) {
     TRY(apply_overrides(tuned, overrides));
     keep_within_limits(traits);
     return CLHIST_OK;
+}
+
+uint64_t rows_within_watchdog(const tuning *tuned, double row_cost) {
+    if (!tuned->watchdog_cost)
+        return tuned->launch_rows;
+    double rows = MAX((double)tuned->watchdog_cost / row_cost, 4096);
+    return power_of_two_below((uint64_t)MIN(rows, (double)tuned->launch_rows));
 }

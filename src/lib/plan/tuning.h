@@ -12,7 +12,14 @@
     X(large_local_bytes, "more than that, which is used if a self-test passes")                    \
     X(buffer_bytes, "the largest buffer")                                                          \
     X(loop_budget, "loop iterations after which a work-item is stopped; 0 for no limit")           \
-    X(cores, "a few fast cores: one work-item on each, with explicit vectors")                     \
+    X(watchdog_cost, "the most that a launch may cost, in reads of a float32; 0 for no limit")     \
+    X(units, "compute units, each of which runs whole groups")                                     \
+    X(unit_local_bytes, "local memory that the groups on a unit share; 0 if it is not known")      \
+    X(kernels_limit_groups, "the largest group that the driver gives for a kernel is true")        \
+    X(self_test, "each new program is tried against serial C")                                     \
+    X(driver_caches, "the driver keeps built programs on disk")                                    \
+    X(builds_on_disk, "it builds them in PoCL's cache folder, and aborts if that is full")         \
+    X(cpu_like, "a few fast cores: one work-item on each, with explicit vectors")                  \
     X(zero_copy, "kernels read host memory where it is")                                           \
     X(ptx, "inline PTX gives native atomic addition of doubles")                                   \
     X(builtins, "Clang's vector and prefetch builtins work")                                       \
@@ -47,10 +54,14 @@ typedef struct tuning {
 typedef struct device_traits {
     clhist_device_info info;
     uint64_t max_group, native_floats;
+    bool has_watchdog; /* that ends a long launch, as on a GPU with a display */
     tuning tuned;
 } device_traits;
 
 /* Fills in `tuned` from the rest. `overrides` may be NULL. */
 clhist_status tune_device(device_traits *traits, const char *overrides);
+
+/* The most rows in one launch, given the cost of each in reads of a float32. */
+uint64_t rows_within_watchdog(const tuning *tuned, double row_cost);
 
 #endif

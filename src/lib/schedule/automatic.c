@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "backend/device/cache/costs.h"
+#include "backend/device/process.h"
 #include "core/util.h"
 #include "system/clock.h"
 #include "system/resources.h"
@@ -17,7 +19,7 @@ static const double UPLOAD_BYTES_PER_CORE = 2.5e9;
 
 /* A child of fork() may have inherited the lock while another thread held it. */
 static bool lock(clhist_context *context) {
-    return !opencl_was_forked() && pthread_mutex_lock(&context->lock) == 0;
+    return !drivers_were_forked() && pthread_mutex_lock(&context->lock) == 0;
 }
 
 static void note_failure(clhist_context *context) {
@@ -60,7 +62,8 @@ static int choose(clhist_context *context, const workload *work, bool *may_build
     *may_build = credit > BUILD_SECONDS;
     if (context->device_count)
         return 0;
-    double startup = OPEN_SECONDS + (gpu_driver_will_load() ? GPU_DRIVER_SECONDS : 0);
+    double startup =
+        OPEN_SECONDS + (!drivers_have_started() && gpu_may_exist() ? GPU_DRIVER_SECONDS : 0);
     if (context->notice[0] || credit < startup + BUILD_SECONDS)
         return -1;
     double start = seconds_now();

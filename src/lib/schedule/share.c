@@ -61,7 +61,7 @@ static void *take_pieces(void *argument) {
 }
 
 static bool is_in_lineup(const clhist_context *context, uint32_t d, lineup wanted) {
-    bool works_in_place = context->devices[d]->traits.tuned.zero_copy;
+    bool works_in_place = context->devices[d]->link.traits.tuned.zero_copy;
     return wanted == LINEUP_ALL || works_in_place == (wanted == LINEUP_IN_PLACE);
 }
 

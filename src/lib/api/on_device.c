@@ -1,0 +1,73 @@
+#include "api/on_device.h"
+
+#include <stdlib.h>
+
+#include "core/readout.h"
+#include "core/util.h"
+
+static clhist_status await_events(const device *only, ordering order) {
+    REQUIRE(order.wait_count == 0 || order.waits, "`waits` is NULL");
+    return order.wait_count ? ON_QUEUE(await, &only->queue, order.wait_count, order.waits)
+                            : CLHIST_OK;
+}
+
+static clhist_status mark_end(const device *only, ordering order) {
+    return order.done ? ON_QUEUE(mark, &only->queue, order.done) : CLHIST_OK;
+}
+
+clhist_status fill_from_device(clhist_histogram *histogram, const matrix_lines *lines,
+                               ordering order) {
+    device *only;
+    TRY(context_only_device(histogram->context, &only));
+    /* Lines advance evenly, so the first and the last bound them all. */
+    for (uint64_t i = 0; i < lines->count; i += MAX(lines->count - 1, 1)) {
+        rows line = matrix_line(lines, i);
+        TRY(device_check_rows(only, &line));
+    }
+    TRY(await_events(only, order));
+    TRY(fill_lines(histogram, lines));
+    clhist_status status = mark_end(only, order);
+    histogram->failed = status != CLHIST_OK;
+    return status;
+}
+
+static clhist_status write_through_host(clhist_histogram *histogram, device *only,
+                                        driver_memory *memory, uint64_t offset) {
+    TRY(histogram_gather(histogram));
+    uint64_t cells = histogram->host.count;
+    if (cells == 0)
+        return CLHIST_OK;
+    void *values = calloc(cells, sizeof(uint64_t));
+    if (!values)
+        return OUT_OF_MEMORY("a copy of the cells");
+    clhist_status status = schema_counts_only(&histogram->shape)
+                               ? read_counts(&histogram->host, &histogram->shape, 0, values)
+                               : read_values(&histogram->host, &histogram->shape, 0, values);
+    if (status == CLHIST_OK)
+        status = ON_QUEUE(write, &only->queue, memory, offset, cells * sizeof(uint64_t), values);
+    free(values);
+    return status;
+}
+
+clhist_status read_to_device(clhist_histogram *histogram, driver_memory *memory, uint64_t offset,
+                             ordering order) {
+    uint64_t cells;
+    TRY(clhist_histogram_cells(histogram, &cells));
+    device *only;
+    TRY(context_only_device(histogram->context, &only));
+    REQUIRE(offset < UINT64_C(1) << 62, "`offset` is past any memory");
+    extent written = {(int64_t)offset, (int64_t)(offset + cells * sizeof(uint64_t))};
+    if (ON_LINK(check_extent, &only->link, memory, written) != CLHIST_OK)
+        return FAIL(CLHIST_ERROR_ARGUMENT, "the output %s", clhist_last_error());
+    shard *part = histogram->shards[0];
+    bool stays_on_device = part && histogram->host.count == 0 && shard_holds_values(part);
+    if (stays_on_device) {
+        clhist_status status = shard_verify(part);
+        histogram->failed = status != CLHIST_OK;
+        TRY(status);
+    }
+    TRY(await_events(only, order));
+    TRY(stays_on_device ? shard_copy_values(part, memory, offset)
+                        : write_through_host(histogram, only, memory, offset));
+    return mark_end(only, order);
+}

@@ -1,0 +1,26 @@
+/* The calls that take a device's memory, whichever its driver. Each public header for a driver has
+ * a thin file that turns its own types into these. */
+#ifndef CLHIST_API_ON_DEVICE_H
+#define CLHIST_API_ON_DEVICE_H
+
+#include "api/histogram.h"
+#include "core/reduction.h"
+
+/* The work starts after `waits`. Unless `done` is NULL, it gets an event for the work's end. */
+typedef struct ordering {
+    uint32_t wait_count;
+    driver_event *const *waits;
+    driver_event **done;
+} ordering;
+
+clhist_status fill_from_device(clhist_histogram *histogram, const matrix_lines *lines,
+                               ordering order);
+clhist_status read_to_device(clhist_histogram *histogram, driver_memory *memory, uint64_t offset,
+                             ordering order);
+
+clhist_status range_on_device(clhist_context *context, clhist_range *range, column samples,
+                              column mask, uint64_t row_count);
+clhist_status reduce_on_device(clhist_context *context, const reduction *job,
+                               clhist_summary *summaries, uint64_t capacity);
+
+#endif

@@ -1,0 +1,145 @@
+#include "plan/spec.h"
+
+#include <inttypes.h>
+
+#include "core/util.h"
+#include "plan/sums.h"
+
+#define WRITE(made, ...) append_text((made)->preamble, sizeof(made)->preamble, __VA_ARGS__)
+
+static const char *const TYPES[] = {"",    "F32", "F64", "I8",  "U8",  "I16",
+                                    "U16", "I32", "U32", "I64", "U64", "BOOL"};
+static const char *const LAYOUTS[] = {"DENSE",       "STRIDED",  "UNALIGNED",
+                                      "INTERLEAVED", "QUOTIENT", "REMAINDER"};
+static const char *const LOCATORS[] = {"GUESS32", "GUESS64", "MIDWAY", "TABLE", "BITS_TABLE"};
+static const char *const ACCUMULATORS[] = {"COUNT",   "SUM_W",   "SUM_WW", "SUM_WV",
+                                           "SUM_WVV", "MINIMUM", "MAXIMUM"};
+
+void spec_define(program_spec *made, const char *name, uint64_t value) {
+    WRITE(made, "#define %s %" PRIu64 "\n", name, value);
+}
+
+static void define_device(program_spec *made, const device_traits *traits) {
+    const tuning *tuned = &traits->tuned;
+    if (tuned->fp64)
+        WRITE(made, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+    if (tuned->atomics64)
+        WRITE(made, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+                    "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n");
+    spec_define(made, "HAS_FP64", tuned->fp64);
+    spec_define(made, "HAS_ATOMICS64", tuned->atomics64);
+    spec_define(made, "HAS_SUBNORMALS", traits->info.has_subnormals);
+    spec_define(made, "CPU_LIKE", tuned->cpu_like != 0);
+    spec_define(made, "UNOPTIMISED", tuned->unoptimised != 0);
+    spec_define(made, "COMPACT", tuned->compact != 0);
+    spec_define(made, "PTX", tuned->ptx != 0);
+    spec_define(made, "BUILTINS", tuned->builtins != 0);
+    spec_define(made, "WHOLE_LOADS", tuned->whole_loads != 0);
+}
+
+static void define_columns(program_spec *made, const batch_form *form) {
+    static const char *const roles[] = {"WEIGHT", "VALUE", "MASK", "ABSENT"};
+    int numbers[MAX_COLUMNS];
+    int count = 0;
+    int rank = 0;
+    WRITE(made, "#define FOR_COLUMNS(X)");
+    for (int c = 0; c < MAX_COLUMNS; c++) {
+        numbers[c] = count;
+        if (form->types[c])
+            WRITE(made, " X(%d, %s, %s)", count++, TYPES[form->types[c]],
+                  LAYOUTS[form->layouts[c]]);
+        if (c < COLUMN_WEIGHT)
+            rank = count;
+    }
+    WRITE(made, "\n#define COLUMN_COUNT %d\n#define RANK %d\n", count, rank);
+    for (int c = 0; c < MAX_COLUMNS; c++) {
+        if (!form->types[c] || (c > 0 && c < COLUMN_WEIGHT))
+            continue;
+        const char *role = c == 0 ? "FIRST" : roles[c - COLUMN_WEIGHT];
+        WRITE(made, "#define %s_COLUMN %d\n#define %s_TYPE %s\n#define %s_LAYOUT %s\n", role,
+              numbers[c], role, TYPES[form->types[c]], role, LAYOUTS[form->layouts[c]]);
+    }
+}
+
+static void begin_spec(program_spec *made, const device_traits *traits, const batch_form *form) {
+    made->preamble[0] = '\0';
+    memset(made->kernels, 0, sizeof made->kernels);
+    /* Warnings are off because some drivers print them. */
+    strcpy(made->options, "-cl-std=CL1.2 -w");
+    strcpy(made->files, "interface.h common/base.cl common/load.cl common/columns.cl ");
+    if (traits->tuned.unoptimised)
+        append_text(made->options, sizeof made->options, " -cl-opt-disable");
+    define_device(made, traits);
+    define_columns(made, form);
+}
+
+void spec_for_columns(const device_traits *traits, const batch_form *form, const char *file,
+                      kernel_spec kernel, uint64_t unroll, program_spec *made) {
+    begin_spec(made, traits, form);
+    append_text(made->files, sizeof made->files, "%s", file);
+    made->kernels[0] = kernel;
+    spec_define(made, "WIDTH", traits->tuned.width);
+    spec_define(made, "GROUP", kernel.group);
+    spec_define(made, "UNROLL", unroll);
+}
+
+static void define_histogram(program_spec *made, const problem *task, const plan *chosen) {
+    const schema *shape = task->shape;
+    WRITE(made, "#define FOR_AXES(X)");
+    for (uint32_t a = 0; a < shape->rank && !chosen->by_value && !schema_is_distinct(shape); a++)
+        WRITE(made, " X(%u, %s, %s)", a, TYPES[task->form.types[a]],
+              LOCATORS[task->guides.locators[a]]);
+    WRITE(made, "\n#define FOR_ACCUMULATORS(X)");
+    uint32_t word = 0;
+    for (uint32_t p = 0; p < shape->accumulator_count; p++) {
+        accumulator_kind which = shape->accumulators[p];
+        WRITE(made, " X(%u, %s, %u, %u)", p, ACCUMULATORS[which],
+              term_bits(which, &task->form, chosen->exact_sums), word);
+        word += local_accumulator_words(which, &task->form, chosen->exact_sums);
+    }
+    WRITE(made, "\n");
+    spec_define(made, "ACCUMULATOR_COUNT", shape->accumulator_count);
+    spec_define(made, "COUNTS_ONLY", schema_counts_only(shape));
+    spec_define(made, "HAS_SUMS", schema_has_sums(shape));
+    spec_define(made, "FLOW", shape->flow);
+    spec_define(made, "SPARSE", shape->sparse);
+    spec_define(made, "DISTINCT", schema_is_distinct(shape));
+}
+
+void spec_for_fill(const problem *task, const plan *chosen, program_spec *made) {
+    const strategy *runner = chosen->runner;
+    begin_spec(made, task->traits, &task->form);
+    append_text(made->files, sizeof made->files,
+                "common/locate.cl common/terms.cl common/cells.cl common/rows.cl %s",
+                runner->files);
+    for (int k = 0; k < MAX_KERNELS; k++) {
+        uint64_t group = chosen->kernel_groups[k];
+        made->kernels[k] = (kernel_spec){runner->kernels[k], group ? group : chosen->group};
+    }
+    define_histogram(made, task, chosen);
+    if (chosen->registers)
+        append_text(made->options, sizeof made->options, " -cl-nv-maxrregcount=%" PRIu64,
+                    chosen->registers);
+    const struct {
+        const char *name;
+        uint64_t value;
+    } settings[] = {
+        {"WIDTH", chosen->width},
+        {"GROUP", chosen->group},
+        {"UNROLL", chosen->unroll},
+        {"BY_VALUE", chosen->by_value},
+        {"EXACT_SUMS", chosen->exact_sums},
+        {"SOLITARY", chosen->group == 1 && !chosen->keeps_atomics},
+        {"LOCAL_ENTRIES", chosen->local_entries},
+        {"LOCAL_CELLS", chosen->local_cells},
+        {"LOCAL_CELL_WORDS", chosen->local_cell_words},
+        {"COPIES", chosen->copies},
+        {"SLICED", chosen->slices > 1},
+        {"COUNTER_BITS", chosen->counter_bits},
+        {"REGISTERS", chosen->registers},
+    };
+    for (size_t s = 0; s < COUNT_OF(settings); s++)
+        spec_define(made, settings[s].name, settings[s].value);
+    for (int s = 0; s < MAX_OWN_SIZES && runner->size_names[s]; s++)
+        spec_define(made, runner->size_names[s], chosen->sizes[s]);
+}
