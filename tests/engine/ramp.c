@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "api/histogram.h"
+
 ramp ramp_create(uint64_t row_count, uint64_t bins) {
     double *samples = allocate(row_count, sizeof *samples);
     double *weights = allocate(row_count, sizeof *weights);
@@ -18,9 +20,9 @@ void ramp_free(ramp *made) {
     free((void *)made->weights.data);
 }
 
+/* Describing the histogram allocates, and so might take a fault that is meant for the fill. */
 static bool is_weighted(const clhist_histogram *histogram) {
-    clhist_histogram_options options = {sizeof options};
-    return clhist_histogram_describe(histogram, &options) == CLHIST_OK && options.weighted;
+    return histogram->shape.weighted;
 }
 
 clhist_status ramp_fill(const ramp *made, clhist_histogram *histogram, uint64_t first,
