@@ -78,6 +78,8 @@ CASES = {
     "distinct": "keys.raw --type i64 --unique",
     "text": "0.csv 1.csv bad.csv 2.csv 3.csv.gz -c y --where x=-1: --skip-bad-rows",
     "two arrays": "rows.npy columns.npy -c 1 --stat max --value-column 2 -r -9:9",
+    "fractions": "rows.npy -c 1,2 -b 5 --fraction --cumulative --format json",
+    "deviation": "table.h5 -c x -b 3 --stat std --value-column y --format json",
     "one row": "one.npy -b 4",
     "one text": "0.csv -c x,y -b 50 --sparse",
 }

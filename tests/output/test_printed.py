@@ -42,10 +42,16 @@ def transcribe(command, build, folder):
     return "".join(lines) + f"= {done.returncode}\n"
 
 
+def without_formats(printed):
+    """The list of output formats may grow."""
+    return re.sub(r"(?<=the name must end in )[^;]*", "", printed)
+
+
 def test_every_command_of_the_transcript_is_run():
     assert len(RECORDED) == TRANSCRIPT.count("\n$ ")
 
 
 @pytest.mark.parametrize("command", RECORDED)
 def test_a_command_prints_what_the_release_did(build, tmp_path, command):
-    assert transcribe(command, build, tmp_path) == RECORDED[command]
+    printed = transcribe(command, build, tmp_path)
+    assert without_formats(printed) == without_formats(RECORDED[command])

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 
-#include "cli/selftest/check/devices.h"
+#include "cli/selftest/devices.h"
 
 #include <inttypes.h>
 #include <stdio.h>

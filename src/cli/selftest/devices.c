@@ -1,4 +1,4 @@
-#include "cli/selftest/check/devices.h"
+#include "cli/selftest/devices.h"
 
 #include "cli/options/arguments.h"
 #include "cli/selftest/measure/measure.h"

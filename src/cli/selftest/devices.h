@@ -1,6 +1,6 @@
 /* `clhist devices --check`: every strategy of a device, against serial C. */
-#ifndef CLI_SELFTEST_CHECK_DEVICES_H
-#define CLI_SELFTEST_CHECK_DEVICES_H
+#ifndef CLI_SELFTEST_DEVICES_H
+#define CLI_SELFTEST_DEVICES_H
 
 #include "cli/options/options.h"
 #include "io/error.h"
