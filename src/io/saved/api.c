@@ -14,7 +14,7 @@ const char *clhist_io_last_error(void) {
 }
 
 static clhist_io_status report(clhist_io_status status, const failure *error) {
-    strcpy(last_error, error->message);
+    snprintf(last_error, sizeof last_error, "%s", error->message);
     return status;
 }
 
