@@ -10,12 +10,12 @@ CUNIT_LIBS ?= -lcunit
 
 $(call objects_of,$(TEST_SOURCES)) $(ENGINE_HELPERS): PART_FLAGS += -Itests $(FEATURE_FLAGS)
 
-# The engine's tests also see its internals, and can make its allocations fail.
-ALLOCATION_CALLS := malloc calloc realloc free
+# The engine's tests also see its internals, and can make its allocations fail and its disks full.
+WRAPPED_CALLS := malloc calloc realloc free statvfs
 $(ENGINE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(ENGINE_HELPERS) $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUNIT_LIBS) $(LIBRARY_LIBS) \
-	    $(ALLOCATION_CALLS:%=-Wl,--wrap=%) -o $@
+	    $(WRAPPED_CALLS:%=-Wl,--wrap=%) -o $@
 
 $(filter-out $(ENGINE_TESTS),$(TEST_PROGRAMS)): $(BUILD)/%: $(BUILD)/obj/%.o $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
 	@mkdir -p $(@D)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "api/histogram.h"
 #include "engine/ramp.h"
 #include "engine/spy.h"
 #include "support/suite.h"
@@ -41,6 +42,7 @@ static void a_fill_on_the_callers_queue_waits_for_its_events(void) {
     clhist_cl_column samples = {buffer_on_device(context, unset, bytes), 0, CLHIST_F64};
     clhist_histogram *histogram = CREATE(context, 1, &input.axis);
 
+    /* The context is new, so this fill also tests its program. */
     cl_event gate = OPENCL(clCreateUserEvent)(owner_of(context), NULL);
     cl_event done;
     alarm(100);
@@ -311,16 +313,46 @@ static uint64_t peak_while_filling(clhist_histogram *histogram, const ramp *inpu
 }
 
 static void sparse_memory_follows_the_cells_not_the_fills(void) {
-    clhist_context *device = test_context(AS_IT_IS);
+    clhist_context *context = test_context(AS_IT_IS);
     spy_on_opencl();
     ramp input = ramp_create(5000, 100000);
     const char *const methods[] = {NULL, "auto", "sort"};
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        clhist_histogram *histogram = CREATE(m ? device : NULL, 1, &DISTINCT, .method = methods[m]);
+        clhist_histogram *histogram = CREATE(m ? context : NULL, 1, &DISTINCT, .method = methods[m]);
         uint64_t early = peak_while_filling(histogram, &input, 40);
         CU_ASSERT(peak_while_filling(histogram, &input, 200) < 2 * early);
         CU_ASSERT(has_totals(histogram, TOTALS(240 * input.rows)));
         clhist_histogram_destroy(histogram);
+    }
+    ramp_free(&input);
+}
+
+static void many_sparse_histograms_take_memory_for_their_cells(void) {
+    enum {
+        FIRST = 20,
+        ALL = 120
+    };
+    clhist_context *context = test_context(AS_IT_IS);
+    spy_on_opencl();
+    ramp input = ramp_create(test_rows(20000), 100);
+    const char *const methods[] = {"auto", "sort"};
+    for (size_t m = 0; m < COUNT_OF(methods); m++) {
+        clhist_histogram *histograms[ALL];
+        int64_t before = 0;
+        for (int h = 0; h < ALL; h++) {
+            if (h == FIRST)
+                before = spy.live_buffer_bytes;
+            histograms[h] = CREATE(context, 1, &input.axis, .sparse = true, .method = methods[m]);
+            ASSERT_OK(ramp_fill(&input, histograms[h], 0, input.rows / 2));
+            ASSERT_OK(
+                ramp_fill(&input, histograms[h], input.rows / 2, input.rows - input.rows / 2));
+        }
+        CU_ASSERT(spy.live_buffer_bytes - before < (int64_t)((ALL - FIRST) * KIB(4)));
+        for (int h = 0; h < ALL; h++) {
+            CU_ASSERT(holds_ramp(histograms[h], &input, input.rows, 1));
+            CU_ASSERT(histograms[h]->host.capacity <= 400);
+            clhist_histogram_destroy(histograms[h]);
+        }
     }
     ramp_free(&input);
 }
@@ -330,4 +362,5 @@ SUITE("buffers", TEST(a_fill_on_the_callers_queue_waits_for_its_events),
       TEST(one_histogram_for_each_row_or_column), TEST(arrays_that_do_not_match_are_refused),
       TEST(input_larger_than_the_device_streams_through),
       TEST(a_refill_allocates_and_compiles_nothing),
-      TEST(sparse_memory_follows_the_cells_not_the_fills))
+      TEST(sparse_memory_follows_the_cells_not_the_fills),
+      TEST(many_sparse_histograms_take_memory_for_their_cells))

@@ -1,5 +1,6 @@
 #include "engine/fixture.h"
 
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,12 +83,16 @@ clhist_device_info test_device(void) {
     return info;
 }
 
+device *device_of(const clhist_context *context) {
+    return context->devices[0];
+}
+
 bool has_fp64(const clhist_context *context) {
-    return !context || context->devices[0]->link.traits.tuned.fp64;
+    return !context || device_of(context)->link.traits.tuned.fp64;
 }
 
 bool has_atomics64(const clhist_context *context) {
-    return !context || context->devices[0]->link.traits.tuned.atomics64;
+    return !context || device_of(context)->link.traits.tuned.atomics64;
 }
 
 cl_command_queue queue_of(clhist_context *context) {
@@ -127,6 +132,24 @@ void *allocate(size_t count, size_t size) {
     if (!memory)
         give_up("out of memory");
     return memory;
+}
+
+void make_temporary_folder(char *path, size_t size) {
+    const char *parent = getenv("TMPDIR");
+    snprintf(path, size, "%s/clhist-XXXXXX", parent ? parent : "/tmp");
+    if (!mkdtemp(path))
+        give_up("making a temporary folder");
+}
+
+static int remove_file(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+    (void)facts;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+void remove_temporary_folder(const char *path) {
+    CU_ASSERT(nftw(path, remove_file, 8, FTW_DEPTH | FTW_PHYS) == 0);
 }
 
 cl_mem buffer_on_device(clhist_context *context, const void *bytes, size_t size) {

@@ -34,6 +34,7 @@ clhist_device_info test_device(void);
 bool has_fp64(const clhist_context *context);
 bool has_atomics64(const clhist_context *context);
 
+struct device *device_of(const clhist_context *context);
 cl_command_queue queue_of(clhist_context *context);
 cl_context owner_of(clhist_context *context);
 
@@ -50,6 +51,10 @@ double random_unit(uint64_t *state);
 
 /* Zeroed, and ends the program if there is no memory. */
 void *allocate(size_t count, size_t size);
+
+/* Removing takes all that is in it too. */
+void make_temporary_folder(char *path, size_t size);
+void remove_temporary_folder(const char *path);
 
 /* Unless `bytes` is NULL, the buffer starts as a copy of them. */
 cl_mem buffer_on_device(clhist_context *context, const void *bytes, size_t size);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 
 #include "core/util.h"
 
@@ -54,6 +55,17 @@ void *spy_realloc(void *block, size_t size) {
 void spy_free(void *block) {
     spy.live_blocks -= block != NULL;
     real_free(block);
+}
+
+/* ---- Disks ---- */
+
+WRAPPED(int, statvfs, const char *path, struct statvfs *disk);
+
+int spy_statvfs(const char *path, struct statvfs *disk) {
+    if (!spy.disks_are_full)
+        return real_statvfs(path, disk);
+    *disk = (struct statvfs){.f_frsize = 4096, .f_blocks = 1 << 20, .f_bfree = 3, .f_bavail = 3};
+    return 0;
 }
 
 /* ---- Calls that give a code ---- */
@@ -161,7 +173,9 @@ static cl_mem spy_CreateBuffer(cl_context context, cl_mem_flags flags, size_t si
     spy.buffers++;
     if (size > spy.largest_buffer)
         spy.largest_buffer = size;
-    return CREATE_OR_FAIL(CreateBuffer, context, flags, size, host);
+    cl_mem buffer = CREATE_OR_FAIL(CreateBuffer, context, flags, size, host);
+    spy.live_buffer_bytes += buffer ? (int64_t)size : 0;
+    return buffer;
 }
 
 static cl_kernel spy_CreateKernel(cl_program program, const char *name, cl_int *code) {
@@ -220,7 +234,6 @@ static cl_program spy_CreateProgramWithBinary(cl_context context, cl_uint count,
                                               const cl_device_id *ids, const size_t *sizes,
                                               const unsigned char **binaries, cl_int *codes,
                                               cl_int *code) {
-    spy.binaries++;
     return CREATE_OR_FAIL(CreateProgramWithBinary, context, count, ids, sizes, binaries, codes);
 }
 
@@ -262,7 +275,14 @@ RELEASE(ReleaseCommandQueue, cl_command_queue)
 RELEASE(ReleaseContext, cl_context)
 RELEASE(ReleaseEvent, cl_event)
 RELEASE(ReleaseKernel, cl_kernel)
-RELEASE(ReleaseMemObject, cl_mem)
+
+static cl_int spy_ReleaseMemObject(cl_mem buffer) {
+    size_t size = 0;
+    driver.GetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    spy.live_buffer_bytes -= (int64_t)size;
+    spy.live_objects--;
+    return driver.ReleaseMemObject(buffer);
+}
 
 /* It is called only to explain another failure. */
 #define spy_GetProgramBuildInfo driver.GetProgramBuildInfo
