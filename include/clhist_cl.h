@@ -60,7 +60,7 @@ CLHIST_API clhist_status clhist_cl_context_queue(clhist_context *context, cl_com
  *
  * The call does not wait for the device, except where the data decide how much memory is needed:
  * for sparse histograms, and for exact sums whose full range would take over 16 MiB. It also waits
- * if the context profiles, and once on NVIDIA's driver, to test its local memory. */
+ * if the context profiles. A new program is first built and tested, on a queue of its own. */
 CLHIST_API clhist_status clhist_cl_histogram_fill(clhist_histogram *histogram,
                                                   const clhist_cl_batch *batch, cl_uint wait_count,
                                                   const cl_event *waits, cl_event *done);

@@ -17,6 +17,37 @@ $(OCLGRIND_SUITES): oclgrind-%: $(BUILD)/tests/engine/%_test
 $(RUSTICL_SUITES): rusticl-%: $(BUILD)/tests/engine/%_test
 	RUSTICL_ENABLE=llvmpipe CLHIST_TEST_DEVICE=llvmpipe $<
 
+# Two more CPU drivers, which are installed under $(BUILD): PoCL from conda-forge, for which CONDA
+# may name any conda client, and Intel's runtime from PyPI.
+CONDA ?= micromamba
+POCL7 ?= $(abspath $(BUILD))/pocl7
+INTEL_OPENCL ?= $(abspath $(BUILD))/intel-opencl
+INTEL_VERSION := 2026.2.1
+POCL7_SUITES := $(KERNEL_SUITES:%=pocl7-%)
+INTEL_SUITES := $(KERNEL_SUITES:%=intel-%)
+
+.PHONY: test-pocl7 $(POCL7_SUITES) test-intel $(INTEL_SUITES)
+
+test-pocl7: $(POCL7_SUITES)
+test-intel: $(INTEL_SUITES)
+
+$(POCL7)/etc/OpenCL/vendors/pocl.icd:
+	$(CONDA) create --yes --quiet --prefix $(POCL7) --channel conda-forge pocl-cpu=7.1
+
+# The runtime needs the second package without saying so, and its .icd file names no real folder.
+$(INTEL_OPENCL)/vendors/intel.icd: | $(VENV)
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-compile --ignore-installed \
+	    --no-warn-script-location --prefix $(INTEL_OPENCL) \
+	    intel-opencl-rt==$(INTEL_VERSION) intel-cmplr-lib-rt==$(INTEL_VERSION)
+	@mkdir -p $(@D)
+	echo $(INTEL_OPENCL)/lib/libintelocl.so > $@
+
+$(POCL7_SUITES): pocl7-%: $(BUILD)/tests/engine/%_test $(POCL7)/etc/OpenCL/vendors/pocl.icd
+	OCL_ICD_VENDORS=$(POCL7)/etc/OpenCL/vendors $<
+
+$(INTEL_SUITES): intel-%: $(BUILD)/tests/engine/%_test $(INTEL_OPENCL)/vendors/intel.icd
+	OCL_ICD_VENDORS=$(INTEL_OPENCL)/vendors CLHIST_TEST_DEVICE=Intel $<
+
 SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # A report must not end with status 1, which tests of bad input expect.
