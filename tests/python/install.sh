@@ -41,7 +41,7 @@ check() {
 mkdir no-drivers
 check checkout "$root"
 # This makes the source distribution, and the wheel from that.
-"$python" -m build --outdir wheels "$root" >/dev/null
+"$python" -m build --outdir wheels "$root" >build.log 2>&1 || { cat build.log; exit 1; }
 check wheel wheels/clhist-*.whl
 if [ -e "$root/.git" ]; then
     check repository "git+file://$root"

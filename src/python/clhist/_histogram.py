@@ -106,6 +106,7 @@ class Histogram:
         self._context, self._guard = context, Guard(cells)
         self._options = {flag: getattr(described, flag) for flag in _FLAGS}
         self._options["statistic"] = c.STATISTICS[described.statistic]
+        self._method = described.method and described.method.decode()
         axes = [from_library(cells.describe_axis(index)) for index in range(described.rank)]
         if described.flow:
             axes = [
@@ -161,15 +162,16 @@ class Histogram:
             is_one_batch = first.size <= SLOW_ROWS and len(first.chunks) == 1
             if self._distinct and len(self._sample_kinds) > 1 and not is_one_batch:
                 # No one type may hold these values and the earlier ones. Then all are refused.
-                apart = Cells(self._context.pointer, [to_library(self._axes[0])], **self._flags)
+                apart = self._empty_cells()
                 filling.fill(apart, pace, coordinates, **others)
                 c.histogram_merge(cells.pointer, apart.pointer)
             else:
                 filling.fill(cells, pace, coordinates, **others)
 
-    @property
-    def _flags(self) -> dict[str, Any]:
-        return {**self._options, "statistic": c.STATISTICS.index(self._options["statistic"])}
+    def _empty_cells(self) -> Cells:
+        options = self._options | {"statistic": c.STATISTICS.index(self._options["statistic"])}
+        axes = [to_library(axis) for axis in self._axes]
+        return Cells(self._context.pointer, axes, **options, method=self._method)
 
     def reset(self) -> Histogram:
         """Empties the cells and the totals, and returns this histogram."""

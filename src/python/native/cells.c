@@ -82,13 +82,15 @@ static bool has_room_for(Py_ssize_t rank) {
 static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
     static char *names[] = {"context", "axes",   "weighted",  "exact",  "variance",
                             "flow",    "sparse", "statistic", "method", NULL};
-    unsigned long long context;
-    PyObject *list;
+    PyObject *address, *list;
     int weighted = 0, exact = 0, variance = 0, flow = 0, sparse = 0, statistic = 0;
     const char *method = NULL;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "KO|pppppiz", names, &context, &list,
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OO|pppppiz", names, &address, &list,
                                      &weighted, &exact, &variance, &flow, &sparse, &statistic,
                                      &method))
+        return NULL;
+    clhist_context *context = PyLong_AsVoidPtr(address);
+    if (PyErr_Occurred())
         return NULL;
     Py_ssize_t rank = PyList_Size(list);
     clhist_axis_options axes[CLHIST_MAX_RANK];
@@ -111,9 +113,7 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywo
     clhist_status status = CLHIST_OK;
     if (is_read) {
         PyThreadState *thread = PyEval_SaveThread();
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        status =
-            clhist_histogram_create((clhist_context *)(uintptr_t)context, &options, &histogram);
+        status = clhist_histogram_create(context, &options, &histogram);
         PyEval_RestoreThread(thread);
     }
     release_columns(&held);
