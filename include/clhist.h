@@ -144,30 +144,36 @@ typedef struct clhist_context clhist_context;
 
 typedef struct clhist_context_options {
     size_t size;
-    /* "auto", "gpu", "cpu", "serial", "all", part of a device's name, or numbers such as "0,2".
-     * Several devices share each fill, and leave out the CPU or the GPUs where that proves faster.
-     * NULL means $CLHIST_DEVICE, else "auto": whatever finishes soonest, start-up included, so
-     * that small work never loads OpenCL. A device that is named and absent is an error. */
+    /* "auto", "host", "gpu", "cpu", "serial", "all", part of a device's name, or numbers such as
+     * "0,2". "host" is compiled C on all cores, and "cpu" an OpenCL device. Several devices share
+     * each fill, and leave out the CPU or the GPUs where that proves faster.
+     * NULL means $CLHIST_DEVICE, else "auto": the host, or a GPU where the rows in hand and those
+     * announced repay starting it. A device that is named and absent is an error. */
     const char *device;
     bool require_opencl;    /* "auto" opens one OpenCL device at once, a GPU if there is one */
     bool profile;           /* time each stage for clhist_histogram_profile(); slows small fills */
-    uint32_t threads;       /* host threads that stage uploads; 0 means one for each core */
-    uint64_t expected_rows; /* rows to come, if known, so that "auto" decides at the first batch */
+    uint32_t threads;       /* the most that bin or upload rows; 0 means one for each usable core */
+    uint64_t expected_rows; /* rows to come, if known, for "auto" */
+    /* Called before and after a build of kernels that no cache holds, which can take seconds, on
+     * the thread that waits for it. It must not call the library. May be NULL. */
+    void (*on_build)(void *state, const char *device_name, bool is_done);
+    void *on_build_state;
 } clhist_context_options;
 
 /* `options` may be NULL. A context may be destroyed before its histograms. Destroying NULL does
- * nothing. OpenCL does not survive fork(): in a child of a process that has used it, "auto" runs
- * serial C and everything else that needs a device fails. */
+ * nothing. OpenCL does not survive fork(): in a child of a process that has used it, "auto" stays
+ * on the host and everything that needs a device fails. */
 CLHIST_API clhist_status clhist_context_create(const clhist_context_options *options,
                                                clhist_context **context);
 CLHIST_API void clhist_context_destroy(clhist_context *context);
 
-/* The devices that the context has opened so far: none for "serial", or for an idle "auto". */
+/* The devices that the context has opened so far: none for "serial" or "host", or for an idle
+ * "auto". */
 CLHIST_API uint32_t clhist_context_device_count(clhist_context *context);
 CLHIST_API clhist_status clhist_context_describe_device(clhist_context *context, uint32_t index,
                                                         clhist_device_info *info);
 
-/* Why "auto" ran serial C where it wanted a device, or NULL. Valid as long as the context. */
+/* Why "auto" stayed on the host where it wanted a GPU, or NULL. Valid as long as the context. */
 CLHIST_API const char *clhist_context_notice(clhist_context *context);
 
 /* ---- Axes ------------------------------------------------------------------------------------ */
@@ -412,9 +418,9 @@ CLHIST_API clhist_status clhist_histogram_deserialize(clhist_context *context, c
  * need the context's `profile` option. */
 typedef struct clhist_profile {
     size_t size;
-    char device[256]; /* those that took rows, such as "serial" or two names joined by " + " */
-    char method[32];  /* of the latest fill */
-    char plan[512];   /* of the latest fill, in words */
+    char device[256];       /* those that took rows, such as "host" or two names joined by " + " */
+    char method[32];        /* of the latest fill */
+    char plan[512];         /* of the latest fill, in words */
     double startup_seconds; /* the context's, to find and open its devices */
     double build_seconds;
     double upload_seconds;

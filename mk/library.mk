@@ -16,6 +16,14 @@ library: $(STATIC_LIBRARY) $(BUILD)/libclhist.so
 
 $(LIBRARY_OBJECTS): PART_FLAGS += -fPIC -fvisibility=hidden
 
+# The host's vector code is compiled for each instruction set, and one is chosen at run time.
+HOST_OBJECTS := $(BUILD)/obj/src/lib/backend/host
+$(HOST_OBJECTS)/%.o: PART_FLAGS += -ftree-vectorize -fno-trapping-math
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+$(HOST_OBJECTS)/vector/avx2.o: PART_FLAGS += -mavx2
+$(HOST_OBJECTS)/vector/avx512.o: PART_FLAGS += -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512
+endif
+
 $(BUILD)/embedded_kernels.c: tools/embed-kernels.sh $(KERNEL_SOURCES)
 	@mkdir -p $(@D)
 	$(call brief,$@)sh $^ > $@

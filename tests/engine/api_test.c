@@ -321,7 +321,7 @@ static void many_small_additions_do_not_each_sort_the_cells(void) {
         CU_ASSERT(has_totals(all, TOTALS(4 * (uint64_t)i + 5)));
     }
     uint64_t cells;
-    CU_ASSERT_EQUAL(all->host.settled, 0);
+    CU_ASSERT_EQUAL(all->shards.home.settled, 0);
     ASSERT_OK(clhist_histogram_cells(all, &cells));
     CU_ASSERT_EQUAL(cells, 2001);
     clhist_histogram_destroy(all);

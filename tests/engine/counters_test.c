@@ -17,7 +17,7 @@ static void import_count(clhist_histogram *histogram, uint64_t extra) {
 
 /* Adds to the one filled cell where it lies, as if that many more rows had been counted there. */
 static void preload(clhist_histogram *histogram, uint64_t extra) {
-    shard *part = histogram->shards[0];
+    shard *part = histogram->shards.on_backend[0];
     if (!part || !part->is_cleared) {
         import_count(histogram, extra);
         return;

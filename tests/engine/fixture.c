@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/context.h"
 #include "backend/device/opencl/loader.h"
+#include "schedule/context.h"
 
 static void give_up(const char *what) {
     fprintf(stderr, "\n%s: %s\n", what, clhist_last_error());

@@ -57,6 +57,7 @@ clhist_status check_batch(const schema *shape, const rows *batch) {
 clhist_status rows_of_host_batch(const schema *shape, const clhist_batch *batch, rows *result) {
     clhist_batch given;
     READ_BATCH(given, column_of_host);
+    result->to_follow = MIN(given.rows_to_follow, INT64_MAX);
     return check_batch(shape, result);
 }
 
@@ -120,6 +121,7 @@ clhist_status lines_of_matrix(const schema *shape, const matrix *samples, const 
 
 rows matrix_line(const matrix_lines *lines, uint64_t index) {
     rows line = lines->first;
+    line.to_follow += (lines->count - 1 - index) * line.count;
     line.columns[0].offset += (int64_t)(index * line.count);
     line.columns[1].offset += (int64_t)index * lines->steps[0];
     line.columns[COLUMN_WEIGHT].offset += (int64_t)index * lines->steps[1];

@@ -10,8 +10,8 @@ clhist_status clhist_histogram_convert(clhist_histogram *histogram, bool sparse,
     REQUIRE(sparse || !schema_is_distinct(&histogram->shape),
             "distinct values have no grid, so they cannot be made dense");
     TRY(histogram_create_like(histogram, NULL, 0, sparse, result));
-    return histogram_keep_if_ok(
-        result, store_add(&(*result)->host, &(*result)->shape, &histogram->host, NULL));
+    return histogram_keep_if_ok(result, store_add(&(*result)->shards.home, &(*result)->shape,
+                                                  &histogram->shards.home, NULL));
 }
 
 clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_histogram *from) {
@@ -21,12 +21,12 @@ clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_histogram *f
     TRY(histogram_gather(from));
     /* Whether distinct values can share a type must be known before any is added. */
     if (schema_is_distinct(&into->shape))
-        TRY(histogram_drain(into));
+        TRY(shards_drain(&into->shards));
     if (into != from)
-        return store_add(&into->host, &into->shape, &from->host, NULL);
+        return store_add(&into->shards.home, &into->shape, &from->shards.home, NULL);
     clhist_histogram *copy;
     TRY(clhist_histogram_convert(from, from->shape.sparse, &copy));
-    clhist_status status = store_add(&into->host, &into->shape, &copy->host, NULL);
+    clhist_status status = store_add(&into->shards.home, &into->shape, &copy->shards.home, NULL);
     clhist_histogram_destroy(copy);
     return status;
 }
@@ -43,8 +43,9 @@ static clhist_status apply_regrid(clhist_histogram *histogram, const regrid *cha
     for (uint32_t a = 0; a < change->rank; a++)
         axis_free(&axes[a]);
     TRY(status);
-    return histogram_keep_if_ok(result, regrid_cells(change, &histogram->shape, &histogram->host,
-                                                     &(*result)->shape, &(*result)->host));
+    return histogram_keep_if_ok(result,
+                                regrid_cells(change, &histogram->shape, &histogram->shards.home,
+                                             &(*result)->shape, &(*result)->shards.home));
 }
 
 clhist_status clhist_histogram_project(clhist_histogram *histogram, const uint32_t *axes,

@@ -1,9 +1,7 @@
 #include "api/histogram.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "backend/device/process.h"
 #include "backend/device/strategies/table.h"
 #include "core/sized.h"
 #include "core/util.h"
@@ -14,7 +12,7 @@ static clhist_status find_method(clhist_context *context, const char *name,
     if (!name || strcmp(name, "auto") == 0)
         return CLHIST_OK;
     TRY(strategy_named(name, method));
-    if (context_device_count(context) == 0 || context->is_auto)
+    if (!context_is_on_devices(context))
         return FAIL(CLHIST_ERROR_UNSUPPORTED,
                     "the %s method is a kernel strategy, so it needs an OpenCL device", name);
     return CLHIST_OK;
@@ -37,9 +35,7 @@ clhist_status clhist_histogram_create(clhist_context *context,
         free(made);
         return status;
     }
-    made->context = context_retain(context);
-    made->method = method;
-    store_init(&made->host, &made->shape);
+    shards_init(&made->shards, context, &made->shape, method);
     *histogram = made;
     return CLHIST_OK;
 }
@@ -62,7 +58,7 @@ clhist_status histogram_create_like(const clhist_histogram *model, const grid_ax
     options.axis_options = described;
     for (uint32_t a = 0; a < options.rank; a++)
         described[a] = axis_describe(axes ? &axes[a] : &model->shape.axes[a]);
-    return clhist_histogram_create(model->context, &options, result);
+    return clhist_histogram_create(model->shards.context, &options, result);
 }
 
 clhist_status histogram_keep_if_ok(clhist_histogram **result, clhist_status status) {
@@ -76,11 +72,8 @@ clhist_status histogram_keep_if_ok(clhist_histogram **result, clhist_status stat
 void clhist_histogram_destroy(clhist_histogram *histogram) {
     if (!histogram)
         return;
-    for (uint32_t d = 0; d < MAX_DEVICES; d++)
-        shard_destroy(histogram->shards[d]);
-    store_free(&histogram->host);
+    shards_free(&histogram->shards);
     schema_free(&histogram->shape);
-    clhist_context_destroy(histogram->context);
     free(histogram->exported_keys);
     free(histogram);
 }
@@ -102,7 +95,7 @@ clhist_status clhist_histogram_describe(const clhist_histogram *histogram,
         TRY(describe_axis(histogram, a, &(clhist_axis_options){0}));
     clhist_histogram_options settings = schema_options(&histogram->shape);
     settings.axes = histogram->described_axes;
-    settings.method = histogram->method ? histogram->method->name : NULL;
+    settings.method = histogram->shards.forced ? histogram->shards.forced->name : NULL;
     return SIZED_WRITE(options, settings);
 }
 
@@ -118,86 +111,34 @@ clhist_status clhist_histogram_describe_axis(const clhist_histogram *histogram, 
 
 clhist_status histogram_check(const clhist_histogram *histogram) {
     REQUIRE_POINTER(histogram);
-    if (histogram->failed)
+    if (histogram->shards.has_failed)
         return FAIL(CLHIST_ERROR_STATE,
                     "an earlier fill or read failed part way, so the histogram must be reset");
     return CLHIST_OK;
 }
 
-clhist_status histogram_shard(clhist_histogram *histogram, uint32_t index, shard **found) {
-    TRY(drivers_check_fork());
-    TRY(schema_list_edges(&histogram->shape));
-    if (!histogram->shards[index])
-        TRY(shard_create(histogram->context->devices[index], &histogram->shape, histogram->method,
-                         &histogram->shards[index]));
-    *found = histogram->shards[index];
-    return CLHIST_OK;
-}
-
-clhist_status histogram_drain(clhist_histogram *histogram) {
-    TRY(histogram_check(histogram));
-    for (uint32_t d = 0; d < MAX_DEVICES; d++) {
-        shard *part = histogram->shards[d];
-        if (!part || shard_is_empty(part))
-            continue;
-        TRY(drivers_check_fork());
-        clhist_status status = shard_drain(part, &histogram->host);
-        histogram->failed = status != CLHIST_OK;
-        TRY(status);
-    }
-    return CLHIST_OK;
-}
-
 clhist_status histogram_gather(clhist_histogram *histogram) {
-    TRY(histogram_drain(histogram));
-    TRY(store_allocate(&histogram->host, &histogram->shape));
-    return store_settle(&histogram->host);
+    TRY(histogram_check(histogram));
+    TRY(shards_drain(&histogram->shards));
+    TRY(store_allocate(&histogram->shards.home, &histogram->shape));
+    return store_settle(&histogram->shards.home);
 }
 
 clhist_status clhist_histogram_wait(clhist_histogram *histogram) {
     TRY(histogram_check(histogram));
-    for (uint32_t d = 0; d < MAX_DEVICES; d++) {
-        if (!histogram->shards[d] || shard_is_empty(histogram->shards[d]))
-            continue;
-        TRY(drivers_check_fork());
-        clhist_status status = shard_wait(histogram->shards[d]);
-        histogram->failed = status != CLHIST_OK;
-        TRY(status);
-    }
-    return CLHIST_OK;
+    return shards_wait(&histogram->shards);
 }
 
 clhist_status clhist_histogram_reset(clhist_histogram *histogram) {
     REQUIRE_POINTER(histogram);
-    for (uint32_t d = 0; d < MAX_DEVICES; d++)
-        if (histogram->shards[d])
-            shard_reset(histogram->shards[d]);
-    store_free(&histogram->host);
-    store_init(&histogram->host, &histogram->shape);
-    histogram->failed = false;
+    shards_reset(&histogram->shards);
     histogram->filled_type = 0;
-    histogram->serial_rows = 0;
-    histogram->serial_seconds = 0;
     return CLHIST_OK;
 }
 
 clhist_status clhist_histogram_profile(clhist_histogram *histogram, clhist_profile *profile) {
     REQUIRE_POINTER(histogram);
-    clhist_profile found = {.method = "serial",
-                            .plan = "a binary search of the edges, on one core",
-                            .kernel_seconds = histogram->serial_seconds};
-    if (histogram->serial_rows)
-        strcpy(found.device, "serial");
-    for (uint32_t d = 0; d < MAX_DEVICES; d++)
-        if (histogram->shards[d])
-            shard_add_profile(histogram->shards[d], histogram->shards[d] == histogram->latest,
-                              &found);
-    clhist_context *context = histogram->context;
-    bool is_idle = context_device_count(context) == 0 || context->is_auto;
-    if (!found.device[0])
-        append_text(found.device, sizeof found.device, "%s",
-                    is_idle ? "serial" : context->devices[0]->link.traits.info.name);
-    if (context_device_count(context))
-        found.startup_seconds = context->startup_seconds;
+    clhist_profile found = {0};
+    shards_describe(&histogram->shards, &found);
     return SIZED_WRITE(profile, found);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "backend/device/shard/shard.h"
 #include "core/readout.h"
 #include "core/util.h"
 
@@ -18,7 +19,7 @@ static clhist_status mark_end(const device *only, ordering order) {
 clhist_status fill_from_device(clhist_histogram *histogram, const matrix_lines *lines,
                                ordering order) {
     device *only;
-    TRY(context_only_device(histogram->context, &only));
+    TRY(context_only_device(histogram->shards.context, &only));
     /* Lines advance evenly, so the first and the last bound them all. */
     for (uint64_t i = 0; i < lines->count; i += MAX(lines->count - 1, 1)) {
         rows line = matrix_line(lines, i);
@@ -27,22 +28,22 @@ clhist_status fill_from_device(clhist_histogram *histogram, const matrix_lines *
     TRY(await_events(only, order));
     TRY(fill_lines(histogram, lines));
     clhist_status status = mark_end(only, order);
-    histogram->failed = status != CLHIST_OK;
+    histogram->shards.has_failed = status != CLHIST_OK;
     return status;
 }
 
 static clhist_status write_through_host(clhist_histogram *histogram, device *only,
                                         driver_memory *memory, uint64_t offset) {
     TRY(histogram_gather(histogram));
-    uint64_t cells = histogram->host.count;
+    uint64_t cells = histogram->shards.home.count;
     if (cells == 0)
         return CLHIST_OK;
     void *values = calloc(cells, sizeof(uint64_t));
     if (!values)
         return OUT_OF_MEMORY("a copy of the cells");
     clhist_status status = schema_counts_only(&histogram->shape)
-                               ? read_counts(&histogram->host, &histogram->shape, 0, values)
-                               : read_values(&histogram->host, &histogram->shape, 0, values);
+                               ? read_counts(&histogram->shards.home, &histogram->shape, 0, values)
+                               : read_values(&histogram->shards.home, &histogram->shape, 0, values);
     if (status == CLHIST_OK)
         status = ON_QUEUE(write, &only->queue, memory, offset, cells * sizeof(uint64_t), values);
     free(values);
@@ -54,16 +55,16 @@ clhist_status read_to_device(clhist_histogram *histogram, driver_memory *memory,
     uint64_t cells;
     TRY(clhist_histogram_cells(histogram, &cells));
     device *only;
-    TRY(context_only_device(histogram->context, &only));
+    TRY(context_only_device(histogram->shards.context, &only));
     REQUIRE(offset < UINT64_C(1) << 62, "`offset` is past any memory");
     extent written = {(int64_t)offset, (int64_t)(offset + cells * sizeof(uint64_t))};
     if (ON_LINK(check_extent, &only->link, memory, written) != CLHIST_OK)
         return FAIL(CLHIST_ERROR_ARGUMENT, "the output %s", clhist_last_error());
-    shard *part = histogram->shards[0];
-    bool stays_on_device = part && histogram->host.count == 0 && shard_holds_values(part);
+    shard *part = histogram->shards.on_backend[0];
+    bool stays_on_device = part && histogram->shards.home.count == 0 && shard_holds_values(part);
     if (stays_on_device) {
         clhist_status status = shard_verify(part);
-        histogram->failed = status != CLHIST_OK;
+        histogram->shards.has_failed = status != CLHIST_OK;
         TRY(status);
     }
     TRY(await_events(only, order));

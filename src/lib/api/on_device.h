@@ -13,6 +13,10 @@ typedef struct ordering {
     driver_event **done;
 } ordering;
 
+/* A context on the device of the caller's queue; with no driver, on those that the options name. */
+clhist_status context_on_queue(const device_driver *driver, void *native_queue,
+                               const clhist_context_options *options, clhist_context **context);
+
 clhist_status fill_from_device(clhist_histogram *histogram, const matrix_lines *lines,
                                ordering order);
 clhist_status read_to_device(clhist_histogram *histogram, driver_memory *memory, uint64_t offset,

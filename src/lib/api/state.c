@@ -18,7 +18,7 @@ static clhist_accumulator describe_accumulator(const accumulator *cells) {
 }
 
 static clhist_status export_keys(clhist_histogram *histogram, clhist_state *found) {
-    found->keys = histogram->host.keys;
+    found->keys = histogram->shards.home.keys;
     found->key_type = histogram->shape.sparse ? CLHIST_U64 : 0;
     if (!schema_is_distinct(&histogram->shape))
         return CLHIST_OK;
@@ -37,7 +37,7 @@ static clhist_status export_keys(clhist_histogram *histogram, clhist_state *foun
 
 clhist_status clhist_histogram_export(clhist_histogram *histogram, clhist_state *state) {
     TRY(histogram_gather(histogram));
-    store *host = &histogram->host;
+    store *host = &histogram->shards.home;
     clhist_state found = {
         .totals = host->totals, .cells = host->count, .accumulator_count = host->accumulator_count};
     for (uint32_t p = 0; p < host->accumulator_count; p++) {
@@ -121,16 +121,17 @@ clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_
             cells.accumulator_count);
     for (uint32_t p = 0; p < cells.accumulator_count; p++) {
         TRY(borrow_accumulator(&given, &cells.accumulators[p]));
-        REQUIRE(!given.cells || cells.accumulators[p].data != histogram->host.accumulators[p].data,
+        REQUIRE(!given.cells ||
+                    cells.accumulators[p].data != histogram->shards.home.accumulators[p].data,
                 "a histogram cannot import its own state; merge it with itself");
     }
     if (schema_is_distinct(shape))
-        TRY(histogram_drain(histogram));
+        TRY(shards_drain(&histogram->shards));
     clhist_status status = cells.sparse ? copy_keys(shape, &given, &cells) : CLHIST_OK;
     if (status == CLHIST_OK)
         status = store_check_rows(&cells, shape);
     if (status == CLHIST_OK)
-        status = store_add(&histogram->host, shape, &cells, NULL);
+        status = store_add(&histogram->shards.home, shape, &cells, NULL);
     free(cells.keys);
     return status;
 }

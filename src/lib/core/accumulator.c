@@ -17,16 +17,15 @@ size_t accumulator_cell_bytes(const accumulator *cells) {
     return cells->exact ? (size_t)(1 + cells->span.limbs) * sizeof(int32_t) : sizeof(uint64_t);
 }
 
-/* With overcommit an allocation of any size succeeds, and the process is killed later. */
-static clhist_status check_fits(const accumulator *cells, uint64_t capacity) {
-    double bytes = (double)capacity * (double)accumulator_cell_bytes(cells);
+clhist_status check_cells_fit(uint64_t count, size_t cell_bytes, bool are_exact) {
+    double bytes = (double)count * (double)cell_bytes;
     if (bytes <= (double)MIB(64) || bytes <= (double)memory_limit_bytes())
         return CLHIST_OK;
     return FAIL(CLHIST_ERROR_TOO_LARGE,
                 "%" PRIu64
                 " cells of %zu bytes need %.3g GB, which is more than this machine has%s",
-                capacity, accumulator_cell_bytes(cells), bytes * 1e-9,
-                cells->exact ? "; exact sums grow with the range of the weights" : "");
+                count, cell_bytes, bytes * 1e-9,
+                are_exact ? "; exact sums grow with the range of the weights" : "");
 }
 
 void accumulator_clear(accumulator *cells, uint64_t first, uint64_t count) {
@@ -39,7 +38,7 @@ void accumulator_clear(accumulator *cells, uint64_t first, uint64_t count) {
 }
 
 clhist_status accumulator_grow(accumulator *cells, uint64_t old_capacity, uint64_t capacity) {
-    TRY(check_fits(cells, capacity));
+    TRY(check_cells_fit(capacity, accumulator_cell_bytes(cells), cells->exact));
     size_t bytes = accumulator_cell_bytes(cells);
     /* calloc() leaves the pages of a large, mostly empty histogram untouched. */
     bool is_zeroed = !cells->data && !is_extreme(cells);

@@ -23,6 +23,9 @@ static inline exact_sum accumulator_exact(const accumulator *cells, uint64_t ind
     return (exact_sum){accumulator_words(cells, index), cells->span};
 }
 
+/* With overcommit an allocation of any size succeeds, and the process is killed later. */
+clhist_status check_cells_fit(uint64_t count, size_t cell_bytes, bool are_exact);
+
 /* Grows to `capacity` cells, of which those from `old_capacity` on are empty. */
 clhist_status accumulator_grow(accumulator *cells, uint64_t old_capacity, uint64_t capacity);
 void accumulator_clear(accumulator *cells, uint64_t first, uint64_t count);

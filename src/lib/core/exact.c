@@ -190,6 +190,12 @@ void exact_add_sum(int32_t *words, window span, exact_sum addend) {
         add_digit(words, span, addend.span.first + i, addend.words[1 + i]);
 }
 
+void exact_add_digits(int32_t *words, window span, const int64_t *digits, window digit_span) {
+    words[0] |= (int32_t)digits[0];
+    for (int i = 0; i < digit_span.limbs; i++)
+        add_digit(words, span, digit_span.first + i, digits[1 + i]);
+}
+
 exact_sum exact_of_count(uint64_t count, int32_t words[4]) {
     window span = {0, 3};
     memset(words, 0, 4 * sizeof *words);

@@ -52,6 +52,8 @@ term term_of_product(double weight, scalar value, clhist_type wide, int power);
 /* `span` must cover the addend's non-zero limbs, with headroom. */
 void exact_add_term(int32_t *words, window span, const term *addend);
 void exact_add_sum(int32_t *words, window span, exact_sum addend);
+/* `digits` is flags, and then a number below 2^62 for each limb of `digit_span`. */
+void exact_add_digits(int32_t *words, window span, const int64_t *digits, window digit_span);
 
 /* The nearest double, ties to even. */
 double exact_round(exact_sum sum);

@@ -23,6 +23,7 @@ void column_load(const column *source, uint64_t first, uint64_t count, scalar *v
 rows rows_slice(const rows *all, uint64_t first, uint64_t count) {
     rows part = *all;
     part.count = count;
+    part.to_follow += all->count - first - count;
     for (int c = 0; c < MAX_COLUMNS; c++)
         part.columns[c].offset += (int64_t)first * part.columns[c].stride;
     return part;

@@ -31,6 +31,7 @@ typedef struct column {
 
 typedef struct rows {
     uint64_t count;
+    uint64_t to_follow; /* in later batches of the same job, as far as is known */
     column columns[MAX_COLUMNS];
 } rows;
 
@@ -53,6 +54,10 @@ static inline bool rows_are_on_device(const rows *batch) {
 
 /* Points all the columns to one new base. */
 void rows_move(rows *batch, memory_kind memory, const void *base);
+
+static inline const char *column_address(const column *source, uint64_t row) {
+    return (const char *)source->base + source->offset + (int64_t)row * source->stride;
+}
 
 /* Bytes from `base`: the first that `count` rows touch, and one past the last. */
 typedef struct extent {

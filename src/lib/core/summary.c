@@ -22,6 +22,49 @@ double moments_scale(const moments *found, clhist_type wide) {
     return size > 0x1p470 ? 0x1p-600 : size < 0x1p-400 && size > 0 ? 0x1p600 : 1;
 }
 
+/* Integers are subtracted before they are rounded. */
+static double distance_between(scalar value, scalar origin, clhist_type wide, double scale) {
+    if (wide == CLHIST_F64)
+        return value.f64 * scale - origin.f64 * scale;
+    int64_t difference;
+    if (wide == CLHIST_I64 ? !__builtin_sub_overflow(value.i64, origin.i64, &difference)
+                           : !__builtin_sub_overflow(value.u64, origin.u64, &difference))
+        return (double)difference;
+    return scalar_to_double(value, wide) - scalar_to_double(origin, wide);
+}
+
+moments moments_of_values(scalar *values, uint64_t count, clhist_type wide) {
+    moments found = {.min_key = UINT64_MAX};
+    for (uint64_t i = 0; i < count; i++) {
+        double number = scalar_to_double(values[i], wide);
+        if (isnan(number))
+            continue;
+        uint64_t key = key_of_scalar(values[i], wide);
+        found.min_key = MIN(found.min_key, key);
+        found.max_key = MAX(found.max_key, key);
+        found.sum += number;
+        found.absolute_sum += fabs(number);
+        values[found.count++] = values[i];
+    }
+    found.missing = count - found.count;
+    if (found.count == 0)
+        return found;
+    /* A double holds an integer that has lost its last 11 bits. */
+    scalar pivot = values[0];
+    if (wide != CLHIST_F64 && fabs(scalar_to_double(pivot, wide)) >= 0x1p53)
+        pivot.u64 &= ~UINT64_C(0x7ff);
+    double scale = moments_scale(&found, wide);
+    found.pivot = scalar_to_double(pivot, wide) * scale;
+    for (uint64_t i = 0; i < found.count; i++)
+        found.offset += distance_between(values[i], pivot, wide, scale);
+    found.offset /= (double)found.count;
+    for (uint64_t i = 0; i < found.count; i++) {
+        double distance = distance_between(values[i], pivot, wide, scale) - found.offset;
+        found.squares += distance * distance;
+    }
+    return found;
+}
+
 static void rescale(moments *found, double from, double to) {
     if (from == to)
         return;

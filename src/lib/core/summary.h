@@ -11,6 +11,9 @@
 /* A power of two that keeps the squares of these values within float64. Nearly always 1. */
 double moments_scale(const moments *found, clhist_type wide);
 
+/* In two passes, so for few enough values to stay in the cache. It overwrites them. */
+moments moments_of_values(scalar *values, uint64_t count, clhist_type wide);
+
 void moments_merge(moments *into, const moments *from, clhist_type wide);
 clhist_summary summary_of_moments(const moments *found, clhist_type wide);
 

@@ -8,6 +8,12 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, lo, hi) MIN(MAX(value, lo), hi)
+#define SWAP(a, b)                                                                                 \
+    do {                                                                                           \
+        __typeof__(a) kept = (a);                                                                  \
+        (a) = (b);                                                                                 \
+        (b) = kept;                                                                                \
+    } while (0)
 /* For a loop that is compiled once for each set of constant arguments. */
 #define SPECIALISED static inline __attribute__((always_inline))
 #define KIB(count) ((uint64_t)(count) << 10)

@@ -1,28 +1,29 @@
-/* What "auto" does: stay in serial C until a device would repay its start-up. */
+/* How "auto" chooses between the host and a GPU, for rows in host memory. Nothing here touches a
+ * device, a file or a clock. */
 #ifndef CLHIST_SCHEDULE_AUTOMATIC_H
 #define CLHIST_SCHEDULE_AUTOMATIC_H
 
-#include "api/context.h"
+#include "backend/device/cache/costs.h"
 
+/* The rows in hand, with those that the caller has said will follow. */
 typedef struct workload {
-    uint64_t rows, bytes;
-    double serial_seconds; /* what serial C is expected to take */
-    double setup_seconds;  /* what a device would spend before its first row, besides building */
+    const schema *shape;
+    double rows, batches;
+    uint64_t row_bytes;
+    uint32_t threads;
+    double host_seconds_per_row; /* on those threads */
+    bool is_gpu_open, is_on_gpu; /* the latter if the histogram is set up there */
 } workload;
 
-/* The number of the context's device to use, opened if need be, or -1 for serial C. `may_build`
- * says whether the work would also repay building a program. */
-int automatic_choose(clhist_context *context, const workload *work, bool *may_build);
+typedef enum auto_choice {
+    USE_HOST,
+    USE_GPU_IF_BUILT, /* it is open and faster, but the work would not repay a build */
+    USE_GPU
+} auto_choice;
 
-/* Work done in serial C counts toward opening a device or building a program, so that many small
- * calls cost at most about twice what the best choice would have. */
-void automatic_charge(clhist_context *context, uint64_t row_count, double serial_seconds);
+/* False if no costs, however low, could make a GPU the choice. It saves looking them up. */
+bool gpu_could_repay(const workload *work);
 
-/* Takes time that was spent on building off those charges. */
-void automatic_settle_charges(clhist_context *context, double seconds);
-
-/* Keeps this thread's last error as the reason for running serial C. */
-void automatic_note_failure(clhist_context *context);
-const char *automatic_notice(clhist_context *context);
+auto_choice choose_automatically(const workload *work, device_costs costs);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "core/util.h"
 #include "system/clock.h"
+#include "system/threads.h"
 
 /* A multiple of this keeps every piece aligned as the batch is, so one plan serves them all. */
 enum {
@@ -12,6 +13,7 @@ enum {
 };
 
 typedef struct supply {
+    shard_set *set;
     const rows *batch;
     uint32_t takers;
     _Atomic uint64_t next;
@@ -20,10 +22,10 @@ typedef struct supply {
 
 typedef struct taker {
     supply *work;
-    shard *part;
+    uint32_t number; /* of the device */
     uint64_t rows_taken;
-    pthread_t thread;
-    bool has_thread, is_prepared;
+    task *thread;
+    bool is_prepared;
     clhist_status status;
     char message[MESSAGE_BYTES];
 } taker;
@@ -46,43 +48,41 @@ static bool take_piece(taker *self, rows *piece) {
     return true;
 }
 
-static void *take_pieces(void *argument) {
+static void take_pieces(void *argument) {
     taker *self = argument;
-    self->status = shard_prepare(self->part, self->work->batch, true);
+    self->status = shards_prepare(self->work->set, self->number, self->work->batch, true);
     self->is_prepared = self->status == CLHIST_OK;
     rows piece;
     while (self->status == CLHIST_OK && take_piece(self, &piece))
-        self->status = shard_fill(self->part, &piece);
+        self->status = shards_fill(self->work->set, self->number, &piece);
     if (self->status != CLHIST_OK)
         snprintf(self->message, sizeof self->message, "%s", clhist_last_error());
     if (self->status != CLHIST_OK && self->is_prepared)
         self->work->stopped = true;
-    return NULL;
 }
 
-static bool is_in_lineup(const clhist_context *context, uint32_t d, lineup wanted) {
+static bool is_in_mix(const clhist_context *context, uint32_t d, device_mix wanted) {
     bool works_in_place = context->devices[d]->link.traits.tuned.zero_copy;
-    return wanted == LINEUP_ALL || works_in_place == (wanted == LINEUP_IN_PLACE);
+    return wanted == MIX_ALL || works_in_place == (wanted == MIX_IN_PLACE);
 }
 
 /* CLHIST_ERROR_UNSUPPORTED means that none of them can do the work, and no row was taken. */
-static clhist_status share_among(clhist_histogram *histogram, lineup wanted, const rows *batch) {
-    supply work = {.batch = batch};
+static clhist_status share_among(shard_set *set, device_mix wanted, const rows *batch) {
+    supply work = {.set = set, .batch = batch};
     taker takers[MAX_DEVICES] = {0};
-    for (uint32_t d = 0; d < context_device_count(histogram->context); d++) {
-        if (!is_in_lineup(histogram->context, d, wanted))
+    for (uint32_t d = 0; d < context_device_count(set->context); d++) {
+        if (!is_in_mix(set->context, d, wanted))
             continue;
-        takers[work.takers].work = &work;
-        TRY(histogram_shard(histogram, d, &takers[work.takers++].part));
+        takers[work.takers++] = (taker){.work = &work, .number = d};
     }
     for (uint32_t t = 1; t < work.takers && batch->count > LEAST_ROWS; t++)
-        takers[t].has_thread = !pthread_create(&takers[t].thread, NULL, take_pieces, &takers[t]);
+        takers[t].thread = task_start(take_pieces, &takers[t]);
     const taker *failed = NULL;
     const taker *worked = NULL;
     for (uint32_t t = 0; t < work.takers; t++) {
         taker *each = &takers[t];
-        if (each->has_thread)
-            pthread_join(each->thread, NULL);
+        if (each->thread)
+            task_wait(each->thread);
         else if (!worked)
             take_pieces(each);
         if (each->is_prepared && !worked)
@@ -97,34 +97,34 @@ static clhist_status share_among(clhist_histogram *histogram, lineup wanted, con
         return FAIL(worked && failed->status == CLHIST_ERROR_UNSUPPORTED ? CLHIST_ERROR_DEVICE
                                                                          : failed->status,
                     "%s", failed->message);
-    histogram->latest = worked->part;
+    set->latest = worked->number;
     return CLHIST_OK;
 }
 
-static clhist_status take_turn(clhist_histogram *histogram, lineup_turn turn, const rows *piece) {
+static clhist_status take_turn(shard_set *set, mix_turn turn, const rows *piece) {
     double start = seconds_now();
-    clhist_status status = share_among(histogram, turn.takers, piece);
-    for (uint32_t d = 0; d < MAX_DEVICES && turn.is_trial && status == CLHIST_OK; d++)
-        status = histogram->shards[d] ? shard_wait(histogram->shards[d]) : CLHIST_OK;
+    clhist_status status = share_among(set, turn.takers, piece);
+    if (turn.is_trial && status == CLHIST_OK)
+        status = shards_wait(set);
     if (turn.is_trial)
-        lineup_record(&histogram->trials, turn,
-                      status == CLHIST_OK ? seconds_now() - start : INFINITY);
-    if (status == CLHIST_ERROR_UNSUPPORTED && turn.takers != LINEUP_ALL)
-        return share_among(histogram, LINEUP_ALL, piece);
+        mix_record(&set->trials, turn, status == CLHIST_OK ? seconds_now() - start : INFINITY);
+    if (status == CLHIST_ERROR_UNSUPPORTED && turn.takers != MIX_ALL)
+        return share_among(set, MIX_ALL, piece);
     return status;
 }
 
-clhist_status share_fill(clhist_histogram *histogram, const rows *batch) {
+clhist_status share_fill(shard_set *set, const rows *batch) {
+    TRY(schema_list_edges(set->shape));
     uint32_t in_place = 0;
-    uint32_t devices = context_device_count(histogram->context);
+    uint32_t devices = context_device_count(set->context);
     for (uint32_t d = 0; d < devices; d++)
-        in_place += is_in_lineup(histogram->context, d, LINEUP_IN_PLACE);
+        in_place += is_in_mix(set->context, d, MIX_IN_PLACE);
     if (in_place == 0 || in_place == devices)
-        return share_among(histogram, LINEUP_ALL, batch);
+        return share_among(set, MIX_ALL, batch);
     for (uint64_t first = 0; first < batch->count;) {
-        lineup_turn turn = lineup_next(&histogram->trials, batch->count - first, rows_width(batch));
+        mix_turn turn = mix_next(&set->trials, batch->count - first, rows_width(batch));
         rows piece = rows_slice(batch, first, turn.rows);
-        TRY(take_turn(histogram, turn, &piece));
+        TRY(take_turn(set, turn, &piece));
         first += turn.rows;
     }
     return CLHIST_OK;

@@ -92,13 +92,6 @@ void shard_free_work(shard *self);
 
 /* ---- For this folder ---- */
 
-#define SWAP(a, b)                                                                                 \
-    do {                                                                                           \
-        __typeof__(a) kept = (a);                                                                  \
-        (a) = (b);                                                                                 \
-        (b) = kept;                                                                                \
-    } while (0)
-
 void shard_init(shard *self, device *owner, const work_queue *queue, const schema *shape);
 /* All but the kernels. */
 void shard_free_memory(shard *self);

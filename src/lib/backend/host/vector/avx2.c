@@ -1,0 +1,9 @@
+/* The build gives this file the flags for AVX2. */
+#include "backend/host/vector/code.h"
+
+#ifdef __x86_64__
+#include "backend/host/vector/cells.h"
+#include "backend/host/vector/summaries.h"
+
+const vector_code avx2_code = {"AVX2", find_cells, find_range, find_moments};
+#endif

@@ -1,0 +1,9 @@
+/* The build gives this file the flags for AVX-512. */
+#include "backend/host/vector/code.h"
+
+#ifdef __x86_64__
+#include "backend/host/vector/cells.h"
+#include "backend/host/vector/summaries.h"
+
+const vector_code avx512_code = {"AVX-512", find_cells, find_range, find_moments};
+#endif

@@ -1,0 +1,95 @@
+#include "backend/host/worker.h"
+
+#include "backend/host/accumulate.h"
+#include "core/error.h"
+#include "core/util.h"
+
+enum {
+    /* A sparse table that holds this many cells is emptied, not grown. */
+    MOST_KEYS = 1 << 20,
+    BLOCKS_AHEAD = 2,
+    WIDEST_STREAM = 32 /* bytes a row */
+};
+
+clhist_status worker_open(host_worker *worker, const schema *shape, table_layout layout) {
+    table_init(&worker->table, shape, layout);
+    store_init(&worker->spilled, shape);
+    clhist_status status =
+        table_grow(&worker->table, (shape->sparse ? 0 : shape->cells) + SPARE_CELLS);
+    if (status != CLHIST_OK)
+        worker_close(worker);
+    return status;
+}
+
+void worker_close(host_worker *worker) {
+    table_free(&worker->table);
+    key_index_free(&worker->index);
+    store_free(&worker->spilled);
+}
+
+clhist_status worker_spill(host_worker *worker) {
+    store *into = &worker->spilled;
+    uint32_t count = worker->index.count;
+    if (count == 0)
+        return CLHIST_OK;
+    TRY(store_reserve(into, count));
+    TRY(table_make_room(&worker->table, into));
+    key_index_take_keys(&worker->index, into->keys + into->count);
+    table_fold(&worker->table, SPARE_CELLS, count, into, into->count);
+    into->count += count;
+    table_clear(&worker->table);
+    return CLHIST_OK;
+}
+
+static clhist_status find_sparse_cells(host_worker *worker, const schema *shape, row_block *block) {
+    key_index *index = &worker->index;
+    if (index->count + block->count > MOST_KEYS)
+        TRY(worker_spill(worker));
+    uint32_t needed = index->count + block->count;
+    if (needed > index->capacity) {
+        uint32_t capacity = UINT32_C(1) << bit_length(needed - 1);
+        TRY(table_grow(&worker->table, SPARE_CELLS + capacity));
+        TRY(key_index_grow(index, capacity));
+    }
+    key_index_find(index, shape->flow ? ROW_OUTSIDE : ROW_IN_RANGE, block);
+    return CLHIST_OK;
+}
+
+/* Columns that are interleaved make one stream. */
+static read_ahead streams_of(const rows *batch, uint64_t row) {
+    read_ahead ahead = {0};
+    for (int c = 0; c < COLUMN_MASK && ahead.count < MOST_STREAMS; c++) {
+        const column *source = &batch->columns[c];
+        if (!column_has_memory(source) || source->stride < 4 || source->stride > WIDEST_STREAM)
+            continue;
+        uintptr_t address =
+            (uintptr_t)source->base + (uintptr_t)source->offset + row * (uintptr_t)source->stride;
+        if (ahead.count && address - ahead.streams[ahead.count - 1].address < WIDEST_STREAM)
+            continue;
+        ahead.streams[ahead.count].address = address;
+        ahead.streams[ahead.count++].row_bytes = (uint64_t)source->stride;
+    }
+    return ahead;
+}
+
+clhist_status worker_fill(worker_job *job, uint64_t first, uint64_t count) {
+    if (count_bytes(job, first, count))
+        return CLHIST_OK;
+    const schema *shape = job->finder.shape;
+    host_worker *worker = job->worker;
+    if (schema_is_distinct(shape))
+        worker->spilled.key_type = type_widened(job->batch->columns[0].type);
+    read_ahead ahead = streams_of(job->batch, first + BLOCKS_AHEAD * BLOCK_ROWS);
+    row_block block;
+    block.weights = block.values = NULL;
+    for (block.first = first; block.first < first + count; block.first += BLOCK_ROWS) {
+        block.count = (uint32_t)MIN(first + count - block.first, BLOCK_ROWS);
+        job->code->find_cells(&job->finder, job->batch, &block);
+        if (shape->sparse)
+            TRY(find_sparse_cells(worker, shape, &block));
+        TRY(accumulate_block(&worker->table, shape, job->batch, &block, &ahead, job->home));
+        for (uint32_t s = 0; s < ahead.count; s++)
+            ahead.streams[s].address += BLOCK_ROWS * ahead.streams[s].row_bytes;
+    }
+    return CLHIST_OK;
+}
