@@ -170,8 +170,8 @@ def test_devices_are_numbered_from_zero(clhist):
 
 
 def test_check_makes_auto_an_opencl_device(clhist):
-    assert "device    serial" in clhist("in.csv", "-c", "x", "--profile").err
-    assert "device    serial" not in clhist("in.csv", "-c", "x", "--profile", "--check").err
+    assert "device    host" in clhist("in.csv", "-c", "x", "--profile").err
+    assert "device    host" not in clhist("in.csv", "-c", "x", "--profile", "--check").err
 
 
 def test_profile_goes_to_standard_error(clhist):

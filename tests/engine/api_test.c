@@ -4,6 +4,7 @@
 
 #include "api/histogram.h"
 #include "engine/expect.h"
+#include "engine/host_context.h"
 #include "engine/spy.h"
 #include "engine/verdict.h"
 #include "support/suite.h"
@@ -268,10 +269,10 @@ static void cells_must_agree_with_the_totals(void) {
         const char *words; /* NULL if the state is sound */
     } states[] = {{{100, 200}, {3}, "add up to 300, but the totals put 3"},
                   {{2 * half, 2 * half}, {0}, "past 2^64"},
-                  {{2 * half, 0}, {2 * half}, "2^63"},
+                  {{3 * half, 0}, {3 * half}, "2^63"},
                   {{0, 0}, {0, 0, UINT64_MAX}, "negative"},
                   {{half, 0}, {half}, NULL},
-                  {{half, 0}, {half}, "2^63"}};
+                  {{half, 1}, {half + 1}, "2^63"}};
     clhist_histogram *target = CREATE(NULL, 1, &REGULAR(2, 0, 2));
     for (size_t s = 0; s < COUNT_OF(states); s++) {
         clhist_state state = {sizeof state,
@@ -360,7 +361,7 @@ static void a_refused_batch_changes_nothing(void) {
         {*BATCH(2, &good, .mask = good), "`mask` column must be i8 or u8"},
         {*BATCH(2, &good, .absent = {NULL, CLHIST_U8}), "`absent` column has NULL"},
     };
-    clhist_context *contexts[] = {NULL, test_context(AS_IT_IS)};
+    clhist_context *contexts[] = {NULL, host_context(0), test_context(AS_IT_IS)};
     for (size_t c = 0; c < COUNT_OF(contexts); c++) {
         clhist_histogram *histogram = CREATE(contexts[c], 1, &REGULAR(3, 0, 3));
         ASSERT_OK(clhist_histogram_fill(histogram, BATCH(2, &good)));
@@ -374,7 +375,7 @@ static void a_refused_batch_changes_nothing(void) {
 }
 
 static void every_row_has_one_fate(void) {
-    clhist_context *contexts[] = {NULL, test_context(AS_IT_IS)};
+    clhist_context *contexts[] = {NULL, host_context(0), test_context(AS_IT_IS)};
     for (size_t c = 0; c < COUNT_OF(contexts); c++) {
         clhist_histogram *histogram =
             CREATE(contexts[c], 1, &REGULAR(1, 0, 1), CLHIST_STATISTIC_SUM, .flow = true);
@@ -393,8 +394,8 @@ static void after_a_failed_fill_only_a_reset_helps(void) {
     clhist_histogram *histogram =
         CREATE(NULL, 1, &REGULAR(2, 0, 2), .weighted = true, .exact = true);
     const clhist_batch *batch = BATCH(2, &DOUBLES(0, 1), DOUBLES(1, 1e300));
-    /* The cells, their widening for the first weight, and then for the second. */
-    spy.failing_call[FAULT_IN_ALLOCATION] = spy.calls[FAULT_IN_ALLOCATION] + 3;
+    /* The edges, the shard, the cells, their widening for the first weight, then the second. */
+    spy.failing_call[FAULT_IN_ALLOCATION] = spy.calls[FAULT_IN_ALLOCATION] + 5;
     ASSERT_FAILS(clhist_histogram_fill(histogram, batch), CLHIST_ERROR_MEMORY, "memory");
     clhist_histogram *other = CREATE(NULL, 1, &REGULAR(2, 0, 2), .weighted = true, .exact = true);
     clhist_histogram *result;

@@ -318,7 +318,8 @@ static void sparse_memory_follows_the_cells_not_the_fills(void) {
     ramp input = ramp_create(5000, 100000);
     const char *const methods[] = {NULL, "auto", "sort"};
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        clhist_histogram *histogram = CREATE(m ? context : NULL, 1, &DISTINCT, .method = methods[m]);
+        clhist_histogram *histogram =
+            CREATE(m ? context : NULL, 1, &DISTINCT, .method = methods[m]);
         uint64_t early = peak_while_filling(histogram, &input, 40);
         CU_ASSERT(peak_while_filling(histogram, &input, 200) < 2 * early);
         CU_ASSERT(has_totals(histogram, TOTALS(240 * input.rows)));
@@ -350,7 +351,7 @@ static void many_sparse_histograms_take_memory_for_their_cells(void) {
         CU_ASSERT(spy.live_buffer_bytes - before < (int64_t)((ALL - FIRST) * KIB(4)));
         for (int h = 0; h < ALL; h++) {
             CU_ASSERT(holds_ramp(histograms[h], &input, input.rows, 1));
-            CU_ASSERT(histograms[h]->host.capacity <= 400);
+            CU_ASSERT(histograms[h]->shards.home.capacity <= 400);
             clhist_histogram_destroy(histograms[h]);
         }
     }

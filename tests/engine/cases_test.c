@@ -5,6 +5,7 @@
 
 #include "engine/arithmetic.h"
 #include "engine/expect.h"
+#include "engine/host_context.h"
 #include "engine/place.h"
 #include "engine/verdict.h"
 #include "support/suite.h"
@@ -162,7 +163,7 @@ static void around_every_edge(void) {
         bool is_on_device = type <= CLHIST_F64 || type == CLHIST_I16 || type >= CLHIST_I64;
         for (size_t a = 0; a < COUNT_OF(axes); a++)
             for (place at = first_place(test_context(AS_IT_IS)); at.name; next_place(&at))
-                if (!at.context || (is_on_device && is_at(&at, "global")) || is_thorough())
+                if (!at.is_on_device || (is_on_device && is_at(&at, "global")) || is_thorough())
                     check_around_edges(&axes[a], type, &at);
     }
 }
@@ -234,7 +235,7 @@ static void thirty_two_axes(void) {
     for (int r = 0; r < ROWS; r++)
         counts[r * r % 256] += r < 500 || r >= 532;
     for (place at = first_place(test_context(AS_IT_IS)); at.name; next_place(&at)) {
-        if (at.context && !is_at(&at, "auto") && !is_thorough())
+        if (at.is_on_device && !is_at(&at, "auto") && !is_thorough())
             continue;
         clhist_histogram *filled = fill_at(&at, OPTIONS(32, axes), BATCH(ROWS, coordinates));
         if (filled)
@@ -314,7 +315,7 @@ static void distinct_values(void) {
 static void distinct_values_of_several_types(void) {
     const int64_t odd = (INT64_C(1) << 60) + 1;
     clhist_column integers = {(int64_t[]){odd, 3}, CLHIST_I64};
-    clhist_context *contexts[] = {NULL, test_context(AS_IT_IS)};
+    clhist_context *contexts[] = {NULL, host_context(0), test_context(AS_IT_IS)};
     for (size_t c = 0; c < COUNT_OF(contexts); c++) {
         clhist_histogram *histogram = CREATE(contexts[c], 1, &DISTINCT);
         ASSERT_OK(clhist_histogram_fill(histogram, BATCH(2, &DOUBLES(3, -2))));
@@ -368,7 +369,8 @@ static void check_split_and_merge(uint64_t seed, clhist_context *context) {
 
 static void rows_are_conserved_through_split_merge_and_saving(void) {
     for (uint64_t t = 0; t < 60 * test_trials(1); t++)
-        check_split_and_merge(test_seed() * 100000 + t, t % 60 ? NULL : test_context(AS_IT_IS));
+        check_split_and_merge(test_seed() * 100000 + t,
+                              t % 60 ? t % 2 ? host_context(0) : NULL : test_context(AS_IT_IS));
 }
 
 SUITE("cases", TEST(reported_cases), TEST(around_every_edge), TEST(bad_axes_are_refused),

@@ -97,7 +97,7 @@ static void narrow_counters_spill(void) {
 
 static void totals_that_would_wrap_are_refused(void) {
     clhist_histogram *histogram = CREATE(NULL, 1, &INTEGERS(0, 2));
-    uint64_t half = UINT64_C(1) << 63;
+    uint64_t half = UINT64_C(1) << 62;
     import_count(histogram, half);
     ASSERT_FAILS(clhist_histogram_merge(histogram, histogram), CLHIST_ERROR_ARGUMENT, "2^64");
     CU_ASSERT(reads_counts(histogram, 0, LIST(uint64_t, 0, half, 0)));
@@ -111,9 +111,9 @@ static void full_size(void) {
     CU_ASSERT_FATAL(zeros != MAP_FAILED);
     bool is_gpu = test_device().kind == CLHIST_DEVICE_GPU;
     for (place at = first_place(test_context(AS_SHIPPED)); at.name; next_place(&at)) {
-        bool is_fast = is_gpu ? at.context && !is_at(&at, "private")
+        bool is_fast = is_gpu ? at.is_on_device && !is_at(&at, "private")
                               : is_at(&at, "auto") || is_at(&at, "private");
-        for (size_t s = 0; is_fast && s < COUNT_OF(sizes); s++) {
+        for (size_t s = 0; (is_fast || is_at(&at, "host")) && s < COUNT_OF(sizes); s++) {
             clhist_histogram *filled = fill_at(&at, OPTIONS(1, &REGULAR(1, 0, 1)),
                                                BATCH(sizes[s], &(clhist_column){zeros, CLHIST_U8}));
             CU_ASSERT(holds_at(&at, "one bin", reads_counts(filled, 0, &sizes[s], 1)));

@@ -54,9 +54,8 @@ static bool is_running_with_empty(const char *name) {
     return false;
 }
 
-/* So many rows are promised that "auto" wants a device at once. */
 static clhist_status open_named(const char *name, clhist_context **context) {
-    clhist_context_options options = {sizeof options, name, .expected_rows = UINT64_C(1) << 40};
+    clhist_context_options options = {sizeof options, name};
     return clhist_context_create(&options, context);
 }
 
@@ -66,20 +65,15 @@ static clhist_profile profile_of(clhist_histogram *histogram) {
     return profile;
 }
 
-/* `words` are in the notice; NULL means that there is none, because a device did the work. */
-static bool auto_counts(const char *words) {
+static bool auto_counts_on_the_host(void) {
     clhist_context *context;
     if (!has_status(open_named("auto", &context), CLHIST_OK))
         return false;
     ramp input = ramp_create(1000000, 40);
     clhist_histogram *histogram = CREATE(context, 1, &input.axis);
     bool is_right = has_status(ramp_fill(&input, histogram, 0, input.rows), CLHIST_OK) &&
-                    holds_ramp(histogram, &input, input.rows, 1);
-    const char *notice = clhist_context_notice(context);
-    is_right = is_right && (words ? notice && strstr(notice, words) : !notice) &&
-               (strcmp(profile_of(histogram).method, "serial") == 0) == (words != NULL);
-    if (!is_right)
-        printf("\nthe notice is: %s\n", notice ? notice : "none");
+                    holds_ramp(histogram, &input, input.rows, 1) &&
+                    strcmp(profile_of(histogram).device, "host") == 0;
     clhist_histogram_destroy(histogram);
     clhist_context_destroy(context);
     ramp_free(&input);
@@ -87,7 +81,7 @@ static bool auto_counts(const char *words) {
 }
 
 static void check_without_devices(const char *words) {
-    CU_ASSERT(auto_counts(words));
+    CU_ASSERT(auto_counts_on_the_host());
     uint32_t count = 1;
     ASSERT_OK(clhist_device_count(&count));
     CU_ASSERT_EQUAL(count, 0);
@@ -99,21 +93,23 @@ static void check_without_devices(const char *words) {
     ASSERT_FAILS(clhist_context_create(&options, &context), CLHIST_ERROR_NO_DEVICE, words);
 }
 
-static void with_no_loader_auto_runs_serial_c_and_says_so(void) {
+static void with_no_loader_only_the_host_is_left(void) {
     if (is_running_with_empty("LD_LIBRARY_PATH"))
         check_without_devices("libOpenCL.so.1 is not installed");
 }
 
-static void with_no_platform_auto_runs_serial_c_and_says_so(void) {
+static void with_no_platform_only_the_host_is_left(void) {
     if (!is_running_with_empty("OCL_ICD_VENDORS"))
         return;
     unsetenv("OCL_ICD_FILENAMES");
     check_without_devices("install");
 }
 
-static void with_no_kernels_auto_runs_serial_c_and_says_so(void) {
+static void kernels_that_cannot_be_read_are_an_error(void) {
     if (is_running_with_empty("CLHIST_KERNEL_DIR"))
-        CU_ASSERT(auto_counts("cannot read the kernel file"));
+        ASSERT_FAILS(clhist_count(test_context(AS_IT_IS), 1, &REGULAR(2, 0, 2), &DOUBLES(1), 1,
+                                  (uint64_t[2]){0}),
+                     CLHIST_ERROR_DEVICE, "cannot read the kernel file");
 }
 
 static void a_cache_folder_that_cannot_be_made_is_named(void) {
@@ -121,18 +117,6 @@ static void a_cache_folder_that_cannot_be_made_is_named(void) {
         return;
     unsetenv("RUSTICL_ENABLE");
     CU_ASSERT_PTR_NOT_NULL(strstr(clhist_device_advice(CLHIST_DEVICE_CPU), "POCL_CACHE_DIR"));
-}
-
-static void auto_loads_opencl_only_for_large_work(void) {
-    if (!is_running_with("CLHIST_DEVICE", ""))
-        return;
-    clhist_context *context;
-    ASSERT_OK(clhist_context_create(NULL, &context));
-    uint64_t counts[2];
-    ASSERT_OK(clhist_count(context, 1, &REGULAR(2, 0, 2), &DOUBLES(0, 1, 2), 3, counts));
-    CU_ASSERT(counts[0] == 1 && counts[1] == 2 && !drivers_have_started());
-    clhist_context_destroy(context);
-    CU_ASSERT(auto_counts(NULL));
 }
 
 static void devices_and_methods_that_are_absent_are_errors(void) {
@@ -230,7 +214,7 @@ static void a_forked_child_gets_errors_and_does_not_hang(void) {
                         blames_fork(clhist_range_update(context, &(clhist_range){0}, &input.samples,
                                                         NULL, 9)) &&
                         blames_fork(clhist_reduce(context, &array, CLHIST_ALL_AXES, &summary, 1)) &&
-                        blames_fork(open_named("cpu", &opened)) && auto_counts("fork");
+                        blames_fork(open_named("cpu", &opened)) && auto_counts_on_the_host();
         clhist_histogram_destroy(histogram);
         clhist_context_destroy(context);
         fflush(stdout);
@@ -244,11 +228,10 @@ static void a_forked_child_gets_errors_and_does_not_hang(void) {
     ramp_free(&input);
 }
 
-SUITE("devices", TEST(with_no_loader_auto_runs_serial_c_and_says_so),
-      TEST(with_no_platform_auto_runs_serial_c_and_says_so),
-      TEST(with_no_kernels_auto_runs_serial_c_and_says_so),
+SUITE("devices", TEST(with_no_loader_only_the_host_is_left),
+      TEST(with_no_platform_only_the_host_is_left), TEST(kernels_that_cannot_be_read_are_an_error),
       TEST(a_cache_folder_that_cannot_be_made_is_named),
-      TEST(auto_loads_opencl_only_for_large_work), TEST(all_shares_a_fill_between_two_devices),
+      TEST(all_shares_a_fill_between_two_devices),
       TEST(devices_and_methods_that_are_absent_are_errors),
       TEST(the_list_of_drivers_stays_whole_for_child_processes),
       TEST(a_forked_child_gets_errors_and_does_not_hang))

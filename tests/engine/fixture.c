@@ -78,7 +78,9 @@ clhist_context *test_context(disguise look) {
 
 clhist_device_info test_device(void) {
     clhist_device_info info = {sizeof info};
-    if (clhist_context_describe_device(test_context(AS_SHIPPED), 0, &info) != CLHIST_OK)
+    clhist_context *context = test_context(AS_SHIPPED);
+    if (context_device_count(context) &&
+        clhist_context_describe_device(context, 0, &info) != CLHIST_OK)
         give_up("describing the device");
     return info;
 }
@@ -88,11 +90,11 @@ device *device_of(const clhist_context *context) {
 }
 
 bool has_fp64(const clhist_context *context) {
-    return !context || device_of(context)->link.traits.tuned.fp64;
+    return !context_device_count(context) || device_of(context)->link.traits.tuned.fp64;
 }
 
 bool has_atomics64(const clhist_context *context) {
-    return !context || device_of(context)->link.traits.tuned.atomics64;
+    return !context_device_count(context) || device_of(context)->link.traits.tuned.atomics64;
 }
 
 cl_command_queue queue_of(clhist_context *context) {

@@ -2,13 +2,23 @@
 
 #include <stdio.h>
 
+#include "engine/host_context.h"
+
 place first_place(clhist_context *device) {
     return (place){.name = "serial", .device = device};
 }
 
 void next_place(place *at) {
-    at->name = at->context ? clhist_method_name(at->next_method++) : "auto";
-    at->context = at->device;
+    uint32_t turn = at->turn++;
+    at->is_on_device = turn >= INSTRUCTION_SETS;
+    at->context = at->is_on_device ? at->device : host_context((int)turn);
+    if (!at->is_on_device)
+        at->name = "host";
+    else if (clhist_context_device_count(at->device) == 0)
+        at->name = NULL;
+    else
+        at->name =
+            turn == INSTRUCTION_SETS ? "auto" : clhist_method_name(turn - INSTRUCTION_SETS - 1);
 }
 
 bool is_at(const place *at, const char *name) {
@@ -17,7 +27,7 @@ bool is_at(const place *at, const char *name) {
 
 static bool must_refuse(const place *at, const clhist_histogram_options *options,
                         const clhist_batch *batch) {
-    if (!at->context)
+    if (!at->is_on_device)
         return false;
     bool is_sparse = options->sparse || options->axes[0].kind == CLHIST_AXIS_DISTINCT;
     bool is_for_counts = is_at(at, "packed") || is_at(at, "partition") || is_at(at, "bytes");
@@ -34,7 +44,7 @@ static bool must_refuse(const place *at, const clhist_histogram_options *options
 
 clhist_histogram *fill_at(const place *at, clhist_histogram_options options,
                           const clhist_batch *batch) {
-    options.method = at->context ? at->name : NULL;
+    options.method = at->is_on_device ? at->name : NULL;
     options.sparse |= is_at(at, "hash");
     clhist_histogram *histogram = create_histogram(at->context, options);
     bool refuses = batch->rows && must_refuse(at, &options, batch);

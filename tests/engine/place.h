@@ -1,4 +1,5 @@
-/* The places where a histogram can be filled: serial C, the planner's choice, and each method.
+/* The places where a histogram can be filled: serial C, the host, and on a device the planner's
+ * choice and each method.
  *
  *     for (place at = first_place(context); at.name; next_place(&at)) */
 #ifndef TESTS_ENGINE_PLACE_H
@@ -7,9 +8,11 @@
 #include "engine/fixture.h"
 
 typedef struct place {
-    const char *name; /* "serial", "auto" or a method; NULL past the last */
-    clhist_context *context, *device;
-    uint32_t next_method;
+    const char *name; /* "serial", "host", "auto" or a method; NULL past the last */
+    clhist_context *context;
+    bool is_on_device;
+    clhist_context *device;
+    uint32_t turn;
 } place;
 
 place first_place(clhist_context *device);

@@ -227,7 +227,7 @@ void scenario_free(scenario *made) {
 clhist_status scenario_fill(const scenario *made, clhist_context *context,
                             clhist_histogram *histogram, uint64_t first, uint64_t count) {
     rows part = rows_slice(&made->batch, first, count);
-    bool from_device = context && made->fills_from_device;
+    bool from_device = clhist_context_device_count(context) && made->fills_from_device;
     cl_mem buffer = from_device ? buffer_on_device(context, made->memory, made->bytes) : NULL;
     clhist_column host[MAX_COLUMNS];
     clhist_cl_column remote[MAX_COLUMNS];

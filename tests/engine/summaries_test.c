@@ -6,6 +6,7 @@
 #include "backend/device/opencl/loader.h"
 #include "engine/arithmetic.h"
 #include "engine/expect.h"
+#include "engine/host_context.h"
 #include "engine/scenario.h"
 #include "support/suite.h"
 
@@ -75,7 +76,7 @@ static void check_range(clhist_context *context, clhist_type type, bool is_awkwa
             mask ? &(clhist_column){mask + first, CLHIST_U8} : NULL, first ? count - half : half));
     CU_ASSERT(is_range(found, expected));
 
-    if (context) {
+    if (clhist_context_device_count(context)) {
         clhist_cl_column remote = {buffer_on_device(context, values, (2 * count + 1) * size),
                                    (uint64_t)offset, type, samples.stride};
         clhist_cl_column flags = {buffer_on_device(context, mask, count), 0, CLHIST_U8};
@@ -94,6 +95,8 @@ static void ranges_of_every_type(void) {
         for (int variant = 0; variant < 4; variant++) {
             bool is_awkward = variant / 2;
             check_range(NULL, type, is_awkward, variant % 2);
+            for (int set = 0; set < INSTRUCTION_SETS; set++)
+                check_range(host_context(set), type, is_awkward, variant % 2);
             /* Each variant is a compilation, so the types share them out. */
             for (disguise look = AS_SHIPPED; look < DISGUISES; look++)
                 if (is_thorough() || (look == type % DISGUISES && is_awkward == (type % 3 == 0)))
@@ -102,7 +105,8 @@ static void ranges_of_every_type(void) {
 }
 
 static void check_fit(clhist_axis axis, const double *samples, size_t count, double lo, double hi) {
-    clhist_context *contexts[] = {NULL, test_context(AS_IT_IS), test_context(AS_WEAK_GPU)};
+    clhist_context *contexts[] = {NULL, host_context(INSTRUCTION_SETS - 1), test_context(AS_IT_IS),
+                                  test_context(AS_WEAK_GPU)};
     for (size_t c = 0; c < COUNT_OF(contexts); c++) {
         clhist_range range = {0};
         clhist_axis fitted = axis;
@@ -238,7 +242,8 @@ static void check_reduction(clhist_context *context, const stored_array *stored,
     uint64_t outputs;
     tally *expected = tally_array(array, axes, &outputs);
     clhist_summary *found = allocate(outputs, sizeof *found);
-    for (int from_device = 0; from_device <= (context != NULL); from_device++) {
+    for (int from_device = 0; from_device <= (int)clhist_context_device_count(context);
+         from_device++) {
         memset(found, 0x55, outputs * sizeof *found);
         clhist_status status;
         if (from_device) {
@@ -265,6 +270,7 @@ static void check_reduction(clhist_context *context, const stored_array *stored,
 
 static void check_everywhere(const stored_array *stored, uint32_t axes) {
     check_reduction(NULL, stored, axes);
+    check_reduction(host_context((int)(axes % INSTRUCTION_SETS)), stored, axes);
     check_reduction(test_context(AS_IT_IS), stored, axes);
     check_reduction(test_context(AS_GPU), stored, axes);
 }
@@ -322,6 +328,14 @@ static void reductions_of_every_type(void) {
         uint64_t count = test_rows(30011);
         char *values = random_values(&random, type, count, type > CLHIST_F64);
         check_line(NULL, values, type, count);
+        char *small_values = random_values(&random, type, count, false);
+        for (uint64_t i = 0; type >= CLHIST_I64 && type <= CLHIST_U64 && i < count; i++)
+            ((int64_t *)small_values)[i] >>= 20;
+        for (int set = 0; set < INSTRUCTION_SETS; set++) {
+            check_line(host_context(set), values, type, count);
+            check_line(host_context(set), small_values, type, count);
+        }
+        free(small_values);
         for (disguise look = AS_IT_IS; look < DISGUISES; look++)
             if (is_thorough() || look == AS_IT_IS + type % 2 || look == AS_WEAK_GPU)
                 check_line(test_context(look), values, type, count);
@@ -336,6 +350,7 @@ static void a_large_mean_does_not_hide_small_noise(void) {
     for (uint64_t i = 0; i < count; i++)
         values[i] = 1e9 + 1e-3 * random_unit(&random);
     check_line(NULL, (char *)values, CLHIST_F64, count);
+    check_line(host_context(INSTRUCTION_SETS - 1), (char *)values, CLHIST_F64, count);
     for (disguise look = AS_SHIPPED; look <= AS_GPU; look++)
         check_line(test_context(look), (char *)values, CLHIST_F64, count);
     free(values);
@@ -358,7 +373,8 @@ static bool is_summary(clhist_summary found, const double *expected, size_t coun
 
 static void special_values(void) {
     clhist_context *device = test_context(AS_IT_IS);
-    clhist_context *contexts[] = {NULL, has_fp64(device) ? device : NULL};
+    clhist_context *contexts[] = {NULL, host_context(INSTRUCTION_SETS - 1),
+                                  has_fp64(device) ? device : NULL};
     for (size_t c = 0; c < COUNT_OF(contexts); c++) {
         CU_ASSERT(is_summary(summary_of(contexts[c], CLHIST_F64, NULL, 0),
                              NUMBERS(0, 0, NAN, NAN, 0, NAN, NAN, 0)));
@@ -389,7 +405,8 @@ static void summaries_of_batches_merge(void) {
 
 /* Whole on each back end, and as the merged summaries of many batches. */
 static void check_spread(void *values, clhist_type type, uint64_t count, uint64_t batch) {
-    clhist_context *contexts[] = {NULL, test_context(AS_IT_IS), test_context(AS_GPU)};
+    clhist_context *contexts[] = {NULL, host_context(INSTRUCTION_SETS - 1), test_context(AS_IT_IS),
+                                  test_context(AS_GPU)};
     for (size_t c = 0; c < COUNT_OF(contexts); c++)
         check_line(contexts[c], values, type, count);
     clhist_summary total = {0};
@@ -458,6 +475,8 @@ static void bad_arrays_are_refused(void) {
     ASSERT_FAILS(clhist_reduce(context, &array, 1, found, 2), CLHIST_ERROR_ARGUMENT, "there are 3");
     array.shape = (const uint64_t[]){UINT64_MAX, 3};
     ASSERT_FAILS(clhist_reduce(context, &array, 1, found, 3), CLHIST_ERROR_TOO_LARGE, "memory");
+    if (clhist_context_device_count(context) == 0)
+        return;
     clhist_cl_array remote = {buffer_on_device(context, values, sizeof values), 8, CLHIST_F64, 2,
                               shape};
     ASSERT_FAILS(clhist_cl_reduce(context, &remote, 1, found, 3), CLHIST_ERROR_ARGUMENT,

@@ -5,6 +5,7 @@
 
 #include "engine/arithmetic.h"
 #include "engine/expect.h"
+#include "engine/host_context.h"
 #include "engine/place.h"
 #include "support/suite.h"
 
@@ -140,7 +141,7 @@ static void check_seeded_sums(disguise look, const char *only, bool exact, bool 
     for (uint64_t t = 0; t < test_trials(2); t++) {
         weighed made = weigh(test_seed() * 1000 + t);
         for (place at = first_place(test_context(look)); at.name; next_place(&at))
-            if (!only || !at.context || is_at(&at, only) || is_thorough())
+            if (!only || !at.is_on_device || is_at(&at, only) || is_thorough())
                 check_weighed(&at, &made, exact, variance);
         free(made.samples);
         free(made.weights);
@@ -168,14 +169,15 @@ static void nearly_opposite_weights_at_every_scale(void) {
     };
     double samples[ROWS] = {0};
     double weights[ROWS];
-    clhist_context *contexts[] = {test_context(AS_IT_IS), test_context(AS_GPU)};
+    clhist_context *contexts[] = {host_context(0), test_context(AS_IT_IS), test_context(AS_GPU)};
     int step = test_rows(ROWS * 100) < ROWS * 100 ? 263 : 7;
     for (size_t c = 0; c < COUNT_OF(contexts); c++)
         for (int e = -1070; e < 980; e += step) {
             for (int r = 0; r < ROWS; r++)
                 weights[r] = ldexp(r % 2 ? -1.1000001 : 1.1, e + (r < 64 ? 0 : r / 2 % 40));
             clhist_histogram *histogram =
-                CREATE(contexts[c], 1, &AXIS, .weighted = true, .exact = true, .method = "local");
+                CREATE(contexts[c], 1, &AXIS, .weighted = true, .exact = true,
+                       .method = clhist_context_device_count(contexts[c]) ? "local" : NULL);
             ASSERT_OK(
                 clhist_histogram_fill(histogram, BATCH(ROWS, &(clhist_column){samples, CLHIST_F64},
                                                        {weights, CLHIST_F64})));
@@ -211,11 +213,11 @@ static void check_weighted_extremes(const place *at) {
 
 static void statistics_in_each_bin(void) {
     for (place at = first_place(test_context(AS_IT_IS)); at.name; next_place(&at)) {
-        if (at.context && !is_at(&at, "auto") && !is_thorough())
+        if (at.is_on_device && !is_at(&at, "auto") && !is_thorough())
             continue;
         check_statistic(&at, CLHIST_STATISTIC_MEAN, false, NUMBERS(1e9 + 3.5, 1, NAN, -0.25));
         check_statistic(&at, CLHIST_STATISTIC_STD, true, NUMBERS(2, 4, NAN, 0));
-        if (at.context && !is_thorough())
+        if (at.is_on_device && !is_thorough())
             continue;
         check_statistic(&at, CLHIST_STATISTIC_SUM, false, NUMBERS(2e9 + 7, 2, 0, -0.25));
         check_statistic(&at, CLHIST_STATISTIC_SUM, true, NUMBERS(5e9 + 10, 10, 0, -0.75));
@@ -241,7 +243,7 @@ static void exact_statistics_keep_all_64_bits_of_an_integer(void) {
     const clhist_column x = {samples, CLHIST_F64};
     for (disguise look = AS_IT_IS; look <= AS_GPU; look++)
         for (place at = first_place(test_context(look)); at.name; next_place(&at)) {
-            if (at.context && !is_at(&at, "auto") && !is_thorough())
+            if (at.is_on_device && !is_at(&at, "auto") && !is_thorough())
                 continue;
             clhist_histogram *spread =
                 fill_at(&at, OPTIONS(1, &REGULAR(1, 0, 1), CLHIST_STATISTIC_STD, true),

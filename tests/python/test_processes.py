@@ -105,7 +105,7 @@ def test_strided_and_mapped_arrays_are_not_copied(tmp_path, monkeypatch):
     assert peak < x.nbytes / 20
 
 
-def test_without_opencl_auto_runs_serial_c_and_says_so_once(tmp_path):
+def test_without_opencl_auto_runs_on_the_host_in_silence(tmp_path):
     script = """
         import warnings
         import numpy as np
@@ -114,13 +114,11 @@ def test_without_opencl_auto_runs_serial_c_and_says_so_once(tmp_path):
         x = np.zeros(2_000_000, np.float32)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            while not caught:
-                assert clhist.histogram(x, 256)[0][128] == len(x)
-            clhist.histogram(x, 256)
+            assert clhist.histogram(x, 256)[0][128] == len(x)
         print(clhist.devices(), *(warning.category.__name__ for warning in caught))
     """
     done = run_script(tmp_path, script, OCL_ICD_VENDORS=str(tmp_path), OCL_ICD_FILENAMES="")
-    assert done.stdout == "[] RuntimeWarning\n"
+    assert done.stdout == "[]\n"
 
 
 FORK = """

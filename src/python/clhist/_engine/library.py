@@ -79,6 +79,7 @@ class ContextOptions(Sized):
         *_fields(c_bool, "require_opencl profile"),
         ("threads", c_uint32),
         ("expected_rows", c_uint64),
+        *_fields(c_void_p, "on_build on_build_state"),
     )
 
 
