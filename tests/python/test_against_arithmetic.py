@@ -208,7 +208,7 @@ def check(case, histogram):
 def check_seed(seed, device, most_rows):
     with np.errstate(all="ignore"):
         case = Case(seed, most_rows)
-        case.method = None if device == "serial" else case.method
+        case.method = None if device in ("serial", "host") else case.method
         try:
             histogram = case.filled(device)
         except clhist.UnsupportedError:
@@ -225,6 +225,11 @@ def check_seed(seed, device, most_rows):
 def test_random_histograms_in_serial_c():
     for seed in seeds(150):
         check_seed(seed, "serial", 200)
+
+
+def test_random_histograms_on_the_host():
+    for seed in seeds(100):
+        check_seed(seed, "host", 1000)
 
 
 @pytest.mark.parametrize("seed", seeds(2))

@@ -126,14 +126,15 @@ def bincount_arguments(rng):
 
 
 @pytest.mark.parametrize("name", ["histogram", "histogram2d", "histogramdd", "bincount"])
-def test_random_arguments(name, monkeypatch):
+@pytest.mark.parametrize("device", ["serial", "host"])
+def test_random_arguments(name, device, monkeypatch):
     tallies, tally = [], functions._tally
     monkeypatch.setattr(functions, "_tally", lambda *a: tallies.append(1) or tally(*a))
     for seed in seeds(600):
         with np.errstate(all="ignore"):
             arguments = globals()[name + "_arguments"](np.random.default_rng(seed))
         try:
-            compare(name, *arguments, device="serial")
+            compare(name, *arguments, device=device)
         except AssertionError as error:
             raise AssertionError(f"seed {seed}: {error}") from error
     assert len(tallies) >= len(seeds(600)) // 4, "most cases never reached the engine"
@@ -287,7 +288,7 @@ def test_a_bins_sum_ignores_other_bins_weights():
     np.testing.assert_array_equal(sums, [1, np.nan, 2])
 
 
-@pytest.mark.parametrize("device", ["serial", "cpu"])
+@pytest.mark.parametrize("device", ["serial", "host", "cpu"])
 def test_exact_sums(device):
     rng = np.random.default_rng(2)
     x, weights = rng.integers(0, 4, 500), rng.normal(size=500) * 10.0 ** rng.integers(-99, 99, 500)

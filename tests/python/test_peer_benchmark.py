@@ -19,7 +19,18 @@ ROOT = Path(__file__).parents[2]
 
 def test_rows_go_on_after_a_failure(tmp_path):
     table = tmp_path / "results.md"
-    arguments = ["G2", "C1", "--gpu", "cpu", "--shrink", "4096", "--types", "float32"]
+    arguments = [
+        "G2",
+        "C1",
+        "--gpu",
+        "cpu",
+        "--cpu",
+        "host",
+        "--shrink",
+        "4096",
+        "--types",
+        "float32",
+    ]
     arguments += ["--data", "unheard-of,normal", "--peers", "NumPy", "--markdown", table]
     done = subprocess.run(
         [sys.executable, "-m", "bench", *arguments], cwd=ROOT, capture_output=True, text=True

@@ -13,6 +13,7 @@ import pytest
 
 import clhist
 from clhist import Histogram, Regular
+from clhist._engine import library
 
 X = np.random.default_rng(0).normal(size=20_000)
 AXIS = Regular(50, -3.7, 4.1)
@@ -121,6 +122,15 @@ def test_without_opencl_auto_runs_on_the_host_in_silence(tmp_path):
     assert done.stdout == "[]\n"
 
 
+def test_a_gpu_that_auto_could_not_use_is_mentioned_once(monkeypatch):
+    monkeypatch.setattr(library, "context_notice", lambda _: b"its driver is absent")
+    monkeypatch.setattr(clhist._devices, "_warned", set())
+    with pytest.warns(RuntimeWarning, match="GPU: its driver is absent") as caught:
+        for _ in range(2):
+            clhist.histogram(np.zeros(100_000))
+    assert len(caught) == 1
+
+
 FORK = """
     import os, signal, threading, time, warnings
     import numpy as np
@@ -162,7 +172,9 @@ FORK = """
 """
 
 
-@pytest.mark.parametrize(("device", "verdict"), [("serial", "right"), ("cpu", "refused")])
+@pytest.mark.parametrize(
+    ("device", "verdict"), [("serial", "right"), ("host", "right"), ("cpu", "refused")]
+)
 def test_a_forked_child_is_right_or_told_why_not(tmp_path, device, verdict):
     lines = set(run_script(tmp_path, FORK.replace("DEVICE", repr(device))).stdout.splitlines())
     assert lines - {"busy right", "busy refused"} == {

@@ -1,4 +1,4 @@
-"""Exact histograms on any OpenCL device.
+"""Exact histograms on the host's cores or any OpenCL device.
 
 `histogram`, `histogram2d`, `histogramdd` and `bincount` replace NumPy's functions of those names.
 `Histogram` is filled many times, and also holds sparse grids and per-bin statistics.

@@ -55,12 +55,14 @@ def context_for(device: DeviceChoice, require_opencl: bool = False) -> Context:
 
 
 def warn_of_fallback(rows: int) -> None:
-    """Says once why "auto" ran serial C where it wanted a device."""
+    """Says once why "auto" stayed on the host where a GPU would have been faster."""
     context = _contexts.get(("auto", False)) if rows >= NOTICEABLE_ROWS else None
     if context and (notice := c.context_notice(context.pointer)) and notice not in _warned:
         _warned.add(notice)
         warnings.warn(
-            f"clhist ran serial C: {notice.decode(errors='replace')}", RuntimeWarning, stacklevel=1
+            f"clhist could not use the GPU: {notice.decode(errors='replace')}",
+            RuntimeWarning,
+            stacklevel=1,
         )
 
 

@@ -169,7 +169,8 @@ class Histogram:
                 filling.fill(cells, pace, coordinates, **others)
 
     def _empty_cells(self) -> Cells:
-        options = self._options | {"statistic": c.STATISTICS.index(self._options["statistic"])}
+        options: dict[str, Any] = dict(self._options)
+        options["statistic"] = c.STATISTICS.index(self._options["statistic"])
         axes = [to_library(axis) for axis in self._axes]
         return Cells(self._context.pointer, axes, **options, method=self._method)
 

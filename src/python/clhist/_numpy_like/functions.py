@@ -152,9 +152,9 @@ def histogram(
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """As `numpy.histogram`: returns the cells and the edges.
 
-    `device` is "auto", "gpu", "cpu", "serial", "all", one of `devices()`, its number or part of its
-    name; the default is $CLHIST_DEVICE, else "auto". With `exact`, each bin's weights are added
-    exactly and rounded once, so the result is the same in any order and on any device.
+    `device` is "auto", "host", "gpu", "cpu", "serial", "all", one of `devices()`, its number or
+    part of its name; the default is $CLHIST_DEVICE, else "auto". With `exact`, each bin's weights
+    are added exactly and rounded once, so the result is the same in any order and on any device.
     """
     arguments = a, bins, range, density, weights
     exact = exact and weights is not None
