@@ -37,7 +37,8 @@ uint64_t test_seed(void) {
     "launch_rows=4096,staging_bytes=65536,large_local_bytes=0,local_bytes=32768"
 
 static bool compiles_slowly(void) {
-    return strstr(test_device().platform, "Portable Computing Language");
+    clhist_device_info info = test_device();
+    return strstr(info.platform, "Portable Computing Language") || strstr(info.platform, "Intel");
 }
 
 clhist_status try_context(disguise look, const char *tune, cl_command_queue queue,

@@ -11,8 +11,8 @@
 #include "clhist_cl.h"
 #include "core/util.h"
 
-/* Compiling dominates the time on PoCL, so there all but the first are built without optimisation,
- * unless the run is thorough. */
+/* Compiling dominates the time on PoCL and Intel's runtime, so there all but the first are built
+ * without optimisation, unless the run is thorough. */
 typedef enum disguise {
     AS_SHIPPED,
     AS_IT_IS,
