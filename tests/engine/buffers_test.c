@@ -253,8 +253,8 @@ static void arrays_that_do_not_match_are_refused(void) {
 static void input_larger_than_the_device_streams_through(void) {
     spy_on_opencl();
     ramp input = ramp_create(test_rows(400000), 40);
-    for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
-        clhist_context *context = tuned_context(look, "buffer_bytes=1048576");
+    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++) {
+        clhist_context *context = tuned_context(mode, "buffer_bytes=1048576");
         clhist_histogram *histogram = CREATE(context, 1, &input.axis, .weighted = true);
         spy.largest_buffer = 0;
         ASSERT_OK(ramp_fill(&input, histogram, 0, input.rows));
@@ -269,8 +269,8 @@ static void input_larger_than_the_device_streams_through(void) {
 static void a_refill_allocates_and_compiles_nothing(void) {
     spy_on_opencl();
     ramp input = ramp_create(test_rows(3000), 40);
-    for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
-        clhist_context *context = test_context(look);
+    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++) {
+        clhist_context *context = test_context(mode);
         clhist_cl_column samples = {buffer_on_device(context, input.samples.data, input.rows * 8),
                                     0, CLHIST_F64};
         clhist_histogram *histogram = CREATE(context, 1, &input.axis);
@@ -283,13 +283,13 @@ static void a_refill_allocates_and_compiles_nothing(void) {
             ASSERT_OK(
                 clhist_cl_histogram_fill(histogram, CL_BATCH(input.rows, &samples), 0, NULL, NULL));
             /* Host memory that is read in place needs a cl_mem around it each time. */
-            if (look == AS_GPU)
+            if (mode == AS_GPU)
                 ASSERT_OK(ramp_fill(&input, histogram, 0, input.rows));
         }
         CU_ASSERT(spy.calls[FAULT_IN_ALLOCATION] > 0);
         CU_ASSERT_EQUAL(spy.calls[FAULT_IN_ALLOCATION] + spy.buffers + spy.builds + spy.kernels,
                         made);
-        CU_ASSERT(holds_ramp(histogram, &input, input.rows, look == AS_GPU ? 2 : 1));
+        CU_ASSERT(holds_ramp(histogram, &input, input.rows, mode == AS_GPU ? 2 : 1));
 
         uint64_t builds = spy.builds;
         clhist_histogram *shifted = CREATE(context, 1, &REGULAR(37, -3, 50));

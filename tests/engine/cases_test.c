@@ -334,8 +334,8 @@ static void distinct_values_of_several_types(void) {
 
 static void check_split_and_merge(uint64_t seed, clhist_context *context) {
     scenario made;
-    scenario_create(seed, (wishes){.dense = !has_atomics64(context), .most_rows = test_rows(3000)},
-                    &made);
+    scenario_create(
+        seed, (constraints){.dense = !has_atomics64(context), .most_rows = test_rows(3000)}, &made);
     made.options.exact = true;
     uint64_t count = made.batch.count;
     uint64_t split = random_below(&seed, count + 1);

@@ -84,10 +84,10 @@ static void a_full_cache_disk_is_an_error_and_no_abort(void) {
 /* ---- Compilers that get a kernel wrong ---- */
 
 /* The status of a fill and a read. If that is OK, the sums must be right. */
-static clhist_status sum_misbuilt(disguise look, clhist_histogram_options options, const char *text,
-                                  const char *misbuilt) {
+static clhist_status sum_misbuilt(test_mode mode, clhist_histogram_options options,
+                                  const char *text, const char *misbuilt) {
     stand_in_begin((stand_in_state){.text = text, .misbuilt = misbuilt});
-    clhist_context *context = stand_in_context(look, CACHED);
+    clhist_context *context = stand_in_context(mode, CACHED);
     options.rank = 1;
     options.axes = &REGULAR(2, 0, 2);
     clhist_histogram *histogram = create_histogram(context, options);

@@ -119,8 +119,8 @@ static clhist_status run_reduction(const job *self, clhist_context *context) {
 }
 
 /* Each run has a context of its own, so that making and building can fail too, and any leak shows.
- * DISGUISES stands for serial C. */
-static void fail_each_call(const job *work, disguise look, fault_kind kind, cl_int code) {
+ * TEST_MODES stands for serial C. */
+static void fail_each_call(const job *work, test_mode mode, fault_kind kind, cl_int code) {
     cl_command_queue queue = queue_of(test_context(AS_SHIPPED));
     uint64_t errors = 0;
     spy.code = code;
@@ -133,8 +133,8 @@ static void fail_each_call(const job *work, disguise look, fault_kind kind, cl_i
         spy.failing_call[kind] = spy.calls[kind] + call;
         clhist_context *context = NULL;
         clhist_status status = CLHIST_OK;
-        if (look != DISGUISES)
-            status = try_context(look, work->has_self_test ? "" : "self_test=0",
+        if (mode != TEST_MODES)
+            status = try_context(mode, work->has_self_test ? "" : "self_test=0",
                                  work->run ? queue : NULL, &context);
         CU_ASSERT(status == CLHIST_OK || !context);
         if (status == CLHIST_OK && work->run)
@@ -145,23 +145,23 @@ static void fail_each_call(const job *work, disguise look, fault_kind kind, cl_i
         CU_ASSERT_EQUAL(spy.live_blocks, blocks);
         CU_ASSERT_EQUAL(spy.live_objects, objects);
         if (CU_get_number_of_failures() > failures) {
-            printf("\n%s, disguise %d: call %" PRIu64 ", %s, failed with %d\n", work->name, look,
-                   call, spy.failed ? spy.failed : "none", code);
+            printf("\n%s, mode %d: call %" PRIu64 ", %s, failed with %d\n", work->name, mode, call,
+                   spy.failed ? spy.failed : "none", code);
             return;
         }
     }
     CU_ASSERT(errors > 0);
 }
 
-static void fail_in_every_way(job work, disguise look, uint64_t bins) {
+static void fail_in_every_way(job work, test_mode mode, uint64_t bins) {
     test_context(AS_SHIPPED);
     spy_on_opencl();
     spy.reuses_programs = true;
     work.input = ramp_create(2 * 64 * divide_up(bins, 64), bins);
-    fail_each_call(&work, look, FAULT_IN_ALLOCATION, CL_SUCCESS);
-    if (look != DISGUISES) {
-        fail_each_call(&work, look, FAULT_IN_OPENCL, CL_OUT_OF_RESOURCES);
-        fail_each_call(&work, look, FAULT_IN_OPENCL, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    fail_each_call(&work, mode, FAULT_IN_ALLOCATION, CL_SUCCESS);
+    if (mode != TEST_MODES) {
+        fail_each_call(&work, mode, FAULT_IN_OPENCL, CL_OUT_OF_RESOURCES);
+        fail_each_call(&work, mode, FAULT_IN_OPENCL, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     }
     ramp_free(&work.input);
     spy.reuses_programs = false;
@@ -178,7 +178,7 @@ static void each_call_of_a_histogram_fails(void) {
                         {"sparse", run_fills, {.sparse = true}}};
     for (size_t j = 0; j < COUNT_OF(jobs); j++) {
         uint64_t bins = jobs[j].options.sparse ? 300 : 40;
-        fail_in_every_way(jobs[j], DISGUISES, bins);
+        fail_in_every_way(jobs[j], TEST_MODES, bins);
         fail_in_every_way(jobs[j], AS_IT_IS, bins);
         fail_in_every_way(jobs[j], AS_GPU, bins);
     }
@@ -197,10 +197,10 @@ static void each_call_of_a_self_test_fails(void) {
 }
 
 static void each_call_of_a_summary_fails(void) {
-    for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
-        fail_in_every_way((job){"range", run_range}, look, 41);
-        if (has_fp64(test_context(look)))
-            fail_in_every_way((job){"reduction", run_reduction}, look, 41);
+    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++) {
+        fail_in_every_way((job){"range", run_range}, mode, 41);
+        if (has_fp64(test_context(mode)))
+            fail_in_every_way((job){"reduction", run_reduction}, mode, 41);
     }
 }
 
@@ -242,21 +242,21 @@ static void lost_rows_give_an_error(void) {
 /* ---- Short device memory ---- */
 
 /* The device either says that its buffers are small, or just fails to make large ones. */
-static void work_in_little_memory(disguise look, bool is_stated) {
+static void work_in_little_memory(test_mode mode, bool is_stated) {
     ramp input = ramp_create(test_rows(200000), 41);
     ramp spread = ramp_create(input.rows, input.rows);
     clhist_context *context = tuned_context(
-        look, is_stated ? "buffer_bytes=524288,hash_slots=128,launch_rows=1048576"
+        mode, is_stated ? "buffer_bytes=524288,hash_slots=128,launch_rows=1048576"
                         : "staging_bytes=4194304,hash_slots=1048576,launch_rows=1048576");
     spy.buffer_limit = KIB(512);
     const char *const methods[] = {"auto", "partition", "sort"};
-    for (size_t m = 0; m < (look == AS_IT_IS ? COUNT_OF(methods) : 1); m++) {
+    for (size_t m = 0; m < (mode == AS_IT_IS ? COUNT_OF(methods) : 1); m++) {
         clhist_histogram *histogram = CREATE(context, 1, &input.axis, .method = methods[m]);
         CU_ASSERT(has_status(ramp_fill(&input, histogram, 0, input.rows), CLHIST_OK) &&
                   holds_ramp(histogram, &input, input.rows, 1));
         clhist_histogram_destroy(histogram);
     }
-    for (int sorts = 0; sorts <= (look == AS_IT_IS); sorts++) {
+    for (int sorts = 0; sorts <= (mode == AS_IT_IS); sorts++) {
         clhist_histogram *sparse = CREATE(context, 1, &DISTINCT, .method = sorts ? "sort" : NULL);
         uint64_t cells = 0;
         CU_ASSERT(has_status(ramp_fill(&spread, sparse, 0, input.rows / 4 * 3), CLHIST_OK) &&
@@ -275,9 +275,9 @@ static void work_in_little_memory(disguise look, bool is_stated) {
 
 static void short_memory_means_smaller_batches(void) {
     spy_on_opencl();
-    for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
-        work_in_little_memory(look, true);
-        work_in_little_memory(look, false);
+    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++) {
+        work_in_little_memory(mode, true);
+        work_in_little_memory(mode, false);
     }
 }
 
@@ -326,8 +326,8 @@ static void *fill_and_survey(void *argument) {
 }
 
 static void threads_share_a_context(void) {
-    for (disguise look = AS_IT_IS; look <= AS_GPU; look++) {
-        clhist_context *context = tuned_context(look, "");
+    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++) {
+        clhist_context *context = tuned_context(mode, "");
         worker workers[THREADS];
         for (int t = 0; t < THREADS; t++) {
             worker *each = &workers[t];

@@ -32,7 +32,8 @@ uint64_t test_seed(void) {
 
 /* The small sizes make a few thousand rows stream, grow tables and take several launches. */
 #define SMALL_GPU                                                                                  \
-    "cpu_like=0,builtins=0,zero_copy=0,width=4,unroll=1,group=16,groups_per_unit=2,tile_group=16," \
+    "cpu_like=0,builtins=0,unvectorised=0,zero_copy=0,width=4,unroll=1,group=16,groups_per_unit="  \
+    "2,tile_group=16,"                                                                             \
     "tile_vectors=2,digit_bits=4,hash_slots=128,hash_bytes=65536,exact_bytes=4096,"                \
     "launch_rows=4096,staging_bytes=65536,large_local_bytes=0,local_bytes=32768"
 
@@ -41,15 +42,15 @@ static bool compiles_slowly(void) {
     return strstr(info.platform, "Portable Computing Language") || strstr(info.platform, "Intel");
 }
 
-clhist_status try_context(disguise look, const char *tune, cl_command_queue queue,
+clhist_status try_context(test_mode mode, const char *tune, cl_command_queue queue,
                           clhist_context **context) {
-    static const char *const looks[] = {"", "", SMALL_GPU, SMALL_GPU ",fp64=0,atomics64=0"};
-    bool is_quick = look != AS_SHIPPED && !is_thorough() && compiles_slowly();
+    static const char *const settings[] = {"", "", SMALL_GPU, SMALL_GPU ",fp64=0,atomics64=0"};
+    bool is_quick = mode != AS_SHIPPED && !is_thorough() && compiles_slowly();
     char before[512] = "";
     char all[1024] = "";
     const char *given = getenv("CLHIST_TUNE");
     append_text(before, sizeof before, "%s", given ? given : "");
-    const char *parts[] = {before, is_quick ? "unoptimised=1" : "", looks[look], tune};
+    const char *parts[] = {before, is_quick ? "unoptimised=1" : "", settings[mode], tune};
     for (size_t p = 0; p < COUNT_OF(parts); p++)
         append_text(all, sizeof all, "%s%s", *all && *parts[p] ? "," : "", parts[p]);
     const char *name = getenv("CLHIST_TEST_DEVICE");
@@ -61,20 +62,20 @@ clhist_status try_context(disguise look, const char *tune, cl_command_queue queu
     return status;
 }
 
-clhist_context *tuned_context(disguise look, const char *tune) {
+clhist_context *tuned_context(test_mode mode, const char *tune) {
     clhist_context *context;
-    if (try_context(look, tune, NULL, &context) != CLHIST_OK)
+    if (try_context(mode, tune, NULL, &context) != CLHIST_OK)
         give_up("the tests need an OpenCL device");
     return context;
 }
 
-clhist_context *test_context(disguise look) {
-    static clhist_context *contexts[DISGUISES];
-    if (look == AS_IT_IS && (is_thorough() || !compiles_slowly()))
-        look = AS_SHIPPED;
-    if (!contexts[look])
-        contexts[look] = tuned_context(look, "");
-    return contexts[look];
+clhist_context *test_context(test_mode mode) {
+    static clhist_context *contexts[TEST_MODES];
+    if (mode == AS_IT_IS && (is_thorough() || !compiles_slowly()))
+        mode = AS_SHIPPED;
+    if (!contexts[mode])
+        contexts[mode] = tuned_context(mode, "");
+    return contexts[mode];
 }
 
 clhist_device_info test_device(void) {

@@ -13,22 +13,22 @@
 
 /* Compiling dominates the time on PoCL and Intel's runtime, so there all but the first are built
  * without optimisation, unless the run is thorough. */
-typedef enum disguise {
+typedef enum test_mode {
     AS_SHIPPED,
     AS_IT_IS,
     AS_GPU,      /* made to work as a GPU does */
     AS_WEAK_GPU, /* and with neither fp64 nor 64-bit atomics */
-    DISGUISES
-} disguise;
+    TEST_MODES
+} test_mode;
 
 /* Kept until the program ends, so that each kernel is built once. */
-clhist_context *test_context(disguise look);
+clhist_context *test_context(test_mode mode);
 
-/* For the caller to destroy. `tune` is added to $CLHIST_TUNE and the disguise's own settings.
+/* For the caller to destroy. `tune` is added to $CLHIST_TUNE and the mode's own settings.
  * `queue` may be NULL. */
-clhist_status try_context(disguise look, const char *tune, cl_command_queue queue,
+clhist_status try_context(test_mode mode, const char *tune, cl_command_queue queue,
                           clhist_context **context);
-clhist_context *tuned_context(disguise look, const char *tune);
+clhist_context *tuned_context(test_mode mode, const char *tune);
 
 clhist_device_info test_device(void);
 bool has_fp64(const clhist_context *context);

@@ -13,7 +13,7 @@
 /* Fills, resets, then fills in two parts, for some seeds with a read in between. */
 static void check_scenario(clhist_context *context, uint64_t seed, uint64_t most_rows) {
     scenario made;
-    scenario_create(seed, (wishes){.most_rows = most_rows}, &made);
+    scenario_create(seed, (constraints){.most_rows = most_rows}, &made);
     made.fills_from_device = false;
     clhist_histogram *histogram = create_histogram(context, made.options);
     uint64_t count = made.batch.count;

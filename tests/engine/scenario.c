@@ -85,7 +85,7 @@ static clhist_axis random_axis(uint64_t *random, clhist_type type, uint64_t most
     return axis;
 }
 
-static void choose_options(uint64_t *random, wishes wanted, scenario *made) {
+static void choose_options(uint64_t *random, constraints wanted, scenario *made) {
     clhist_histogram_options *options = &made->options;
     column *columns = made->batch.columns;
     *options = (clhist_histogram_options){sizeof *options, .axes = made->axes};
@@ -194,7 +194,7 @@ static void write_terms(uint64_t *random, const scenario *made, const column *to
     }
 }
 
-void scenario_create(uint64_t seed, wishes wanted, scenario *made) {
+void scenario_create(uint64_t seed, constraints wanted, scenario *made) {
     uint64_t *random = &seed;
     *made = (scenario){0};
     choose_options(random, wanted, made);

@@ -14,14 +14,14 @@ typedef struct scenario {
     bool fills_from_device;
 } scenario;
 
-/* Wishes that steer a scenario toward what a strategy is for. */
-typedef struct wishes {
+/* Constraints that steer a scenario toward what a strategy is for. */
+typedef struct constraints {
     bool dense, sparse, counts_only, short_integers;
     uint64_t most_rows;
-} wishes;
+} constraints;
 
 /* The result points into itself, so it must not be moved. */
-void scenario_create(uint64_t seed, wishes wanted, scenario *made);
+void scenario_create(uint64_t seed, constraints wanted, scenario *made);
 void scenario_free(scenario *made);
 
 /* Fills rows `first` to `first + count`, from a copy on the device if there is a context and the

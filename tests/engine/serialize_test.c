@@ -54,7 +54,7 @@ static void names_go_where_the_histogram_goes(void) {
 static void every_kind_of_histogram_comes_back_whole(void) {
     for (uint64_t seed = 0; seed < test_trials(100); seed++) {
         scenario made;
-        scenario_create(test_seed() * 1000 + seed, (wishes){.most_rows = 300}, &made);
+        scenario_create(test_seed() * 1000 + seed, (constraints){.most_rows = 300}, &made);
         clhist_histogram *histogram = create_histogram(NULL, made.options);
         clhist_histogram *restored;
         ASSERT_OK(scenario_fill(&made, NULL, histogram, 0, made.batch.count));

@@ -209,14 +209,14 @@ void stand_in_end(void) {
     cl = real;
 }
 
-clhist_context *stand_in_context(disguise look, const char *tune) {
+clhist_context *stand_in_context(test_mode mode, const char *tune) {
     if (!stand_in.gpus[0].platform)
-        return tuned_context(look, tune);
+        return tuned_context(mode, tune);
     char before[256];
     const char *name = getenv("CLHIST_TEST_DEVICE");
     snprintf(before, sizeof before, "%s", name ? name : "cpu");
     setenv("CLHIST_TEST_DEVICE", "0", 1);
-    clhist_context *context = tuned_context(look, tune);
+    clhist_context *context = tuned_context(mode, tune);
     setenv("CLHIST_TEST_DEVICE", before, 1);
     return context;
 }

@@ -35,6 +35,6 @@ void stand_in_begin(stand_in_state given);
 void stand_in_end(void);
 
 /* On the first listed GPU if there is one, and else on the test device in that mode. */
-clhist_context *stand_in_context(disguise look, const char *tune);
+clhist_context *stand_in_context(test_mode mode, const char *tune);
 
 #endif

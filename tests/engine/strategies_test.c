@@ -4,8 +4,8 @@
 #include "engine/verdict.h"
 #include "support/suite.h"
 
-static wishes wishes_of(const char *method) {
-    wishes wanted = {.most_rows = test_rows(40000)};
+static constraints constraints_of(const char *method) {
+    constraints wanted = {.most_rows = test_rows(40000)};
     wanted.short_integers = strcmp(method, "bytes") == 0;
     wanted.counts_only =
         wanted.short_integers || strcmp(method, "packed") == 0 || strcmp(method, "partition") == 0;
@@ -15,10 +15,10 @@ static wishes wishes_of(const char *method) {
 }
 
 /* Fills, resets, then fills in two parts with a read in between. False if the method refuses. */
-static bool try_scenario(uint64_t seed, const char *method, disguise look) {
-    clhist_context *context = test_context(look);
+static bool try_scenario(uint64_t seed, const char *method, test_mode mode) {
+    clhist_context *context = test_context(mode);
     scenario made;
-    scenario_create(seed, wishes_of(method), &made);
+    scenario_create(seed, constraints_of(method), &made);
     made.options.method = method;
     clhist_histogram *histogram = create_histogram(context, made.options);
     uint64_t count = made.batch.count;
@@ -37,7 +37,7 @@ static bool try_scenario(uint64_t seed, const char *method, disguise look) {
         clhist_profile profile = {sizeof profile};
         clhist_histogram_profile(histogram, &profile);
         if (!is_right)
-            printf("\nseed %" PRIu64 ", disguise %d, %s: %s\n", seed, look, profile.method,
+            printf("\nseed %" PRIu64 ", mode %d, %s: %s\n", seed, mode, profile.method,
                    profile.plan);
         CU_ASSERT(is_right);
         CU_ASSERT(strcmp(method, "auto") == 0 || strcmp(method, profile.method) == 0);
@@ -47,15 +47,15 @@ static bool try_scenario(uint64_t seed, const char *method, disguise look) {
     return status != CLHIST_ERROR_UNSUPPORTED;
 }
 
-static void try_every_method(disguise look) {
+static void try_every_method(test_mode mode) {
     uint64_t trials = test_trials(1);
-    bool can_hash = has_atomics64(test_context(look));
+    bool can_hash = has_atomics64(test_context(mode));
     for (uint32_t m = 0; m == 0 || clhist_method_name(m - 1); m++) {
         const char *method = m ? clhist_method_name(m - 1) : "auto";
-        uint64_t seed = (test_seed() * 100 + look * 20 + m) * 1000;
+        uint64_t seed = (test_seed() * 100 + mode * 20 + m) * 1000;
         uint64_t done = 0;
         for (uint64_t tried = 0; done < trials && tried < 3 * trials + 6; tried++)
-            done += try_scenario(seed + tried, method, look);
+            done += try_scenario(seed + tried, method, mode);
         CU_ASSERT_EQUAL(done, strcmp(method, "hash") == 0 && !can_hash ? 0 : trials);
     }
 }

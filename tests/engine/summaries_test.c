@@ -98,9 +98,9 @@ static void ranges_of_every_type(void) {
             for (int set = 0; set < INSTRUCTION_SETS; set++)
                 check_range(host_context(set), type, is_awkward, variant % 2);
             /* Each variant is a compilation, so the types share them out. */
-            for (disguise look = AS_SHIPPED; look < DISGUISES; look++)
-                if (is_thorough() || (look == type % DISGUISES && is_awkward == (type % 3 == 0)))
-                    check_range(test_context(look), type, is_awkward, variant % 2);
+            for (test_mode mode = AS_SHIPPED; mode < TEST_MODES; mode++)
+                if (is_thorough() || (mode == type % TEST_MODES && is_awkward == (type % 3 == 0)))
+                    check_range(test_context(mode), type, is_awkward, variant % 2);
         }
 }
 
@@ -336,9 +336,9 @@ static void reductions_of_every_type(void) {
             check_line(host_context(set), small_values, type, count);
         }
         free(small_values);
-        for (disguise look = AS_IT_IS; look < DISGUISES; look++)
-            if (is_thorough() || look == AS_IT_IS + type % 2 || look == AS_WEAK_GPU)
-                check_line(test_context(look), values, type, count);
+        for (test_mode mode = AS_IT_IS; mode < TEST_MODES; mode++)
+            if (is_thorough() || mode == AS_IT_IS + type % 2 || mode == AS_WEAK_GPU)
+                check_line(test_context(mode), values, type, count);
         free(values);
     }
 }
@@ -351,8 +351,8 @@ static void a_large_mean_does_not_hide_small_noise(void) {
         values[i] = 1e9 + 1e-3 * random_unit(&random);
     check_line(NULL, (char *)values, CLHIST_F64, count);
     check_line(host_context(INSTRUCTION_SETS - 1), (char *)values, CLHIST_F64, count);
-    for (disguise look = AS_SHIPPED; look <= AS_GPU; look++)
-        check_line(test_context(look), (char *)values, CLHIST_F64, count);
+    for (test_mode mode = AS_SHIPPED; mode <= AS_GPU; mode++)
+        check_line(test_context(mode), (char *)values, CLHIST_F64, count);
     free(values);
 }
 

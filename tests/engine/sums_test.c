@@ -137,10 +137,10 @@ static void check_weighed(const place *at, const weighed *made, bool exact, bool
     clhist_histogram_destroy(filled);
 }
 
-static void check_seeded_sums(disguise look, const char *only, bool exact, bool variance) {
+static void check_seeded_sums(test_mode mode, const char *only, bool exact, bool variance) {
     for (uint64_t t = 0; t < test_trials(2); t++) {
         weighed made = weigh(test_seed() * 1000 + t);
-        for (place at = first_place(test_context(look)); at.name; next_place(&at))
+        for (place at = first_place(test_context(mode)); at.name; next_place(&at))
             if (!only || !at.is_on_device || is_at(&at, only) || is_thorough())
                 check_weighed(&at, &made, exact, variance);
         free(made.samples);
@@ -241,14 +241,14 @@ static void exact_statistics_keep_all_64_bits_of_an_integer(void) {
         opposed[r] = r % 2 ? -start : start + 1;
     }
     const clhist_column x = {samples, CLHIST_F64};
-    for (disguise look = AS_IT_IS; look <= AS_GPU; look++)
-        for (place at = first_place(test_context(look)); at.name; next_place(&at)) {
+    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++)
+        for (place at = first_place(test_context(mode)); at.name; next_place(&at)) {
             if (at.is_on_device && !is_at(&at, "auto") && !is_thorough())
                 continue;
             clhist_histogram *spread =
                 fill_at(&at, OPTIONS(1, &REGULAR(1, 0, 1), CLHIST_STATISTIC_STD, true),
                         BATCH(ROWS, &x, {weights, CLHIST_F64},
-                              {near, look == AS_GPU ? CLHIST_U64 : CLHIST_I64}));
+                              {near, mode == AS_GPU ? CLHIST_U64 : CLHIST_I64}));
             clhist_histogram *sum =
                 fill_at(&at, OPTIONS(1, &REGULAR(1, 0, 1), CLHIST_STATISTIC_SUM, .exact = true),
                         BATCH(ROWS, &x, .values = {opposed, CLHIST_I64}));

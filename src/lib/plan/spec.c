@@ -26,6 +26,8 @@ static void define_device(program_spec *made, const device_traits *traits) {
     if (tuned->atomics64)
         WRITE(made, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                     "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n");
+    if (tuned->unvectorised)
+        WRITE(made, "#define kernel __kernel __attribute__((intel_vec_len_hint(1)))\n");
     spec_define(made, "HAS_FP64", tuned->fp64);
     spec_define(made, "HAS_ATOMICS64", tuned->atomics64);
     spec_define(made, "HAS_SUBNORMALS", traits->info.has_subnormals);

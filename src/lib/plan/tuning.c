@@ -67,6 +67,8 @@ static void tune_pocl(device_traits *traits) {
 
 static void tune_intel(device_traits *traits) {
     tuning *tuned = &traits->tuned;
+    /* On a CPU it would spend minutes on vectorising a group of one. */
+    tuned->unvectorised = tuned->cpu_like;
     if (traits->info.kind != CLHIST_DEVICE_GPU)
         return;
     /* It counts execution units, of which at least eight share a group and its local memory. */

@@ -25,6 +25,7 @@
     X(builtins, "Clang's vector and prefetch builtins work")                                       \
     X(unoptimised, "kernels are built without inlining or optimisation")                           \
     X(compact, "kernels are kept short, for a compiler whose time grows steeply with the code")    \
+    X(unvectorised, "Intel's compiler is told not to put work-items in vector lanes")              \
     X(whole_loads, "a 64-bit load that races with an atomic is never torn")                        \
     X(width, "rows in a vector")                                                                   \
     X(unroll, "vectors of float32 that a work-item has in flight")                                 \

@@ -186,7 +186,7 @@ static clhist_status reduce_bytes(void *state, const rows *piece) {
     subarray *part = state;
     extent bytes = reduction_extent(&part->job);
     if (piece->count != (uint64_t)(bytes.end - bytes.begin))
-        return FAIL(CLHIST_ERROR_MEMORY, "%s has no room for a block of the array",
+        return FAIL(CLHIST_ERROR_MEMORY, "%s has no room for a part of the array",
                     part->owner->link.traits.info.name);
     column origin = part->job.origin;
     origin.base = piece->columns[0].base;
