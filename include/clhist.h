@@ -68,7 +68,9 @@ typedef enum clhist_type {
     CLHIST_U32,
     CLHIST_I64,
     CLHIST_U64,
-    CLHIST_BOOL /* a byte; any but 0 is the value 1 */
+    CLHIST_BOOL, /* a byte; any but 0 is the value 1 */
+    CLHIST_F16,  /* IEEE 754 binary16 */
+    CLHIST_BF16  /* bfloat16: the upper half of a float32 */
 } clhist_type;
 
 /* Bytes in one value, and a name such as "f32". 0 and NULL for anything that is not a type. */

@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/context.h"
 #include "backend/device/cache/costs.h"
 #include "engine/stand_in.h"
+#include "schedule/context.h"
 #include "support/suite.h"
 
 static char folder[PATH_MAX];

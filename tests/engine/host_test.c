@@ -108,6 +108,31 @@ static void check_same_as_serial(clhist_histogram_options options, const clhist_
     clhist_histogram_destroy(right);
 }
 
+static void every_short_float_has_its_value(void) {
+    uint16_t *all = allocate(1 << 16, sizeof *all);
+    for (uint32_t bits = 0; bits < 1 << 16; bits++)
+        all[bits] = (uint16_t)bits;
+    const struct {
+        clhist_type type;
+        clhist_range range;
+    } kinds[] = {{CLHIST_F16, {63488, -65504, 65504, 0x1p-24}},
+                 {CLHIST_BF16, {65280, -0x1.fep127, 0x1.fep127, 0x1p-133}}};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        const clhist_column x = {all, kinds[k].type};
+        clhist_range found = {0};
+        ASSERT_OK(clhist_range_update(host_context(0), &found, &x, NULL, 1 << 16));
+        CU_ASSERT(found.count == kinds[k].range.count &&
+                  are_same_numbers(
+                      (double[]){found.lo, found.hi, found.positive_lo},
+                      NUMBERS(kinds[k].range.lo, kinds[k].range.hi, kinds[k].range.positive_lo)));
+        check_same_as_serial((clhist_histogram_options){0, 1, &DISTINCT}, BATCH(1 << 16, &x));
+        check_same_as_serial(
+            (clhist_histogram_options){0, 1, &REGULAR(777, -3.7, 4.1), .flow = true},
+            BATCH(1 << 16, &x));
+    }
+    free(all);
+}
+
 /* Narrow counters wrap many times, in runs of one value and among others. */
 static void large_tables_count_past_their_counters(void) {
     const uint64_t count = 400000;
@@ -240,7 +265,8 @@ static void unknown_instructions_are_refused(void) {
 }
 
 SUITE("host", TEST(seeded_scenarios), TEST(a_guess_is_trusted_only_where_it_is_right),
-      TEST(an_even_axis_needs_no_memory_for_its_bins), TEST(large_tables_count_past_their_counters),
-      TEST(sparse_tables_spill_when_they_are_full), TEST(fills_along_an_axis),
-      TEST(every_allocation_may_fail), TEST(threads_follow_the_work_the_option_and_the_affinity),
+      TEST(an_even_axis_needs_no_memory_for_its_bins), TEST(every_short_float_has_its_value),
+      TEST(large_tables_count_past_their_counters), TEST(sparse_tables_spill_when_they_are_full),
+      TEST(fills_along_an_axis), TEST(every_allocation_may_fail),
+      TEST(threads_follow_the_work_the_option_and_the_affinity),
       TEST(unknown_instructions_are_refused))

@@ -54,6 +54,9 @@ void cut_apply(const cut *limits, const block_column *column, uint64_t rows, uin
     double lo = limits->lo.real, hi = limits->hi.real;
     wide_integer whole_lo = to_whole(limits->lo, ceil), whole_hi = to_whole(limits->hi, floor);
     switch (column->samples.type) {
+    case CLHIST_F16:
+    case CLHIST_BF16: /* readers widen these to float32 */
+        break;
     case CLHIST_F32:
         KEEP_WITHIN(float, lo, hi);
     case CLHIST_F64:

@@ -8,10 +8,11 @@ static const struct {
     const char *name;
     size_t size;
 } types[] = {
-    [CLHIST_F32] = {"f32", 4}, [CLHIST_F64] = {"f64", 8},   [CLHIST_I8] = {"i8", 1},
-    [CLHIST_U8] = {"u8", 1},   [CLHIST_I16] = {"i16", 2},   [CLHIST_U16] = {"u16", 2},
-    [CLHIST_I32] = {"i32", 4}, [CLHIST_U32] = {"u32", 4},   [CLHIST_I64] = {"i64", 8},
-    [CLHIST_U64] = {"u64", 8}, [CLHIST_BOOL] = {"bool", 1},
+    [CLHIST_F32] = {"f32", 4},   [CLHIST_F64] = {"f64", 8},   [CLHIST_I8] = {"i8", 1},
+    [CLHIST_U8] = {"u8", 1},     [CLHIST_I16] = {"i16", 2},   [CLHIST_U16] = {"u16", 2},
+    [CLHIST_I32] = {"i32", 4},   [CLHIST_U32] = {"u32", 4},   [CLHIST_I64] = {"i64", 8},
+    [CLHIST_U64] = {"u64", 8},   [CLHIST_BOOL] = {"bool", 1}, [CLHIST_F16] = {"f16", 2},
+    [CLHIST_BF16] = {"bf16", 2},
 };
 
 size_t clhist_type_size(clhist_type type) {
@@ -30,6 +31,17 @@ const char *clhist_type_name(clhist_type type) {
     }                                                                                              \
     return;
 
+/* From the definition, so that serial C shares no trick with the fast paths. */
+static double short_float_value(uint16_t bits, int fraction_bits) {
+    int top_field = INT16_MAX >> fraction_bits;
+    int field = (bits & INT16_MAX) >> fraction_bits;
+    int fraction = bits & ((1 << fraction_bits) - 1);
+    double size = field == top_field ? (fraction ? NAN : INFINITY)
+                                     : ldexp(fraction + (field ? 1 << fraction_bits : 0),
+                                             MAX(field, 1) - top_field / 2 - fraction_bits);
+    return bits > INT16_MAX ? -size : size;
+}
+
 void scalars_load(const void *address, int64_t stride, uint64_t count, clhist_type type,
                   scalar *values) {
     switch (type) {
@@ -42,6 +54,14 @@ void scalars_load(const void *address, int64_t stride, uint64_t count, clhist_ty
     case CLHIST_BOOL:
         for (uint64_t i = 0; i < count; i++)
             values[i].i64 = ((const uint8_t *)address)[(int64_t)i * stride] != 0;
+        return;
+    case CLHIST_F16:
+    case CLHIST_BF16:
+        for (uint64_t i = 0; i < count; i++) {
+            uint16_t bits;
+            memcpy(&bits, (const char *)address + (int64_t)i * stride, sizeof bits);
+            values[i].f64 = short_float_value(bits, type == CLHIST_F16 ? 10 : 7);
+        }
         return;
     case CLHIST_I16:
         LOAD_AS(int16_t, i64)

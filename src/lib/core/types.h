@@ -13,7 +13,7 @@
 #define SIGN_BIT_64 (UINT64_C(1) << 63)
 
 static inline bool type_is_float(clhist_type type) {
-    return type == CLHIST_F32 || type == CLHIST_F64;
+    return type == CLHIST_F32 || type == CLHIST_F64 || type == CLHIST_F16 || type == CLHIST_BF16;
 }
 
 static inline bool type_is_signed_integer(clhist_type type) {

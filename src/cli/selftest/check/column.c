@@ -15,6 +15,9 @@ clhist_column column_from(clhist_column column, uint64_t row) {
 long double column_value(clhist_column column, uint64_t row) {
     const void *place = column_from(column, row).data;
     switch (column.type) {
+    case CLHIST_F16:
+    case CLHIST_BF16: /* readers widen these to float32 */
+        break;
     case CLHIST_F32:
         return LOAD(float);
     case CLHIST_F64:

@@ -81,6 +81,9 @@ static void draw(const sample_set *samples, uint32_t column, uint64_t first, siz
 /* Unsigned types are shifted and 8-bit ones scaled, so that they hold four deviations each way. */
 static void store(char *place, clhist_type type, double value) {
     switch (type) {
+    case CLHIST_F16:
+    case CLHIST_BF16: /* these are never generated */
+        break;
     case CLHIST_F32:
         STORE(float, value);
     case CLHIST_F64:

@@ -25,6 +25,19 @@ static inline uint32_t bits_of_float(float value) {
     return bits;
 }
 
+static inline float float_of_bits(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline float float_of_half(uint16_t half) {
+    uint32_t size = half & INT16_MAX;
+    uint32_t normal = (size << 13) + ((size >= 0x7c00 ? 224U : 112U) << 23);
+    uint32_t subnormal = bits_of_float((float)(int32_t)size * 0x1p-24f);
+    return float_of_bits((size < 0x400 ? subnormal : normal) | (half ^ size) << 16);
+}
+
 /* Runs `statement` with each `value` of a column and its row `r`. Packed values have a loop of
  * their own, which the compiler can vectorise. */
 #define FOR_VALUES(c_type, source, first, count, statement)                                        \
@@ -57,6 +70,13 @@ static inline uint32_t bits_of_float(float value) {
         break;                                                                                     \
     case CLHIST_BOOL:                                                                              \
         FOR_VALUES(uint8_t, source, first, count, (buffer)[r] = MIN(value, 1));                    \
+        break;                                                                                     \
+    case CLHIST_F16:                                                                               \
+        FOR_VALUES(uint16_t, source, first, count, (buffer)[r] = float_of_half(value));            \
+        break;                                                                                     \
+    case CLHIST_BF16:                                                                              \
+        FOR_VALUES(uint16_t, source, first, count,                                                 \
+                   (buffer)[r] = float_of_bits((uint32_t)value << 16));                            \
         break;                                                                                     \
     case CLHIST_I16:                                                                               \
         FOR_VALUES(int16_t, source, first, count, (buffer)[r] = value);                            \
