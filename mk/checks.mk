@@ -28,8 +28,15 @@ INTEL_SUITES := $(KERNEL_SUITES:%=intel-%)
 
 .PHONY: test-pocl7 $(POCL7_SUITES) test-intel $(INTEL_SUITES)
 
-test-pocl7: $(POCL7_SUITES)
-test-intel: $(INTEL_SUITES)
+ON_POCL7 := OCL_ICD_VENDORS=$(POCL7)/etc/OpenCL/vendors
+ON_INTEL := OCL_ICD_VENDORS=$(INTEL_OPENCL)/vendors CLHIST_TEST_DEVICE=Intel
+
+# The command's check adds every method as it is shipped, with optimisation.
+test-pocl7: $(POCL7_SUITES) $(BUILD)/clhist
+	$(ON_POCL7) $(BUILD)/clhist devices --check --device cpu
+
+test-intel: $(INTEL_SUITES) $(BUILD)/clhist
+	$(ON_INTEL) $(BUILD)/clhist devices --check --device Intel
 
 $(POCL7)/etc/OpenCL/vendors/pocl.icd:
 	$(CONDA) create --yes --quiet --prefix $(POCL7) --channel conda-forge pocl-cpu=7.1
@@ -43,10 +50,10 @@ $(INTEL_OPENCL)/vendors/intel.icd: | $(VENV)
 	echo $(INTEL_OPENCL)/lib/libintelocl.so > $@
 
 $(POCL7_SUITES): pocl7-%: $(BUILD)/tests/engine/%_test $(POCL7)/etc/OpenCL/vendors/pocl.icd
-	OCL_ICD_VENDORS=$(POCL7)/etc/OpenCL/vendors $<
+	$(ON_POCL7) $<
 
 $(INTEL_SUITES): intel-%: $(BUILD)/tests/engine/%_test $(INTEL_OPENCL)/vendors/intel.icd
-	OCL_ICD_VENDORS=$(INTEL_OPENCL)/vendors CLHIST_TEST_DEVICE=Intel $<
+	$(ON_INTEL) $<
 
 SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
