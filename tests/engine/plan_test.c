@@ -186,17 +186,17 @@ static void check_every_strategy(problem task, int device) {
 }
 
 static void every_plan_is_within_its_devices_limits(void) {
-    const clhist_histogram_options kinds[] = {{0},
-                                              {.weighted = true, .variance = true},
-                                              {.weighted = true, .statistic = CLHIST_STATISTIC_STD},
-                                              {.statistic = CLHIST_STATISTIC_MIN},
-                                              {.sparse = true, .weighted = true}};
+    const workload kinds[] = {{0},
+                              {.options = {.weighted = true, .variance = true}},
+                              {.options = {.weighted = true, .statistic = CLHIST_STATISTIC_STD}},
+                              {.options = {.statistic = CLHIST_STATISTIC_MIN}},
+                              {.options = {.sparse = true, .weighted = true}}};
     uint64_t random = test_seed();
     for (int trial = 0; trial < 3000; trial++) {
         int device = trial % DEVICES;
         workload work = {1 + random_below(&random, UINT64_C(1) << random_below(&random, 25)),
                          (clhist_type)(1 + random_below(&random, CLHIST_BOOL)),
-                         kinds[random_below(&random, COUNT_OF(kinds))]};
+                         kinds[random_below(&random, COUNT_OF(kinds))].options};
         setting made;
         set_up(&made, device, work, NULL);
         made.task.guides.entry_count = (uint32_t)random_below(&random, 2) * 3000;

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/util.h"
 
-#define ADDRESS_OF(name) &name,
+#define ADDRESS_OF(name) &(name),
 static const strategy *const strategies[] = {FOR_STRATEGIES(ADDRESS_OF) NULL};
 
 const strategy *strategy_at(uint32_t index) {

@@ -65,13 +65,13 @@ static clhist_status create_kernel(device *self, const rows *piece, kernel_set *
     kernel_request request = {.may_build = true, .job = job_of_range(piece)};
     program->smaller_group =
         MIN(MIN(tuned->group, LARGEST_GROUP), power_of_two_below(tuned->local_bytes / 48));
-    while (program->smaller_group) {
+    do {
         *group = program->smaller_group;
         spec_for_columns(&self->link.traits, &form, "summaries/range.cl",
                          (kernel_spec){"find_range", *group}, tuned->cpu_like ? 2 : tuned->unroll,
                          &request.spec);
         TRY(kernels_create(&self->programs, &request, program));
-    }
+    } while (program->smaller_group);
     return CLHIST_OK;
 }
 
