@@ -21,7 +21,8 @@ bool picture_format_of(const char *path, picture_format *format) {
 #include <string.h>
 
 enum {
-    MAX_TEXT_SIZE = 400
+    MAX_TEXT_SIZE = 4096,
+    LINE_SIZE = 400
 };
 
 bool picture_available(failure *error) {
@@ -101,39 +102,83 @@ void canvas_image(canvas *sheet, cairo_surface_t *image, box area) {
     cairo_surface_destroy(image);
 }
 
-/* Sets the font, and gives the text as it can be shown and its width. */
-static double prepare_text(canvas *sheet, const char *text, size_t capacity, text_style style,
-                           char *shown) {
+static void set_font(canvas *sheet, text_style style) {
     cairo_select_font_face(sheet->pen, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
                            style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     cairo_set_font_size(sheet->pen, style.size * sheet->font_size);
+}
+
+static double width_of(canvas *sheet, const char *line) {
     cairo_text_extents_t extents;
-    cairo_text_extents(sheet->pen, text_printable(shown, capacity, text), &extents);
+    cairo_text_extents(sheet->pen, line, &extents);
     return extents.x_advance;
 }
 
 double canvas_text_width(canvas *sheet, const char *text, text_style style) {
     char shown[MAX_TEXT_SIZE];
-    return prepare_text(sheet, text, sizeof shown, style, shown);
+    set_font(sheet, style);
+    return width_of(sheet, text_printable(shown, sizeof shown, text));
+}
+
+static bool continues_character(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+/* Copies as much of the start as fits, up to a space if there is one, and returns the rest. */
+static const char *take_start(canvas *sheet, const char *text, double room, char line[LINE_SIZE]) {
+    size_t size = strnlen(text, LINE_SIZE - 1) + 1;
+    do {
+        while (--size > 0 && continues_character(text[size]))
+            continue;
+        *(char *)mempcpy(line, text, size) = '\0';
+    } while (size > 0 && width_of(sheet, line) > room);
+    char *space = text[size] && text[size] != ' ' ? strrchr(line, ' ') : NULL;
+    if (space && (size_t)(space - line) > size / 2)
+        *space = '\0';
+    text += strlen(line);
+    return text + (*text == ' ');
+}
+
+/* Copies as much of the end as fits, since that is where a label has its unit. */
+static void take_end(canvas *sheet, const char *text, double room, char line[LINE_SIZE]) {
+    size_t size = strlen(text), most = LINE_SIZE - sizeof "...";
+    for (size_t skipped = size > most ? size - most : 0; skipped <= size; skipped++) {
+        if (continues_character(text[skipped]))
+            continue;
+        stpcpy(stpcpy(line, skipped ? "..." : ""), text + skipped);
+        if (width_of(sheet, line) <= room)
+            return;
+    }
+}
+
+/* `down` is in font sizes from the point. */
+static void show_line(canvas *sheet, const char *line, text_style style, double down) {
+    cairo_move_to(sheet->pen, -style.anchor * width_of(sheet, line),
+                  (0.365 + down) * style.size * sheet->font_size);
+    cairo_show_text(sheet->pen, line);
 }
 
 void canvas_text(canvas *sheet, double x, double y, const char *text, text_style style) {
-    char shown[MAX_TEXT_SIZE];
-    double width = prepare_text(sheet, text, sizeof shown, style, shown);
-    if (style.room > 0 && width > style.room) {
+    char shown[MAX_TEXT_SIZE], line[LINE_SIZE];
+    double width = canvas_text_width(sheet, text, style);
+    bool is_long = style.room > 0 && width > style.room;
+    if (is_long)
         style.size *= fmax(0.99 * style.room / width, 0.7);
-        size_t capacity = strlen(shown) + 1;
-        do
-            width = prepare_text(sheet, text, capacity--, style, shown);
-        while (width > style.room && capacity >= sizeof "...");
-    }
+    set_font(sheet, style);
+    text_printable(shown, sizeof shown, text);
     cairo_save(sheet->pen);
     canvas_colour(sheet, style.faint ? FAINT_INK : INK);
     cairo_translate(sheet->pen, x, y);
     if (style.upward)
         cairo_rotate(sheet->pen, -M_PI / 2);
-    cairo_move_to(sheet->pen, -style.anchor * width, 0.365 * style.size * sheet->font_size);
-    cairo_show_text(sheet->pen, shown);
+    if (is_long && width_of(sheet, shown) > style.room) {
+        const char *rest = take_start(sheet, shown, style.room, line);
+        show_line(sheet, line, style, -0.55);
+        take_end(sheet, rest, style.room, line);
+        show_line(sheet, line, style, 0.55);
+    } else {
+        show_line(sheet, shown, style, 0);
+    }
     cairo_new_path(sheet->pen);
     cairo_restore(sheet->pen);
 }

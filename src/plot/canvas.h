@@ -38,7 +38,7 @@ void canvas_image(canvas *sheet, cairo_surface_t *image, box area);
 typedef struct text_style {
     double size;   /* times the canvas's font size */
     double anchor; /* 0 if the text starts at its point, 0.5 if centred there, 1 if it ends there */
-    double room;   /* longer text is made smaller and then cut; 0 means no limit */
+    double room;   /* longer text is made smaller, and then takes two lines; 0 means no limit */
     bool upward, bold, faint;
 } text_style;
 

@@ -77,10 +77,10 @@ static void draw_errors(canvas *sheet, box frame, const step_list *steps) {
     cairo_stroke(sheet->pen);
 }
 
-void marks_steps(canvas *sheet, box frame, const step_list *steps) {
+void marks_steps(canvas *sheet, box frame, box visible, const step_list *steps) {
     cairo_t *pen = sheet->pen;
     cairo_save(pen);
-    cairo_rectangle(pen, frame.x, frame.y, frame.width, frame.height);
+    cairo_rectangle(pen, visible.x, visible.y, visible.width, visible.height);
     cairo_clip(pen);
     cairo_set_line_width(pen, steps->count > 300 ? 1 : 1.5);
     if (values_are_amounts(steps->x.cells)) {

@@ -7,7 +7,7 @@
 #include "plot/steps.h"
 
 /* Filled steps for amounts, and points for a statistic, with their error bars. */
-void marks_steps(canvas *sheet, box frame, const step_list *steps);
+void marks_steps(canvas *sheet, box frame, box visible, const step_list *steps);
 
 void marks_heat(canvas *sheet, box frame, const raster *pixels, uint32_t layer,
                 const scale *colours);

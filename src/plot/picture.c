@@ -40,12 +40,32 @@ static void mark_if_empty(picture *page, box frame) {
                     (text_style){.size = 1.15, .anchor = 0.5, .room = frame.width, .faint = true});
 }
 
+/* The line is outside a heat map, where it hides none of its cells. */
 static void close_frame(canvas *sheet, box frame, const ruler *x, tick_labels x_labels,
                         const ruler *y, bool y_labelled) {
-    frame_outline(sheet, frame);
+    frame_outline(sheet, (box){frame.x - 0.5, frame.y - 0.5, frame.width + 1, frame.height + 1});
     frame_ticks(sheet, frame, SIDE_BOTTOM, x, x_labels);
-    if (y)
-        frame_ticks(sheet, frame, SIDE_LEFT, y, y_labelled ? LABELS_ALL : LABELS_NONE);
+    frame_ticks(sheet, frame, SIDE_LEFT, y, y_labelled ? LABELS_ALL : LABELS_NONE);
+}
+
+/* The frame stands off from the data where its line would hide a thin bar at either end. */
+static box frame_around(box data, const step_list *steps) {
+    const double gap = 5;
+    for (const step *bar = steps->items; bar < steps->items + steps->count; bar++) {
+        bool is_at_end = bar->span.to * data.width < gap || (1 - bar->span.from) * data.width < gap;
+        if (is_at_end)
+            return (box){data.x - gap, data.y, data.width + 2 * gap, data.height};
+    }
+    return data;
+}
+
+/* Returns the frame, which has its bottom ticks. */
+static box draw_steps(canvas *sheet, box data, const step_list *steps, tick_labels x_labels) {
+    box frame = frame_around(data, steps);
+    marks_steps(sheet, data, frame, steps);
+    frame_outline(sheet, frame);
+    frame_ticks(sheet, data, SIDE_BOTTOM, &steps->x, x_labels);
+    return frame;
 }
 
 static bool draw_one_axis(picture *page) {
@@ -58,9 +78,9 @@ static bool draw_one_axis(picture *page) {
     box frame = frame_panel(&(panel_grid){inside, 1, 1}, 0);
     frame_label(sheet, area, inside, page->cells->shown.names[0], page->quantity);
     frame_grid(sheet, frame, SIDE_LEFT, &steps.y);
-    marks_steps(sheet, frame, &steps);
+    frame = draw_steps(sheet, frame, &steps, LABELS_ALL);
+    frame_ticks(sheet, frame, SIDE_LEFT, &steps.y, LABELS_ALL);
     mark_if_empty(page, frame);
-    close_frame(sheet, frame, &steps.x, LABELS_ALL, &steps.y, true);
     free(steps.items);
     return canvas_close(sheet, page->error);
 }
@@ -150,8 +170,7 @@ static void draw_projection(picture *page, box area, const panel_grid *grid,
     tick_labels x_labels = frame_bottom_labels(grid, index, grid->rows * grid->columns);
     bool lowest = panel->row + 1 == grid->rows, leftmost = panel->column == 0 && panel->row > 0;
     if (panel->row == panel->column) {
-        marks_steps(sheet, frame, &panel->steps);
-        close_frame(sheet, frame, &panel->steps.x, x_labels, NULL, false);
+        frame = draw_steps(sheet, frame, &panel->steps, x_labels);
         frame_ticks(sheet, frame, SIDE_RIGHT, &panel->steps.y, lowest ? LABELS_NONE : LABELS_ALL);
     } else {
         marks_heat(sheet, frame, &panel->pixels, 0, colours);

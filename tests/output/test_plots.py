@@ -181,3 +181,23 @@ def test_a_terminal_gets_a_chart_of_its_size(build, tmp_path, columns, settings,
     lines = re.sub("\x1b[^m]*m", "", text).splitlines()
     assert 40 < max(map(len, lines[:-1])) < 50
     assert 12 < len(lines) < 18
+
+
+@pytest.mark.parametrize("spike", [0, 900])
+def test_a_thin_spike_at_either_end_is_clear_of_the_frame(picture, spike):
+    pixels = picture("-b 5000", [(spike,)] * 70 + [(900 - spike,)] * 10)
+    upper = pixels[len(pixels) // 3]
+    blue = np.flatnonzero(np.ptp(upper, axis=1) > 90)
+    assert len(blue) >= 2
+    assert (upper[blue[0] - 4] > 220).all()
+    assert (upper[blue[-1] + 4] > 220).all()
+
+
+@pytest.mark.parametrize("repeats", [9, 60])
+def test_a_long_label_is_wrapped_and_keeps_its_unit(clhist, tmp_path, repeats):
+    name = "Start " + "of a long name " * repeats + "(furlongs)"
+    clhist("-", "-o", "p.pdf", stdin=f"{name},y\n1.5,2\n")
+    text = subprocess.check_output(["pdftotext", tmp_path / "p.pdf", "-"], text=True)
+    assert "Start of" in text
+    assert "(furlongs)" in text
+    assert ("..." in text) == (repeats == 60)
