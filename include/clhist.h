@@ -187,7 +187,11 @@ typedef enum clhist_axis_kind {
     CLHIST_AXIS_LOG,         /* `bins` bins of equal ratio; lo > 0 */
     CLHIST_AXIS_INTEGER,     /* a bin for each whole number from `lo` to `hi`; ignores `bins` */
     CLHIST_AXIS_EDGES,       /* `bins` + 1 `edges`, which may repeat or be infinite */
-    CLHIST_AXIS_DISTINCT     /* a bin for each distinct value; must be the only axis; sparse */
+    CLHIST_AXIS_DISTINCT,    /* a bin for each distinct value; must be the only axis; sparse */
+    /* NumPy's edges for float32 samples: the regular ones rounded to float32, or worked out in it.
+     * Both need lo < hi, and are described as CLHIST_AXIS_EDGES. */
+    CLHIST_AXIS_ROUNDED_F32,
+    CLHIST_AXIS_REGULAR_F32
 } clhist_axis_kind;
 
 /* Equal limits widen by 0.5 each way, or on a log axis by a factor of 2. A NaN limit is an error,

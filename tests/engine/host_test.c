@@ -82,9 +82,34 @@ static void a_guess_is_trusted_only_where_it_is_right(void) {
                                         (double)bins);
         if (random_below(&random, 3) == 0 && isfinite(edges[0]) && isfinite(edges[bins]))
             axis = (clhist_axis){CLHIST_AXIS_EDGES, bins, lo, lo + span, edges};
+        else if (trial % 5 < 2 && (float)axis.lo < (float)axis.hi && fabs(lo) < 1e38)
+            axis.kind = trial % 5 ? CLHIST_AXIS_ROUNDED_F32 : CLHIST_AXIS_REGULAR_F32;
+        else if (trial % 5 == 2)
+            axis = REGULAR(bins, floor(2 * lo) / 2, floor(2 * lo) / 2 + (double)bins);
         check_lone_values(host_context((int)(trial % INSTRUCTION_SETS)), axis,
                           types[random_below(&random, COUNT_OF(types))], &random);
         free(edges);
+    }
+}
+
+static void float32_edges_follow_their_formulas(void) {
+    const double lo = -3.7, hi = 4.1;
+    for (int in_float32 = 0; in_float32 <= 1; in_float32++) {
+        clhist_axis axis = {in_float32 ? CLHIST_AXIS_REGULAR_F32 : CLHIST_AXIS_ROUNDED_F32, 777, lo,
+                            hi};
+        clhist_histogram *histogram = CREATE(host_context(0), 1, &axis);
+        clhist_histogram_options options = {sizeof options};
+        ASSERT_OK(clhist_histogram_describe(histogram, &options));
+        CU_ASSERT(options.axes->kind == CLHIST_AXIS_EDGES && options.axes->edges[777] == (float)hi);
+        for (int i = 0; i < 777; i++)
+            CU_ASSERT_EQUAL(options.axes->edges[i],
+                            in_float32 ? (float)i * (((float)hi - (float)lo) / 777) + (float)lo
+                                       : (float)(i * ((hi - lo) / 777) + lo));
+        clhist_histogram_destroy(histogram);
+        axis.hi = 1e39;
+        options.axes = &axis;
+        ASSERT_FAILS(clhist_histogram_create(NULL, &options, &histogram), CLHIST_ERROR_ARGUMENT,
+                     "float32 cannot");
     }
 }
 
@@ -265,8 +290,8 @@ static void unknown_instructions_are_refused(void) {
 }
 
 SUITE("host", TEST(seeded_scenarios), TEST(a_guess_is_trusted_only_where_it_is_right),
-      TEST(an_even_axis_needs_no_memory_for_its_bins), TEST(every_short_float_has_its_value),
-      TEST(large_tables_count_past_their_counters), TEST(sparse_tables_spill_when_they_are_full),
-      TEST(fills_along_an_axis), TEST(every_allocation_may_fail),
-      TEST(threads_follow_the_work_the_option_and_the_affinity),
+      TEST(float32_edges_follow_their_formulas), TEST(an_even_axis_needs_no_memory_for_its_bins),
+      TEST(every_short_float_has_its_value), TEST(large_tables_count_past_their_counters),
+      TEST(sparse_tables_spill_when_they_are_full), TEST(fills_along_an_axis),
+      TEST(every_allocation_may_fail), TEST(threads_follow_the_work_the_option_and_the_affinity),
       TEST(unknown_instructions_are_refused))

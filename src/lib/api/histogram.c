@@ -84,6 +84,11 @@ static clhist_status describe_axis(const clhist_histogram *histogram, uint32_t i
     clhist_histogram *changing = (clhist_histogram *)histogram;
     TRY(axis_list_edges(&changing->shape.axes[index]));
     *described = axis_describe(&histogram->shape.axes[index]);
+    /* So that what reads or saves a description need not know these kinds. */
+    if (histogram->shape.axes[index].even.rounds_sum)
+        described->axis =
+            (clhist_axis){CLHIST_AXIS_EDGES, described->axis.bins, described->axis.edges[0],
+                          described->axis.edges[described->axis.bins], described->axis.edges};
     changing->described_axes[index] = described->axis;
     return CLHIST_OK;
 }

@@ -128,3 +128,14 @@ double accumulator_value(const accumulator *cells, uint64_t index) {
     return cells->exact ? exact_round(accumulator_exact(cells, index))
                         : ((const double *)cells->data)[index];
 }
+
+void accumulator_values(const accumulator *cells, uint64_t count, double *values) {
+    if (cells->exact)
+        for (uint64_t i = 0; i < count; i++)
+            values[i] = exact_round(accumulator_exact(cells, i));
+    else if (cells->kind == ACCUMULATOR_COUNT)
+        for (uint64_t i = 0; i < count; i++)
+            values[i] = (double)((const int64_t *)cells->data)[i];
+    else if (count)
+        memcpy(values, cells->data, count * sizeof *values);
+}

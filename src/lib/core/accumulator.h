@@ -47,5 +47,6 @@ void accumulator_add_extreme(accumulator *cells, uint64_t index, double value);
 
 bool accumulator_cell_is_empty(const accumulator *cells, uint64_t index);
 double accumulator_value(const accumulator *cells, uint64_t index);
+void accumulator_values(const accumulator *cells, uint64_t count, double *values);
 
 #endif

@@ -133,8 +133,7 @@ static clhist_status read_accumulator(const store *cells, const schema *shape,
                                       double *values) {
     if (flags && !(flags & CLHIST_READ_DENSITY) && cells->count)
         return read_from_copy(cells, shape, source, flags, power, values);
-    for (uint64_t i = 0; i < cells->count; i++)
-        values[i] = accumulator_value(source, i);
+    accumulator_values(source, cells->count, values);
     if (flags & CLHIST_READ_DENSITY)
         scale_to_density(cells, shape, power, values);
     if (flags & CLHIST_READ_CUMULATIVE)

@@ -148,7 +148,8 @@ static bool choose_guess(guided_axis *axis, const grid_axis *edges, const tuning
     /* Where a table would be too large for the caches, even a poor guess is better. */
     double poor = edges->bins > tuned->table_cells ? 0.4 : 0x1p-7;
     double good = MIN(ldexp(0.5, -(int)tuned->guess_bits), poor);
-    bool may_be_rounded = axis->limits.type == CLHIST_F32 && !axis_is_even(edges);
+    bool may_be_rounded =
+        axis->limits.type == CLHIST_F32 && (!axis_is_even(edges) || edges->even.rounds_sum);
     return try_guess(axis, edges, LOCATOR_GUESS32, good) ||
            (may_be_rounded && (try_guess(axis, edges, LOCATOR_GUESS64, good) ||
                                try_guess(axis, edges, LOCATOR_MIDWAY, good))) ||

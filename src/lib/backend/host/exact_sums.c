@@ -75,9 +75,19 @@ SPECIALISED product multiply(const factor *factors, int count) {
 }
 
 /* It takes 2 * count + 1 limbs. */
-SPECIALISED void add_product(int64_t *restrict limbs, const product *addend, int count) {
+SPECIALISED void add_product(int64_t *restrict limbs, const product *addend, int count,
+                             bool is_one_double) {
     int shift = addend->exponent & 31;
     int64_t sign = -(int64_t)addend->is_negative;
+    /* A double leaves room for its sign, which then need be applied only once. */
+    if (is_one_double) {
+        int64_t whole = ((int64_t)addend->words[0] ^ sign) - sign;
+        int64_t upper = whole >> (32 - shift);
+        limbs[0] += (uint32_t)whole << shift;
+        limbs[1] += (uint32_t)upper;
+        limbs[2] += upper >> 32;
+        return;
+    }
     uint64_t spill = 0;
 #pragma GCC unroll 3
     for (int w = 0; w < count; w++, limbs += 2) {
@@ -104,6 +114,8 @@ SPECIALISED clhist_status add_terms(const exact_job *job, bool is_weighted, int 
     const uint32_t *restrict cells = job->block->cells;
     const exact_job own = *job;
     slot_array digits = *job->digits;
+    uint32_t places =
+        (uint32_t)MAX(digits.span.limbs - 2 * count, 0); /* at which a term may start */
     for (size_t r = 0, row_count = job->block->count; r < row_count; r++) {
         factor factors[MOST_FACTORS];
         if (is_weighted)
@@ -114,7 +126,8 @@ SPECIALISED clhist_status add_terms(const exact_job *job, bool is_weighted, int 
                              : factor_of_double(own.block->values[r]);
         product addend = multiply(factors, count);
         window needed = {addend.exponent >> 5, 2 * count + 1};
-        if (__builtin_expect(!addend.is_finite || !window_covers(digits.span, needed), 0)) {
+        if (__builtin_expect(
+                !addend.is_finite || (uint32_t)(needed.first - digits.span.first) >= places, 0)) {
             /* A row without a cell must not widen the sums of those that have one. */
             if (cells[r] - own.first_spare < own.spares || (addend.is_finite && addend.is_zero))
                 continue;
@@ -127,9 +140,10 @@ SPECIALISED clhist_status add_terms(const exact_job *job, bool is_weighted, int 
             }
             TRY(table_widen(own.digits, own.slots, needed));
             digits = *own.digits;
+            places = (uint32_t)(digits.span.limbs - 2 * count);
         }
         int64_t *words = (int64_t *)digits.data + cells[r] * (uint64_t)(1 + digits.span.limbs);
-        add_product(words + 1 + (needed.first - digits.span.first), &addend, count);
+        add_product(words + 1 + (needed.first - digits.span.first), &addend, count, power == 0);
     }
     return CLHIST_OK;
 }

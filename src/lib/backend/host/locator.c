@@ -31,20 +31,29 @@ static double straying_of(const grid_axis *axis, double first, double scale) {
 static void choose_guesses(host_locator *locator) {
     const grid_axis *axis = locator->axis;
     double bins = (double)axis->bins;
-    double step = (locator->last - locator->first) / bins;
+    double first = axis_is_even(axis) ? axis->even.first : locator->first;
+    double step = axis_is_even(axis) ? axis->even.step : (locator->last - first) / bins;
     /* Subnormal steps and scales are rounded too coarsely for the bounds below. */
     if (!(step > 0x1p-900 && step < 0x1p900))
         return;
     double scale = 1 / step;
-    double origin = locator->first + step / 2;
+    double origin = first + step / 2;
     /* The formula's edges, the origin and the position each round a few times, by at most 2^-53 of
      * the largest edge or of the span. */
-    double error = 0x1p-49 * (bins + 1 + MAX(-locator->first, locator->last) * scale);
+    double reach = MAX(-first, locator->last) * scale;
+    double error = 0x1p-49 * (bins + 1 + reach);
+    if (axis->even.rounds_sum)
+        error += 0x1.1p-24 * reach + FLT_TRUE_MIN * scale;
+    /* So are the span and the step, which the top edge does not follow. */
+    if (axis->even.rounds_product)
+        error += 0x1.1p-23 * bins + FLT_TRUE_MIN * bins * scale;
     if (!axis_is_even(axis))
-        error += straying_of(axis, locator->first, scale);
+        error += straying_of(axis, first, scale);
     if (error > MOST_ERROR)
         return;
     locator->in_float64 = (guess){origin, scale, 0.5 - error};
+    locator->has_whole_bins = axis_is_even(axis) && !axis->even.rounds_sum && step == 1 &&
+                              reach < 0x1p50 && 2 * first == floor(2 * first);
     if (step < 0x1p-90 || step > 0x1p90 || fabs(origin) > 0x1p120)
         return;
     /* The scale, the difference, the product and the trust round once more each. */

@@ -32,7 +32,8 @@ typedef struct host_locator {
     const grid_axis *axis;
     double first, last; /* edges */
     guess in_float32, in_float64;
-    search_table table; /* if there is no guess in float64 */
+    bool has_whole_bins; /* one whole number in each, or in the last two */
+    search_table table;  /* if there is no guess in float64 */
 } host_locator;
 
 /* It never falls as the value rises. NaN gets place 0. */

@@ -9,8 +9,9 @@
 #include "core/error.h"
 #include "core/util.h"
 
-static const axis_kind *const kinds[] = {&regular_axis, &log_axis, &integer_axis, &given_axis,
-                                         &distinct_axis};
+static const axis_kind *const kinds[] = {&regular_axis,    &log_axis,      &integer_axis,
+                                         &given_axis,      &distinct_axis, &rounded_f32_axis,
+                                         &regular_f32_axis};
 
 static const axis_kind *kind_of(clhist_axis_kind code) {
     for (size_t k = 0; k < COUNT_OF(kinds); k++)

@@ -7,7 +7,14 @@
 /* Edge i is i * step + first, though never above `last`, which is the top edge. */
 typedef struct even_edges {
     double first, step, last;
+    bool rounds_product, rounds_sum; /* to float32 */
 } even_edges;
+
+static inline double even_edge(const even_edges *even, double index) {
+    double product = even->rounds_product ? (float)(index * even->step) : index * even->step;
+    double edge = even->rounds_sum ? (float)(product + even->first) : product + even->first;
+    return edge < even->last ? edge : even->last;
+}
 
 typedef struct grid_axis {
     const struct axis_kind *kind;
@@ -28,8 +35,7 @@ static inline bool axis_is_even(const grid_axis *axis) {
 static inline double axis_edge(const grid_axis *axis, uint64_t index) {
     if (axis->edges)
         return axis->edges[index];
-    double edge = (double)index * axis->even.step + axis->even.first;
-    return index < axis->bins && edge < axis->even.last ? edge : axis->even.last;
+    return index < axis->bins ? even_edge(&axis->even, (double)index) : axis->even.last;
 }
 
 /* The cells along it, with the flow cells. */

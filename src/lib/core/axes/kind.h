@@ -18,7 +18,8 @@ typedef struct axis_kind {
     double (*count_bins)(const clhist_axis *given);
 } axis_kind;
 
-extern const axis_kind regular_axis, log_axis, integer_axis, given_axis, distinct_axis;
+extern const axis_kind regular_axis, log_axis, integer_axis, given_axis, distinct_axis,
+    rounded_f32_axis, regular_f32_axis;
 
 /* For the kinds to share. */
 

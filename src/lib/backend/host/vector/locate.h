@@ -46,13 +46,28 @@ static bool guess_doubles(const host_locator *locator, const loose_double *restr
     return !(doubts & SIGN_BIT_64);
 }
 
-SPECIALISED void compare_with_nearest_edges(const host_locator *locator, bool is_even,
+/* False if any is outside, or on the top edge. */
+static bool subtract_integers(const host_locator *locator, const column *source, uint64_t first,
+                              size_t count, int32_t *restrict bins) {
+    uint64_t lowest = (uint64_t)(int64_t)ceil(locator->first);
+    uint64_t last_bin = locator->axis->bins - 1;
+    uint64_t doubts = 0;
+    FOR_VALUES(uint64_t, source, first, count, {
+        doubts |= (value - lowest) | (last_bin - (value - lowest));
+        bins[r] = (int32_t)(uint32_t)(value - lowest);
+    });
+    return !(doubts & SIGN_BIT_64);
+}
+
+/* `form` has the roundings of the formula as constants, or is NULL if the edges must be read. */
+SPECIALISED void compare_with_nearest_edges(const host_locator *locator, const even_edges *form,
                                             const loose_double *restrict values, size_t count,
                                             int32_t *restrict bins) {
     const double *restrict edges = locator->axis->edges;
-    double first = locator->first;
+    double first = form ? locator->axis->even.first : locator->first;
     double last = locator->last;
-    double step = locator->axis->even.step;
+    even_edges even = {first, locator->axis->even.step, last, form && form->rounds_product,
+                       form && form->rounds_sum};
     double scale = locator->in_float64.scale;
     double top = (double)locator->axis->bins;
     for (size_t r = 0; r < count; r++) {
@@ -62,7 +77,7 @@ SPECIALISED void compare_with_nearest_edges(const host_locator *locator, bool is
         /* The top edge is inside, so it is compared apart from the others. */
         position = position < top - 1 ? position : top - 1;
         double nearest = (position + ROUNDER_64) - ROUNDER_64;
-        double edge = is_even ? nearest * step + first : edges[(int32_t)nearest];
+        double edge = form ? even_edge(&even, nearest) : edges[(int32_t)nearest];
         double bin = value < edge ? nearest - 1 : nearest;
         bin = value > last ? top : bin;
         bins[r] = (int32_t)(value == value ? bin : NO_BIN);
@@ -95,9 +110,9 @@ static void search_bounds(const search_table *shared, const loose_double *restri
         bins[r] = values[r] == values[r] ? bins[r] : NO_BIN;
 }
 
-static inline bool is_worth_trying(const guess *line, guess_record *record) {
+static inline bool is_worth_trying(bool is_possible, guess_record *record) {
     if (record->blocks_to_skip == 0)
-        return line->trust > 0;
+        return is_possible;
     record->blocks_to_skip--;
     return false;
 }
@@ -110,7 +125,10 @@ static inline bool record_outcome(guess_record *record, bool is_sure) {
 
 static void locate(const host_locator *locator, guess_record records[2], const column *source,
                    uint64_t first, size_t count, int32_t *bins) {
-    if (fits_floats(source->type) && is_worth_trying(&locator->in_float32, &records[0])) {
+    if (source->type == CLHIST_I64 && is_worth_trying(locator->has_whole_bins, &records[0]) &&
+        record_outcome(&records[0], subtract_integers(locator, source, first, count, bins)))
+        return;
+    if (fits_floats(source->type) && is_worth_trying(locator->in_float32.trust > 0, &records[0])) {
         _Alignas(64) float buffer[BLOCK_ROWS];
         const loose_float *values = load_floats(source, first, count, buffer);
         if (record_outcome(&records[0], guess_floats(locator, values, count, bins)))
@@ -120,15 +138,21 @@ static void locate(const host_locator *locator, guess_record records[2], const c
     /* An integer that is rounded down meets each lower edge as it would itself. */
     rounding mode = {.is_directed = true, .top = locator->last};
     const loose_double *values = load_doubles(source, first, count, &mode, buffer);
-    if (is_worth_trying(&locator->in_float64, &records[1]) &&
+    if (is_worth_trying(locator->in_float64.trust > 0, &records[1]) &&
         record_outcome(&records[1], guess_doubles(locator, values, count, bins)))
         return;
     if (locator->in_float64.trust == 0)
         search_bounds(&locator->table, values, count, bins);
-    else if (axis_is_even(locator->axis))
-        compare_with_nearest_edges(locator, true, values, count, bins);
+    else if (!axis_is_even(locator->axis))
+        compare_with_nearest_edges(locator, NULL, values, count, bins);
+    else if (locator->axis->even.rounds_product)
+        compare_with_nearest_edges(locator,
+                                   &(even_edges){.rounds_product = true, .rounds_sum = true},
+                                   values, count, bins);
+    else if (locator->axis->even.rounds_sum)
+        compare_with_nearest_edges(locator, &(even_edges){.rounds_sum = true}, values, count, bins);
     else
-        compare_with_nearest_edges(locator, false, values, count, bins);
+        compare_with_nearest_edges(locator, &(even_edges){0}, values, count, bins);
 }
 
 #endif

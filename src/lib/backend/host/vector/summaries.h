@@ -76,10 +76,50 @@ static clhist_range range_in_floats(const rows *batch, uint64_t first, size_t co
     return range_of_floats(values, &batch->columns[COLUMN_MASK], first, count, buffer);
 }
 
+/* The least positive value is the least of all once 1 is taken off, read as unsigned. */
+#define RANGE_OF_INTEGERS(c_type, unsigned_type)                                                   \
+    do {                                                                                           \
+        c_type lo, hi;                                                                             \
+        memcpy(&lo, column_address(source, first), sizeof lo);                                     \
+        hi = lo;                                                                                   \
+        unsigned_type positive = (unsigned_type)-1;                                                \
+        FOR_VALUES(c_type, source, first, count, {                                                 \
+            unsigned_type below = (unsigned_type)((unsigned_type)value - 1U);                      \
+            lo = MIN(lo, value);                                                                   \
+            hi = MAX(hi, value);                                                                   \
+            positive = MIN(positive, below);                                                       \
+        });                                                                                        \
+        found[0].i64 = lo;                                                                         \
+        found[1].i64 = hi;                                                                         \
+        found[2].u64 = hi > 0 ? (uint64_t)positive + 1 : 0;                                        \
+    } while (0)
+
+/* For the integers that large data most often are. False for other types. */
+static bool find_integer_range(const column *source, uint64_t first, uint64_t count,
+                               clhist_range *range) {
+    scalar found[3];
+    if (source->type == CLHIST_I64)
+        RANGE_OF_INTEGERS(int64_t, uint64_t);
+    else if (source->type == CLHIST_I32)
+        RANGE_OF_INTEGERS(int32_t, uint32_t);
+    else if (source->type == CLHIST_U16)
+        RANGE_OF_INTEGERS(uint16_t, uint16_t);
+    else if (source->type == CLHIST_U8)
+        RANGE_OF_INTEGERS(uint8_t, uint8_t);
+    else
+        return false;
+    *range = (clhist_range){count, integer_bracket(found[0], CLHIST_I64).below,
+                            integer_bracket(found[1], CLHIST_I64).above,
+                            integer_bracket(found[2], CLHIST_I64).below};
+    return true;
+}
+
 static clhist_range find_range(const rows *batch, uint64_t first, uint64_t count) {
+    clhist_range all = {0};
+    if (!batch->columns[COLUMN_MASK].type && find_integer_range(batch->columns, first, count, &all))
+        return all;
     bool is_narrow = fits_floats(batch->columns[0].type);
     uint64_t most = RANGE_BYTES / (is_narrow ? sizeof(float) : sizeof(double));
-    clhist_range all = {0};
     for (uint64_t done = 0; done < count; done += most) {
         clhist_range found = (is_narrow ? range_in_floats : range_in_doubles)(
             batch, first + done, MIN(most, count - done));
