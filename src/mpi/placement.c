@@ -1,5 +1,8 @@
 #include "mpi/placement.h"
 
+#include "cli/steps/context.h"
+#include "system/resources.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,12 +52,19 @@ static bool list_matching(const char *device, candidates *found, failure *error)
     return true;
 }
 
+/* Listing the devices starts OpenCL, so it is done only where there may be several to take. */
+static bool offers_choice(const char *device) {
+    static const char *const single[] = {"host", "serial", "cpu", "all"};
+    for (size_t i = 0; i < sizeof single / sizeof *single; i++)
+        if (strcmp(device, single[i]) == 0)
+            return false;
+    return strcmp(device, "auto") != 0 || gpu_may_exist();
+}
+
 bool placement_choose_device(void *state, const char **device, failure *error) {
     world *self = state;
-    const char *wanted = *device ? *device : getenv("CLHIST_DEVICE");
-    wanted = wanted && *wanted ? wanted : "auto";
-    if (self->local_size == 1 || strcmp(wanted, "serial") == 0 || strcmp(wanted, "cpu") == 0 ||
-        strcmp(wanted, "all") == 0)
+    const char *wanted = context_device(*device);
+    if (self->local_size == 1 || !offers_choice(wanted))
         return true;
     candidates found = {0};
     if (!wanted[strspn(wanted, "0123456789,")])

@@ -1,10 +1,10 @@
 #include "system/resources.h"
 
+#include <glob.h>
 #include <limits.h>
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,4 +161,12 @@ uint64_t memory_free_bytes(void) {
     double machine = 1024 * read_figure("/proc", "meminfo", "MemAvailable:", 0);
     return whole_bytes(fmin(fmin(machine, read_cgroup_limits("").memory_free_bytes),
                             (double)address_space_free_bytes()));
+}
+
+bool gpu_may_exist(void) {
+    glob_t found;
+    bool exists = glob("/dev/{nvidiactl,kfd,dri/renderD*,dxg,mali*,kgsl-3d*,nvhost-gpu,galcore}",
+                       GLOB_BRACE | GLOB_NOSORT, NULL, &found) == 0;
+    globfree(&found);
+    return exists;
 }

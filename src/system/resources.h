@@ -3,6 +3,7 @@
 #ifndef CLHIST_SYSTEM_RESOURCES_H
 #define CLHIST_SYSTEM_RESOURCES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Those that this thread may run on, or fewer under a quota of processor time. */
@@ -14,6 +15,9 @@ uint64_t memory_free_bytes(void);
 
 /* What `ulimit` still allows to be mapped, whether or not it is touched. */
 uint64_t address_space_free_bytes(void);
+
+/* False if this machine has none of the device files through which drivers reach a GPU. */
+bool gpu_may_exist(void);
 
 /* The tightest limits of a control group and its ancestors, in version 1 or 2; infinite if none. */
 typedef struct cgroup_limits {

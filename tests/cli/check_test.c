@@ -132,7 +132,7 @@ static void expect_difference(const char *line, struct faults faults, const char
     CU_ASSERT(ok);
 }
 
-#define CHECKED "--device serial --check -c x "
+#define CHECKED "--device host --check -c x "
 #define BINNED CHECKED "--edges 0,1,2 "
 
 static void the_first_wrong_cell_is_named_and_nothing_is_written(void) {
@@ -184,7 +184,7 @@ static void summaries_are_compared(void) {
 
 /* Both faults are far below the rounding of a sum of these values. */
 static void a_merge_that_drifts_is_caught(void) {
-    const char *line = "stats --device serial --check -c time";
+    const char *line = "stats --device host --check -c time";
     expect_difference(line, (struct faults){.merged_mean_shift = 1.5}, "the mean of time");
     expect_difference(line, (struct faults){.merged_std_factor = 1e-6}, "the std of time");
 }
@@ -195,13 +195,13 @@ static void a_deviation_may_not_err_at_any_offset(void) {
 }
 
 static void generated_data_report_a_wrong_method(void) {
-    expect_difference("--device serial --method auto -d 99", (struct faults){.lost_rows = 1},
+    expect_difference("--device host --method auto -d 99", (struct faults){.lost_rows = 1},
                       "method auto: check failed: cell");
     CU_ASSERT(has_printed("wrong: check failed"));
 }
 
 static void the_check_of_a_device_marks_just_what_is_wrong(void) {
-    const char *line = "devices --check --device serial";
+    const char *line = "devices --check --device host";
     expect_difference(line, (struct faults){.weight_factor = 1}, "do not trust");
     CU_ASSERT(has_printed("auto           ok       wrong    wrong       ok             wrong\n"));
     CU_ASSERT(has_printed("auto, sparse sums: check failed: cell"));

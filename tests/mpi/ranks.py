@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import subprocess
 
 import h5py
@@ -53,14 +54,14 @@ def alone(build, data):
 
 @pytest.fixture
 def mpirun(build, data):
-    def run(ranks, *arguments, status=0):
+    def run(ranks, *arguments, status=0, env=None):
         done = subprocess.run(
             [*MPIRUN, "-n", str(ranks), build / "clhist-mpi", *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             cwd=data,
-            env={**os.environ, **QUICK},
+            env={**os.environ, **QUICK, **(env or {})},
             timeout=60,
             check=False,
         )
@@ -134,3 +135,11 @@ def test_what_every_rank_would_say_is_said_once(mpirun):
     assert mpirun(3, "--version").stdout.count("clhist") == 1
     assert mpirun(3, "rows.npy", "--bogus", status=2).stderr.count("clhist-mpi: ") == 1
     assert mpirun(2, "-", status=2).stderr.count("cannot share standard input") == 1
+
+
+def test_ranks_on_the_host_start_no_driver(alone, mpirun):
+    arguments = ["rows.npy", "-c", "1", "-r", "-2:2"]
+    found = mpirun(2, *arguments, "--device", "host", env={"LD_DEBUG": "files"})
+    assert found.stdout == alone(*arguments, "--device", "serial").stdout
+    assert "libutf8proc" in found.stderr
+    assert not re.search(r"file=\S*libOpenCL\S* .*dynamically loaded by \S*clhist", found.stderr)

@@ -152,7 +152,8 @@ static bool visit_target(job *work, target *device, failure *error) {
         for (uint32_t i = 0; i < (each_method ? plan->methods.count : 1); i++) {
             entry next = {device, plan->places.items[place] == PLACE_DEVICE,
                           sweep_method_name(has_methods ? plan->methods.items[i] : 0), i == 0};
-            if (!visit(work, &next, error))
+            bool is_moot = target_is_host(device) && next.resident && plan->places.count > 1;
+            if (!is_moot && !visit(work, &next, error))
                 return false;
         }
     if (samples_bytes(&work->load.samples) > kept_upload_bytes)

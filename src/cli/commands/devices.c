@@ -43,6 +43,7 @@ static bool list_devices(failure *error) {
         has_gpu |= info.kind == CLHIST_DEVICE_GPU;
         has_cpu |= info.kind == CLHIST_DEVICE_CPU;
     }
+    printf("host: compiled C on all cores, which needs no OpenCL\n");
     printf("serial: plain C on one core, which needs no OpenCL\n");
     printf("\nMethods, for --method:\n");
     for (uint32_t index = 0; clhist_method_name(index); index++)

@@ -29,7 +29,7 @@ const char *const layout_names[] = {"rows", "columns", "records", NULL};
 const char *const edge_kind_names[] = {"automatic", "given", "regular", "irregular", NULL};
 const char *const weighting_names[] = {"none", "fast", "exact", NULL};
 
-static const char *const device_names[] = {"auto", "gpu", "cpu", "serial", "all", NULL};
+static const char *const device_names[] = {"auto", "host", "gpu", "cpu", "serial", "all", NULL};
 
 enum {
     FILES = 1 << COMMAND_FILE,
@@ -189,8 +189,8 @@ const option_entry option_table[] = {
     {"axis", 0, "A,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.reduced_axes),
      "what reductions run along: all, or an axis from 0 (default: all, and each in turn)"},
     {"device", 0, "NAME,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.devices),
-     "where to run besides serial C (default cpu,gpu,auto,all); part of a name, a number or "
-     "0+1 for two together work too",
+     "where to run besides serial C (default cpu,gpu,auto,all); host, part of a name, a number "
+     "or 0+1 for two together work too",
      device_names},
     {"method", 0, "NAME,...", GROUP_BENCH, BENCH, SETS(LIST, sweep.methods),
      "the methods to run (default: auto and every other)", .choice_at = method_choice},
@@ -204,8 +204,8 @@ const option_entry option_table[] = {
      "write bench.csv and plots there; measurements that it already holds are not repeated"},
 
     {"device", 0, "DEVICE", GROUP_RUNNING, RUNNERS, SETS(TEXT, device),
-     "where to run (default: $CLHIST_DEVICE, else auto); cpu is OpenCL on all cores, serial is "
-     "plain C; part of a name or numbers such as 0,2 work too", device_names},
+     "where to run (default: $CLHIST_DEVICE, else auto); host is compiled C on all cores, cpu is "
+     "OpenCL on them, serial is plain C on one; part of a name or numbers such as 0,2 work too", device_names},
     {"method", 0, "NAME", GROUP_RUNNING, BINNERS, SETS(WORD, method),
      "force a kernel strategy; see clhist devices", .choice_at = method_choice},
     {"check", 0, NULL, GROUP_RUNNING, RUNNERS, SETS(FLAG, check),
@@ -215,7 +215,7 @@ const option_entry option_table[] = {
     {"device", 0, "DEVICE", GROUP_RUNNING, DEVICES, SETS(TEXT, device),
      "the device to check (default: each in turn)", device_names},
     {"threads", 0, "N", GROUP_RUNNING, RUNNERS | BENCH, SETS(COUNT, threads),
-     "host threads (default: one for each core)", .least = 1, .most = 1024},
+     "threads that read and bin (default: one for each core)", .least = 1, .most = 1024},
     {"profile", 0, NULL, GROUP_RUNNING, RUNNERS, SETS(FLAG, profile),
      "print the plan and the time of each stage on standard error"},
     {"quiet", 'q', NULL, GROUP_RUNNING, ALL, SETS(FLAG, quiet),

@@ -170,7 +170,7 @@ static bool check_device(job *work, const char *device, failure *error) {
 /* One that cannot be opened does not keep the others from their check. */
 static bool check_each_device(job *work, failure *error) {
     uint32_t count;
-    if (!library_ok(clhist_device_count(&count), error))
+    if (!check_device(work, "host", error) || !library_ok(clhist_device_count(&count), error))
         return false;
     for (uint32_t index = 0; index < count; index++) {
         char number[16];

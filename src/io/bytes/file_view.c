@@ -1,6 +1,7 @@
 #include "io/bytes/file_view.h"
 
 #include "io/bytes/stream.h"
+#include "system/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,8 @@
 
 enum {
     SMALLEST_MAPPING = 1 << 20, /* below this, copying is faster */
-    MAX_MAPPINGS = 64
+    LARGE_MAPPING = 16 << 20,   /* which is worth a thread to unmap */
+    MAX_MAPPINGS = 128
 };
 
 struct mapping {
@@ -61,10 +63,20 @@ static bool map(file_view *view, int descriptor, uint64_t offset, size_t size) {
     return true;
 }
 
-static void unmap(file_view *view) {
-    if (view->mapped)
-        munmap(atomic_exchange(&view->mapped->start, NULL), view->mapped->size);
-    view->mapped = NULL;
+static void unmap(void *mapped) {
+    struct mapping *slot = mapped;
+    if (!slot)
+        return;
+    size_t size = slot->size; /* before the slot is free for another */
+    munmap(atomic_exchange(&slot->start, NULL), size);
+}
+
+/* The threads that bin share the page faults, but all of them would wait for the unmapping. Asking
+ * for the pages ahead only moves their cost to one thread. */
+static void retire(file_view *view, struct mapping *old) {
+    view->unmapping = old && old->size >= LARGE_MAPPING ? task_start(unmap, old) : NULL;
+    if (!view->unmapping)
+        unmap(old);
 }
 
 static bool copy(file_view *view, int descriptor, uint64_t offset, size_t size, const char *name,
@@ -88,9 +100,12 @@ bool file_view_load(file_view *view, int descriptor, uint64_t offset, size_t siz
                     failure *error) {
     if (!file_view_check(view, name, error))
         return false;
-    unmap(view);
-    return (size >= SMALLEST_MAPPING && map(view, descriptor, offset, size)) ||
-           copy(view, descriptor, offset, size, name, error);
+    task_wait(view->unmapping);
+    struct mapping *old = view->mapped;
+    view->mapped = NULL;
+    bool is_mapped = size >= SMALLEST_MAPPING && map(view, descriptor, offset, size);
+    retire(view, old); /* only now, since mapping would wait for it */
+    return is_mapped || copy(view, descriptor, offset, size, name, error);
 }
 
 bool file_view_check(const file_view *view, const char *name, failure *error) {
@@ -100,6 +115,7 @@ bool file_view_check(const file_view *view, const char *name, failure *error) {
 }
 
 void file_view_free(file_view *view) {
-    unmap(view);
+    task_wait(view->unmapping);
+    unmap(view->mapped);
     free(view->copy.data);
 }

@@ -9,6 +9,7 @@ typedef struct file_view {
     const char *bytes;
     buffer copy;
     struct mapping *mapped;
+    struct task *unmapping; /* of what it showed before */
 } file_view;
 
 /* Replaces what the view showed. `name` is for messages. */

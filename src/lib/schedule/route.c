@@ -6,6 +6,7 @@
 #include "schedule/automatic.h"
 #include "schedule/share.h"
 #include "system/clock.h"
+#include "system/resources.h"
 
 /* Work that one core does in less is not worth a thought, and less cannot be timed well. */
 static const double SHORT_SECONDS = 1e-3;

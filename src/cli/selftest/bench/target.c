@@ -25,7 +25,7 @@ bool target_context(target *device, target_use use, const cli_options *options,
     if (use == USE_OPENCL && !automatic)
         use = USE_PLAIN;
     if (!device->contexts[use] && (device->absent || !open_context(device, use, options))) {
-        device->absent = !automatic; /* which can always run serial C */
+        device->absent = !automatic; /* which can always run on the host */
         *error = device->absence;
         error->status = STATUS_USAGE; /* skipped, not failed */
         return false;
@@ -46,10 +46,14 @@ bool target_place(target *device, target_use use, bool resident, const cli_optio
     return false;
 }
 
+bool target_is_host(const target *device) {
+    return strcmp(device->name, "host") == 0;
+}
+
 bool target_has_own_methods(target *device, const cli_options *options) {
     clhist_context *context;
     failure unused;
-    return strcmp(device->name, "auto") != 0 &&
+    return strcmp(device->name, "auto") != 0 && !target_is_host(device) &&
            target_context(device, USE_PLAIN, options, &context, &unused) &&
            (strcmp(device->name, "all") != 0 || clhist_context_device_count(context) > 1);
 }

@@ -28,6 +28,9 @@ bool target_context(target *device, target_use use, const cli_options *options,
 bool target_place(target *device, target_use use, bool resident, const cli_options *options,
                   sample_set *samples, placed_samples *placed, failure *error);
 
+/* It has neither methods nor memory of its own. */
+bool target_is_host(const target *device);
+
 /* Whether forcing methods here tells more than forcing them on each device by itself. */
 bool target_has_own_methods(target *device, const cli_options *options);
 

@@ -107,7 +107,7 @@ static bool measure_histogram(run *state, const char *method, timing_rule rule, 
     bool ok = accepted(
         state, clhist_histogram_create(state->placed->context, &wanted, &measured->histogram),
         error);
-    /* "auto" moves to a device once that pays: from serial C to a CPU, and then to a GPU. */
+    /* "auto" moves from the host to a GPU once that pays. */
     for (int attempt = 0; ok && moved && attempt < 3; attempt++)
         ok = check_and_time(state, rule, &moved, error);
     measured->profile.build_seconds = state->build_seconds;

@@ -46,7 +46,9 @@ static bool count_copies(const sample_set *samples, clhist_context *context, uin
     uint32_t devices = context ? clhist_context_device_count(context) : 0;
     if (devices != 1)
         return fail_usage(error, "samples on a device need one OpenCL device, not %s",
-                          devices ? "several" : "serial C");
+                          devices   ? "several"
+                          : context ? "the host"
+                                    : "serial C");
     if (!library_ok(clhist_context_describe_device(context, 0, &info), error))
         return false;
     *copies = samples->copies;

@@ -1,6 +1,5 @@
 #include "backend/device/cache/costs.h"
 
-#include <glob.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -143,12 +142,4 @@ void note_build(const connection *link, cache_key job, bool was_cached, double s
     cache_key built = key_of_built_job(note.device, job);
     if (!cache_has(built))
         cache_write(built, "", 0);
-}
-
-bool gpu_may_exist(void) {
-    glob_t found;
-    bool exists = glob("/dev/{nvidiactl,kfd,dri/renderD*,dxg,mali*,kgsl-3d*,nvhost-gpu,galcore}",
-                       GLOB_BRACE | GLOB_NOSORT, NULL, &found) == 0;
-    globfree(&found);
-    return exists;
 }

@@ -20,9 +20,6 @@ typedef struct device_costs {
 /* For the device of that kind that was opened last. With no note, they are on the high side. */
 device_costs foresee_costs(clhist_device_kind kind, cache_key job);
 
-/* False if this machine has none of the device files through which drivers reach a GPU. */
-bool gpu_may_exist(void);
-
 /* The device, its driver and that driver's version. */
 cache_key key_of_device(const connection *link);
 
