@@ -82,9 +82,8 @@ def _even_edges(bins: Any, limits: Any, samples: np.dtype[Any] | None) -> Binnin
     edges = np.empty(bins + 1, dtype)
     if not _native.space_evenly(edges, lo, hi, in_float32):
         return None
-    # In float64, NumPy's formula is that of a regular axis.
-    is_regular = dtype.itemsize == 8 and not in_float32
-    return edges, (c.AXIS_REGULAR, len(edges) - 1, lo, hi) if is_regular else edges_axis(edges)
+    kind = c.AXIS_REGULAR if dtype.itemsize == 8 else c.AXIS_ROUNDED_F32
+    return edges, (c.AXIS_REGULAR_F32 if in_float32 else kind, len(edges) - 1, lo, hi)
 
 
 def histogram_edges(
