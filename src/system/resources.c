@@ -3,7 +3,6 @@
 #include <glob.h>
 #include <limits.h>
 #include <math.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,11 +39,14 @@ static void take_memory(cgroup_limits *limits, double allowed, double used) {
     limits->memory_free_bytes = fmin(limits->memory_free_bytes, allowed - fmax(used, 0));
 }
 
-/* Only anonymous memory counts as used: the kernel gives up cached files when it must. */
-static void read_version_2(const char *folder, cgroup_limits *limits) {
+static void read_version_2_cpu(const char *folder, cgroup_limits *limits) {
     double quota = read_figure(folder, "cpu.max", "", 0);
     if (quota > 0)
         limits->cores = fmin(limits->cores, quota / read_figure(folder, "cpu.max", "", 1));
+}
+
+/* Only anonymous memory counts as used: the kernel gives up cached files when it must. */
+static void read_version_2_memory(const char *folder, cgroup_limits *limits) {
     double allowed = read_figure(folder, "memory.max", "", 0);
     if (allowed >= 0)
         take_memory(limits, allowed, read_figure(folder, "memory.stat", "anon ", 0));
@@ -67,8 +69,11 @@ static void read_version_1_memory(const char *folder, cgroup_limits *limits) {
 static const struct {
     const char *controller; /* as /proc/self/cgroup lists it, and its folder in /sys/fs/cgroup */
     void (*read)(const char *folder, cgroup_limits *limits);
-} hierarchies[] = {
-    {"", read_version_2}, {"cpu", read_version_1_cpu}, {"memory", read_version_1_memory}};
+    cgroup_subject subject;
+} hierarchies[] = {{"", read_version_2_cpu, CGROUP_CORES},
+                   {"", read_version_2_memory, CGROUP_MEMORY},
+                   {"cpu", read_version_1_cpu, CGROUP_CORES},
+                   {"memory", read_version_1_memory, CGROUP_MEMORY}};
 
 static bool lists_controller(const char *list, const char *controller) {
     char padded_list[256];
@@ -93,7 +98,7 @@ static void read_ancestors(const char *root, size_t hierarchy, const char *group
     }
 }
 
-cgroup_limits read_cgroup_limits(const char *root) {
+cgroup_limits read_cgroup_limits(const char *root, unsigned subjects) {
     cgroup_limits limits = {INFINITY, INFINITY, INFINITY};
     char line[PATH_MAX];
     snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
@@ -104,7 +109,8 @@ cgroup_limits read_cgroup_limits(const char *root) {
         const char *controllers = strsep(&rest, ":");
         const char *group = strsep(&rest, "\n");
         for (size_t h = 0; group && h < sizeof hierarchies / sizeof *hierarchies; h++)
-            if (lists_controller(controllers, hierarchies[h].controller))
+            if (subjects & hierarchies[h].subject &&
+                lists_controller(controllers, hierarchies[h].controller))
                 read_ancestors(root, h, group, &limits);
     }
     if (file)
@@ -112,18 +118,8 @@ cgroup_limits read_cgroup_limits(const char *root) {
     return limits;
 }
 
-static cgroup_limits limits_at_first_use;
-
-static void read_own_limits(void) {
-    limits_at_first_use = read_cgroup_limits("");
-}
-
-/* Read once, since that takes as long as binning 10^5 rows. */
-static cgroup_limits own_limits(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_own_limits);
-    return limits_at_first_use;
-}
+/* Each is read at its first use, since that takes as long as binning 10^5 rows. */
+static _Atomic double known_cores, known_memory_bytes;
 
 /* ---- Cores and memory ---- */
 
@@ -132,7 +128,9 @@ uint32_t usable_cores(void) {
     double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                        ? CPU_COUNT(&allowed)
                        : (double)sysconf(_SC_NPROCESSORS_ONLN);
-    return (uint32_t)fmax(fmin(cores, ceil(own_limits().cores)), 1);
+    if (known_cores == 0)
+        known_cores = read_cgroup_limits("", CGROUP_CORES).cores;
+    return (uint32_t)fmax(fmin(cores, ceil(known_cores)), 1);
 }
 
 static uint64_t whole_bytes(double bytes) {
@@ -141,7 +139,9 @@ static uint64_t whole_bytes(double bytes) {
 
 uint64_t memory_limit_bytes(void) {
     double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return whole_bytes(fmin(machine > 0 ? machine : INFINITY, own_limits().memory_bytes));
+    if (known_memory_bytes == 0)
+        known_memory_bytes = read_cgroup_limits("", CGROUP_MEMORY).memory_bytes;
+    return whole_bytes(fmin(machine > 0 ? machine : INFINITY, known_memory_bytes));
 }
 
 /* `label` marks the kibibytes that are in use. */
@@ -159,7 +159,7 @@ uint64_t address_space_free_bytes(void) {
 
 uint64_t memory_free_bytes(void) {
     double machine = 1024 * read_figure("/proc", "meminfo", "MemAvailable:", 0);
-    return whole_bytes(fmin(fmin(machine, read_cgroup_limits("").memory_free_bytes),
+    return whole_bytes(fmin(fmin(machine, read_cgroup_limits("", CGROUP_MEMORY).memory_free_bytes),
                             (double)address_space_free_bytes()));
 }
 

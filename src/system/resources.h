@@ -25,7 +25,13 @@ typedef struct cgroup_limits {
     double memory_bytes, memory_free_bytes;
 } cgroup_limits;
 
-/* `root` is put before /proc and /sys, so it is "" except in tests. */
-cgroup_limits read_cgroup_limits(const char *root);
+typedef enum cgroup_subject {
+    CGROUP_CORES = 1,
+    CGROUP_MEMORY = 2
+} cgroup_subject;
+
+/* Reads those of the `subjects`. `root` is put before /proc and /sys, so it is "" except in tests.
+ */
+cgroup_limits read_cgroup_limits(const char *root, unsigned subjects);
 
 #endif

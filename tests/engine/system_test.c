@@ -35,7 +35,7 @@ static cgroup_limits limits_in(const char *const *files, size_t count) {
         FILE *file = fopen(path, "w");
         CU_ASSERT(file && fputs(files[f + 1], file) >= 0 && fclose(file) == 0);
     }
-    cgroup_limits limits = read_cgroup_limits(root);
+    cgroup_limits limits = read_cgroup_limits(root, CGROUP_CORES | CGROUP_MEMORY);
     nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     return limits;
 }

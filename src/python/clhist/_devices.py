@@ -13,7 +13,7 @@ from ._engine import library as c
 from ._engine.handles import Context, open_context
 from ._native import default_device
 
-NOTICEABLE_ROWS = 1 << 16
+NOTICEABLE_ROWS = 1 << 20
 
 _warned: set[bytes] = set()
 

@@ -5,7 +5,8 @@
 
 enum {
     STEP = 16, /* rows between two requests for memory */
-    CACHE_LINE = 64
+    CACHE_LINE = 64,
+    TO_SECOND_CACHE = 2 /* which takes more requests at once, and leaves the first to the table */
 };
 
 SPECIALISED void ask_ahead(const read_ahead *ahead, size_t row) {
@@ -13,7 +14,8 @@ SPECIALISED void ask_ahead(const read_ahead *ahead, size_t row) {
         uintptr_t address = ahead->streams[s].address + row * ahead->streams[s].row_bytes;
         uintptr_t end = address + STEP * ahead->streams[s].row_bytes;
         for (; address < end; address += CACHE_LINE)
-            __builtin_prefetch((const void *)address); /* NOLINT(performance-no-int-to-ptr) */
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+            __builtin_prefetch((const void *)address, 0, TO_SECOND_CACHE);
     }
 }
 

@@ -11,6 +11,8 @@ enum {
     FEWEST_ROWS = 1 << 13
 };
 
+_Static_assert((int)VALUES <= (int)BLOCK_ROWS, "the values are binned as one block");
+
 /* The padding keeps the same value in different sets from looking like one address to the core. */
 typedef uint32_t value_counts[VALUES + 16];
 
@@ -18,7 +20,6 @@ static void count_values(const uint8_t *restrict values, uint64_t count,
                          value_counts *restrict counts) {
     uint64_t r = 0;
     for (; r + TURNS <= count; r += TURNS) {
-        __builtin_prefetch(values + r + 1024);
 #pragma GCC unroll 12
         for (int turn = 0; turn < TURNS; turn++)
             counts[turn][values[r + turn]]++;

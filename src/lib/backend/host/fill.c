@@ -10,9 +10,8 @@
 #include "system/threads.h"
 
 enum {
-    PIECES_PER_THREAD = 16,
     SMALLEST_PIECE_BYTES = 1 << 16,
-    LARGEST_PIECE_BYTES = 1 << 20
+    LARGEST_PIECE_BYTES = 1 << 21
 };
 
 /* To touch a byte of a new table, and to fold it. */
@@ -22,19 +21,29 @@ typedef struct shared_fill {
     host_shard *shard;
     const rows *batch;
     store *home;
-    uint64_t piece_rows;
+    uint64_t threads, row_bytes;
     _Atomic uint64_t next_row;
     _Atomic uint64_t in_range, outside, missing, rejected;
     shared_failure failure;
 } shared_fill;
+
+/* Pieces shrink as the rows run out, so that the threads finish together. 0 if none are left. */
+static uint64_t next_piece(shared_fill *work, uint64_t *first) {
+    uint64_t total = work->batch->count;
+    uint64_t share = (total - MIN(total, work->next_row)) / (4 * work->threads - 3);
+    uint64_t count = round_up(
+        CLAMP(share, SMALLEST_PIECE_BYTES / work->row_bytes, LARGEST_PIECE_BYTES / work->row_bytes),
+        BLOCK_ROWS);
+    *first = atomic_fetch_add(&work->next_row, count);
+    return MIN(count, total - MIN(total, *first));
+}
 
 /* A thread that has no memory for its table leaves the rows to the others. */
 static void take_pieces(void *state, uint64_t index) {
     shared_fill *work = state;
     host_shard *self = work->shard;
     host_worker *worker = &self->workers[index];
-    uint64_t total = work->batch->count;
-    if (work->next_row >= total ||
+    if (work->next_row >= work->batch->count ||
         (!worker_is_open(worker) && worker_open(worker, self->shape, self->layout) != CLHIST_OK))
         return;
     worker_job job = {worker,
@@ -42,13 +51,9 @@ static void take_pieces(void *state, uint64_t index) {
                       work->batch,
                       work->home,
                       {self->shape, self->locators, self->layout.copy_bits}};
-    while (work->failure.status == CLHIST_OK) {
-        uint64_t first = atomic_fetch_add(&work->next_row, work->piece_rows);
-        if (first >= total)
-            break;
-        share_failure(&work->failure,
-                      worker_fill(&job, first, MIN(work->piece_rows, total - first)));
-    }
+    uint64_t first, count;
+    while (work->failure.status == CLHIST_OK && (count = next_piece(work, &first)) > 0)
+        share_failure(&work->failure, worker_fill(&job, first, count));
     work->in_range += job.finder.totals.in_range;
     work->outside += job.finder.totals.outside;
     work->missing += job.finder.totals.missing;
@@ -102,14 +107,7 @@ static clhist_status get_ready(host_shard *self, const rows *batch, store *home,
 static clhist_status fill_between_folds(host_shard *self, const rows *batch, store *home) {
     uint32_t threads;
     TRY(get_ready(self, batch, home, &threads));
-    uint64_t row_bytes = MAX(rows_width(batch), 1);
-    uint64_t even_share = batch->count / (threads > 1 ? threads * PIECES_PER_THREAD : 1);
-    uint64_t piece_rows =
-        CLAMP(even_share, SMALLEST_PIECE_BYTES / row_bytes, LARGEST_PIECE_BYTES / row_bytes);
-    shared_fill work = {.shard = self,
-                        .batch = batch,
-                        .home = home,
-                        .piece_rows = round_up(piece_rows, BLOCK_ROWS)};
+    shared_fill work = {self, batch, home, threads, MAX(rows_width(batch), 1)};
     self->rows_held += batch->count;
     self->rows_taken += batch->count;
     self->latest_threads = threads;

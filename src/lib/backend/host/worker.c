@@ -8,6 +8,7 @@ enum {
     /* A sparse table that holds this many cells is emptied, not grown. */
     MOST_KEYS = 1 << 20,
     BLOCKS_AHEAD = 2,
+    FEWEST_ROWS_TO_READ_AHEAD = 1 << 18,
     WIDEST_STREAM = 32 /* bytes a row */
 };
 
@@ -55,9 +56,11 @@ static clhist_status find_sparse_cells(host_worker *worker, const schema *shape,
     return CLHIST_OK;
 }
 
-/* Columns that are interleaved make one stream. */
+/* Columns that are interleaved make one stream. A small batch is likely to be in the cache. */
 static read_ahead streams_of(const rows *batch, uint64_t row) {
     read_ahead ahead = {0};
+    if (batch->count < FEWEST_ROWS_TO_READ_AHEAD)
+        return ahead;
     for (int c = 0; c < COLUMN_MASK && ahead.count < MOST_STREAMS; c++) {
         const column *source = &batch->columns[c];
         if (!column_has_memory(source) || source->stride < 4 || source->stride > WIDEST_STREAM)

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from .._native import AxisTuple
 
 # Below this, numpy.bincount() ends before a call into the library has begun to count.
-BINCOUNT_LEAST_ROWS = 1 << 13
+BINCOUNT_LEAST_ROWS = 1 << 15
 
 Result = TypeVar("Result")
 

@@ -4,11 +4,6 @@
 
 #include "backend/host/vector/locate.h"
 
-static inline uint32_t cell_in_table(uint32_t cell, bool has_cell, uint32_t spare,
-                                     uint32_t copy_bits, uint32_t r) {
-    return (has_cell ? cell : spare + r % SPARE_CELLS) << copy_bits | (r & ((1U << copy_bits) - 1));
-}
-
 static void add_to_totals(clhist_totals *totals, uint32_t count, uint32_t outside, uint32_t missing,
                           uint32_t rejected) {
     totals->in_range += count - outside - missing - rejected;
@@ -17,42 +12,73 @@ static void add_to_totals(clhist_totals *totals, uint32_t count, uint32_t outsid
     totals->rejected += rejected;
 }
 
-/* With one axis and nothing else to set a row aside, its bin says all. */
-static void number_bins(cell_finder *finder, const int32_t *restrict bins,
-                        row_block *restrict block) {
-    const grid_axis *axis = finder->shape->axes;
+static inline uint32_t fate_of_bin(int32_t bin, uint32_t bin_count) {
+    return bin == NO_BIN ? ROW_MISSING : (uint32_t)bin >= bin_count ? ROW_OUTSIDE : ROW_IN_RANGE;
+}
+
+static inline uint32_t slot_of_cell(uint32_t cell, uint32_t copy_bits, uint32_t row) {
+    return cell << copy_bits | (row & ((1U << copy_bits) - 1));
+}
+
+/* Takes one more axis into dense cells. With `is_first` there is nothing yet in the block to build
+ * on, and with `is_last` the cells become slots of the table, and the rows are tallied. */
+SPECIALISED void add_dense_axis(cell_finder *finder, const grid_axis *axis, bool is_first,
+                                bool is_last, const int32_t *restrict bins,
+                                row_block *restrict block) {
     uint32_t bin_count = (uint32_t)axis->bins;
     uint32_t flow = axis->flow;
-    uint32_t cells = (uint32_t)axis_extent(axis);
+    uint32_t along = (uint32_t)axis_extent(axis);
+    uint32_t first_spare = (uint32_t)finder->shape->cells;
+    uint32_t worst_with_cell = finder->shape->flow ? ROW_OUTSIDE : ROW_IN_RANGE;
     uint32_t copy_bits = finder->copy_bits;
     uint32_t count = block->count;
     uint32_t dropped = 0;
     uint32_t missing = 0;
+    uint32_t rejected = 0;
     for (uint32_t r = 0; r < count; r++) {
+        uint32_t fate = fate_of_bin(bins[r], bin_count);
         uint32_t cell = (uint32_t)bins[r] + flow;
-        dropped += (uint32_t)bins[r] >= bin_count;
-        missing += bins[r] == NO_BIN;
-        block->cells[r] = cell_in_table(cell, cell < cells, cells, copy_bits, r);
+        if (!is_first) {
+            fate = MAX(fate, block->fates[r]);
+            cell += block->cells[r] * along;
+        }
+        if (is_last) {
+            dropped += is_first ? (uint32_t)bins[r] >= bin_count : fate != ROW_IN_RANGE;
+            missing += is_first ? bins[r] == NO_BIN : fate == ROW_MISSING;
+            rejected += !is_first && fate == ROW_REJECTED;
+            bool has_cell = is_first ? cell < along : fate <= worst_with_cell;
+            cell = slot_of_cell(has_cell ? cell : first_spare + r % SPARE_CELLS, copy_bits, r);
+        }
+        block->cells[r] = cell;
+        if (!is_first || !is_last)
+            block->fates[r] = fate;
     }
-    add_to_totals(&finder->totals, count, dropped - missing, missing, 0);
+    if (is_last)
+        add_to_totals(&finder->totals, count, dropped - missing - rejected, missing, rejected);
 }
 
-static void add_axis(const grid_axis *axis, bool is_sparse, const int32_t *restrict bins,
-                     row_block *restrict block) {
+/* As the first and last axis, where no row is outside. */
+static void number_bins(cell_finder *finder, const int32_t *restrict bins,
+                        row_block *restrict block) {
+    uint32_t flow = finder->shape->axes->flow;
+    uint32_t copy_bits = finder->copy_bits;
+    uint32_t count = block->count;
+    for (uint32_t r = 0; r < count; r++)
+        block->cells[r] = slot_of_cell((uint32_t)bins[r] + flow, copy_bits, r);
+    finder->totals.in_range += count;
+}
+
+static void add_sparse_axis(const grid_axis *axis, const int32_t *restrict bins,
+                            row_block *restrict block) {
     uint32_t bin_count = (uint32_t)axis->bins;
     uint32_t flow = axis->flow;
-    uint32_t cells = (uint32_t)axis_extent(axis);
+    uint64_t along = axis_extent(axis);
     size_t count = block->count;
     for (size_t r = 0; r < count; r++) {
-        uint32_t fate = (uint32_t)((uint32_t)bins[r] >= bin_count) + (bins[r] == NO_BIN);
+        uint32_t fate = fate_of_bin(bins[r], bin_count);
         block->fates[r] = MAX(block->fates[r], fate);
+        block->keys[r] = block->keys[r] * along + ((uint32_t)bins[r] + flow);
     }
-    if (is_sparse)
-        for (size_t r = 0; r < count; r++)
-            block->keys[r] = block->keys[r] * cells + ((uint32_t)bins[r] + flow);
-    else
-        for (size_t r = 0; r < count; r++)
-            block->cells[r] = block->cells[r] * cells + ((uint32_t)bins[r] + flow);
 }
 
 static void mark_nans(const loose_double *restrict values, row_block *restrict block) {
@@ -82,7 +108,7 @@ static void find_distinct_keys(const column *source, row_block *restrict block) 
         block->keys[r] = values[r].u64 ^ sign;
 }
 
-static void start_fates(const rows *batch, row_block *restrict block) {
+static void start_fates(const schema *shape, const rows *batch, row_block *restrict block) {
     const column *absent = &batch->columns[COLUMN_ABSENT];
     const column *mask = &batch->columns[COLUMN_MASK];
     size_t count = block->count;
@@ -93,10 +119,11 @@ static void start_fates(const rows *batch, row_block *restrict block) {
         memset(block->fates, ROW_IN_RANGE, sizeof block->fates);
     if (mask->type)
         FOR_VALUES(uint8_t, mask, block->first, count, block->fates[r] |= value ? 0 : ROW_REJECTED);
+    if (shape->statistic)
+        mark_nans(block->values, block);
 }
 
-static void settle_fates(cell_finder *finder, row_block *restrict block) {
-    const schema *shape = finder->shape;
+static void tally_fates(cell_finder *finder, const row_block *restrict block) {
     uint32_t count = block->count;
     uint32_t counts[] = {0, 0, 0};
     for (size_t r = 0; r < count; r++) {
@@ -105,14 +132,6 @@ static void settle_fates(cell_finder *finder, row_block *restrict block) {
         counts[2] += block->fates[r] == ROW_REJECTED;
     }
     add_to_totals(&finder->totals, count, counts[0], counts[1], counts[2]);
-    if (shape->sparse)
-        return;
-    uint32_t worst_with_cell = shape->flow ? ROW_OUTSIDE : ROW_IN_RANGE;
-    uint32_t cells = (uint32_t)shape->cells;
-    uint32_t copy_bits = finder->copy_bits;
-    for (uint32_t r = 0; r < count; r++)
-        block->cells[r] =
-            cell_in_table(block->cells[r], block->fates[r] <= worst_with_cell, cells, copy_bits, r);
 }
 
 static void load_terms(const schema *shape, const rows *batch, row_block *block) {
@@ -130,33 +149,55 @@ static void load_terms(const schema *shape, const rows *batch, row_block *block)
                                      &(rounding){0}, block->value_buffer);
 }
 
-static void find_cells(cell_finder *finder, const rows *batch, row_block *block) {
+static void find_sparse_keys(cell_finder *finder, const rows *batch, row_block *block) {
     const schema *shape = finder->shape;
-    _Alignas(64) int32_t bins[BLOCK_ROWS];
-    load_terms(shape, batch, block);
-    if (shape->rank == 1 && !shape->sparse && !shape->statistic && !finder->needs_fates &&
-        !batch->columns[COLUMN_MASK].type && !batch->columns[COLUMN_ABSENT].type) {
-        locate(finder->locators, finder->records[0], batch->columns, block->first, block->count,
-               bins);
-        number_bins(finder, bins, block);
-        return;
-    }
-    start_fates(batch, block);
-    if (shape->statistic)
-        mark_nans(block->values, block);
-    if (shape->sparse)
-        memset(block->keys, 0, sizeof block->keys);
-    else
-        memset(block->cells, 0, sizeof block->cells);
+    start_fates(shape, batch, block);
+    memset(block->keys, 0, sizeof block->keys);
     if (schema_is_distinct(shape))
         find_distinct_keys(batch->columns, block);
     else
         for (uint32_t a = 0; a < shape->rank; a++) {
+            _Alignas(64) int32_t bins[BLOCK_ROWS];
             locate(&finder->locators[a], finder->records[a], &batch->columns[a], block->first,
                    block->count, bins);
-            add_axis(&shape->axes[a], shape->sparse, bins, block);
+            add_sparse_axis(&shape->axes[a], bins, block);
         }
-    settle_fates(finder, block);
+    tally_fates(finder, block);
+}
+
+static void find_dense_cells(cell_finder *finder, const rows *batch, row_block *block) {
+    const schema *shape = finder->shape;
+    bool has_fates = shape->statistic || finder->needs_fates || batch->columns[COLUMN_MASK].type ||
+                     batch->columns[COLUMN_ABSENT].type;
+    if (has_fates) {
+        start_fates(shape, batch, block);
+        memset(block->cells, 0, sizeof block->cells);
+    }
+    for (uint32_t a = 0; a < shape->rank; a++) {
+        _Alignas(64) int32_t bins[BLOCK_ROWS];
+        const grid_axis *axis = &shape->axes[a];
+        bool are_inside = locate(&finder->locators[a], finder->records[a], &batch->columns[a],
+                                 block->first, block->count, bins);
+        bool is_first = a == 0 && !has_fates;
+        if (a + 1 < shape->rank && is_first)
+            add_dense_axis(finder, axis, true, false, bins, block);
+        else if (a + 1 < shape->rank)
+            add_dense_axis(finder, axis, false, false, bins, block);
+        else if (is_first && are_inside)
+            number_bins(finder, bins, block);
+        else if (is_first)
+            add_dense_axis(finder, axis, true, true, bins, block);
+        else
+            add_dense_axis(finder, axis, false, true, bins, block);
+    }
+}
+
+static void find_cells(cell_finder *finder, const rows *batch, row_block *block) {
+    load_terms(finder->shape, batch, block);
+    if (finder->shape->sparse)
+        find_sparse_keys(finder, batch, block);
+    else
+        find_dense_cells(finder, batch, block);
 }
 
 #endif

@@ -123,16 +123,17 @@ static inline bool record_outcome(guess_record *record, bool is_sure) {
     return is_sure;
 }
 
-static void locate(const host_locator *locator, guess_record records[2], const column *source,
+/* True only if every value is known to be in a bin. */
+static bool locate(const host_locator *locator, guess_record records[2], const column *source,
                    uint64_t first, size_t count, int32_t *bins) {
     if (source->type == CLHIST_I64 && is_worth_trying(locator->has_whole_bins, &records[0]) &&
         record_outcome(&records[0], subtract_integers(locator, source, first, count, bins)))
-        return;
+        return true;
     if (fits_floats(source->type) && is_worth_trying(locator->in_float32.trust > 0, &records[0])) {
         _Alignas(64) float buffer[BLOCK_ROWS];
         const loose_float *values = load_floats(source, first, count, buffer);
         if (record_outcome(&records[0], guess_floats(locator, values, count, bins)))
-            return;
+            return false;
     }
     _Alignas(64) double buffer[BLOCK_ROWS];
     /* An integer that is rounded down meets each lower edge as it would itself. */
@@ -140,7 +141,7 @@ static void locate(const host_locator *locator, guess_record records[2], const c
     const loose_double *values = load_doubles(source, first, count, &mode, buffer);
     if (is_worth_trying(locator->in_float64.trust > 0, &records[1]) &&
         record_outcome(&records[1], guess_doubles(locator, values, count, bins)))
-        return;
+        return false;
     if (locator->in_float64.trust == 0)
         search_bounds(&locator->table, values, count, bins);
     else if (!axis_is_even(locator->axis))
@@ -153,6 +154,7 @@ static void locate(const host_locator *locator, guess_record records[2], const c
         compare_with_nearest_edges(locator, &(even_edges){.rounds_sum = true}, values, count, bins);
     else
         compare_with_nearest_edges(locator, &(even_edges){0}, values, count, bins);
+    return false;
 }
 
 #endif
