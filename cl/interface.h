@@ -33,8 +33,8 @@ typedef struct state_header {
 /* Where each accumulator lies in a cell, in 32-bit words. A sparse cell starts with its key. */
 typedef struct cell_layout {
     uint32_t words;
-    uint32_t offsets[3];
-    int32_t first_limbs[3], limbs[3]; /* the windows of exact sums */
+    uint32_t offsets[4];
+    int32_t first_limbs[4], limbs[4]; /* the windows of exact sums */
 } cell_layout;
 
 /* How samples of one type find their slot on an axis. Slot 0 is below the first edge, slot i + 1
@@ -44,13 +44,25 @@ typedef struct cell_layout {
  * of floats or doubles. For a table on the key's bits, they are keys, and `shift` is the scale. */
 typedef struct axis_guide {
     uint64_t origin, scale, low, high;
-    uint64_t trust;     /* a position nearer than this to a whole number has that for its slot */
-    uint64_t top;       /* the last edge, as a double */
+    uint64_t trust; /* a position nearer than this to a whole number has that for its slot */
+    uint64_t top;   /* the last edge, as a double */
+    uint64_t first, step, past_top; /* doubles: a formula's terms, and the least above the bins */
     uint64_t last_keys; /* the word in the tables at which each slot's greatest key is listed */
     uint32_t entries;   /* the word at which the look-up table starts */
     uint32_t fraction_bits, shift;
     uint32_t bins;
 } axis_guide;
+
+/* With up to this many axes the guides are a kernel's arguments, and need no upload. */
+#define MOST_GUIDES_AS_ARGUMENTS 4
+
+/* Where the edges come from. A formula's edge i is i * step + first. */
+enum {
+    EDGES_LISTED, /* as keys in the tables */
+    EDGES_IN_FLOAT64,
+    EDGES_ROUNDED,   /* the sum is rounded to float32 */
+    EDGES_IN_FLOAT32 /* and so is the product */
+};
 
 /* An entry of a look-up table covers 2^fraction_bits positions. From the top, it has a flag for
  * holding several edges, the slot of its first position, and in fraction_bits + 1 bits the place
@@ -75,9 +87,37 @@ typedef struct bucket_totals {
 } bucket_totals;
 
 typedef struct sort_progress {
-    uint32_t length;
     uint32_t ones[2], zeros[2]; /* the bits that are 1 in some key, and 0 in some key */
+    uint32_t length;
+    uint32_t is_unfinished; /* sorting by the leading bits was not enough */
 } sort_progress;
+
+/* What is read from each cell. A number is an accumulator as a double. */
+enum {
+    READS_WORD,
+    READS_DISTINCT,
+    READS_NUMBER,
+    READS_MEAN,
+    READS_DEVIATION
+};
+
+/* How an accumulator is held. */
+enum {
+    HOLDS_COUNT,
+    HOLDS_DOUBLE,
+    HOLDS_EXACT_SUM,
+    HOLDS_MINIMUM,
+    HOLDS_MAXIMUM
+};
+
+typedef struct cell_reading {
+    uint32_t holds[4];
+    uint32_t reads;
+    uint32_t which;    /* the word, the accumulator, or the type of distinct values */
+    uint32_t is_exact; /* a mean is the quotient of exact sums, and not of rounded ones */
+    uint32_t padding;
+    uint64_t expected_rows;
+} cell_reading;
 
 /* Keys of a column's finite values. */
 typedef struct key_range {

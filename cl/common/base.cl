@@ -16,14 +16,19 @@
 #define I64 9
 #define U64 10
 #define BOOL 11
-#define IS_FLOAT(type) ((type) == F32 || (type) == F64)
+#define F16 12
+#define BF16 13
+/* A 16-bit float becomes a float32 as it is loaded. */
+#define IS_SHORT_FLOAT(type) ((type) == F16 || (type) == BF16)
+#define IS_SINGLE(type) ((type) == F32 || IS_SHORT_FLOAT(type))
+#define IS_FLOAT(type) (IS_SINGLE(type) || (type) == F64)
 #define IS_WIDE(type) ((type) == F64 || (type) == I64 || (type) == U64)
 #define IS_SIGNED_INTEGER(type) ((type) == I8 || (type) == I16 || (type) == I32 || (type) == I64)
 #define TYPE_BYTES(type)                                                                           \
-    (IS_WIDE(type)                                     ? 8                                         \
-     : (type) == F32 || (type) == I32 || (type) == U32 ? 4                                         \
-     : (type) == I16 || (type) == U16                  ? 2                                         \
-                                                       : 1)
+    (IS_WIDE(type)                                            ? 8                                  \
+     : (type) == F32 || (type) == I32 || (type) == U32        ? 4                                  \
+     : (type) == I16 || (type) == U16 || IS_SHORT_FLOAT(type) ? 2                                  \
+                                                              : 1)
 
 #define SIGN_32 0x80000000u
 #define SIGN_64 0x8000000000000000ul

@@ -31,6 +31,20 @@ typedef struct {
 #define LOAD_VECTOR(type, address) (*(global const VECTOR(type) *)(address))
 #endif
 
+INLINE uint widen_float(uint bits, const int type) {
+    if (type == BF16)
+        return bits << 16;
+#if PTX
+    float widened;
+    __asm__("{ .reg .b16 h; cvt.u16.u32 h, %1; cvt.f32.f16 %0, h; }" : "=f"(widened) : "r"(bits));
+    return as_uint(widened);
+#else
+    uint size = bits & 0x7fff;
+    uint moved = (size << 13) + (size >= 0x7c00 ? 224u << 23 : 112u << 23);
+    return (size < 0x400 ? as_uint((float)(int)size * 0x1p-24f) : moved) | (bits & 0x8000) << 16;
+#endif
+}
+
 INLINE ulong load_value(global const uchar *address, const int type, const int layout) {
     ulong bits = 0;
     if (layout == UNALIGNED) {
@@ -45,6 +59,8 @@ INLINE ulong load_value(global const uchar *address, const int type, const int l
     }
     if (type == BOOL)
         return bits != 0;
+    if (IS_SHORT_FLOAT(type))
+        return widen_float((uint)bits, type);
     return type == I8 ? (uint)(char)bits : type == I16 ? (uint)(short)bits : bits;
 }
 
@@ -88,6 +104,10 @@ INLINE samples load_packed(global const uchar *address, const int type) {
     }
     if (type == BOOL)
         loaded.narrow = LOWER(loaded.narrow, (uints)1);
+    if (IS_SHORT_FLOAT(type)) {
+        FOR_LANES (lane)
+            LANE(uint, loaded.narrow, lane) = widen_float(LANE(uint, loaded.narrow, lane), type);
+    }
     return loaded;
 }
 
@@ -148,7 +168,7 @@ INLINE samples keys_of(samples values, const int type) {
 }
 
 INLINE ints is_nan(samples values, const int type) {
-    if (type == F32)
+    if (IS_SINGLE(type))
         return AS(float, values.narrow) != AS(float, values.narrow);
     if (type != F64)
         return 0;
@@ -170,11 +190,11 @@ INLINE floats floats_of(samples values, const int type) {
         return AS(float, size | (CONVERT(uint, values.wide >> 32) & SIGN_32));
 #endif
     }
-    return type == F32   ? AS(float, values.narrow)
-           : type == I64 ? CONVERT(float, AS(long, values.wide))
-           : type == U64 ? CONVERT(float, values.wide)
-           : type == U32 ? CONVERT(float, values.narrow)
-                         : CONVERT(float, AS(int, values.narrow));
+    return IS_SINGLE(type) ? AS(float, values.narrow)
+           : type == I64   ? CONVERT(float, AS(long, values.wide))
+           : type == U64   ? CONVERT(float, values.wide)
+           : type == U32   ? CONVERT(float, values.narrow)
+                           : CONVERT(float, AS(int, values.narrow));
 }
 
 #if HAS_FP64
@@ -183,18 +203,18 @@ INLINE doubles size64(doubles value) {
 }
 
 INLINE doubles doubles_of(samples values, const int type) {
-    if (type == F32 && !HAS_SUBNORMALS) {
+    if (IS_SINGLE(type) && !HAS_SUBNORMALS) {
         doubles tiny = CONVERT(double, values.narrow & ~SIGN_32) * 0x1p-149;
         tiny = CONVERT(long, AS(int, values.narrow)) < 0 ? -tiny : tiny;
         return CONVERT(long, (values.narrow & INFINITY_32) == 0)
                    ? tiny
                    : CONVERT(double, AS(float, values.narrow));
     }
-    return type == F64   ? AS(double, values.wide)
-           : type == F32 ? CONVERT(double, AS(float, values.narrow))
-           : type == I64 ? CONVERT(double, AS(long, values.wide))
-           : type == U64 ? CONVERT(double, values.wide)
-           : type == U32 ? CONVERT(double, values.narrow)
-                         : CONVERT(double, AS(int, values.narrow));
+    return type == F64       ? AS(double, values.wide)
+           : IS_SINGLE(type) ? CONVERT(double, AS(float, values.narrow))
+           : type == I64     ? CONVERT(double, AS(long, values.wide))
+           : type == U64     ? CONVERT(double, values.wide)
+           : type == U32     ? CONVERT(double, values.narrow)
+                             : CONVERT(double, AS(int, values.narrow));
 }
 #endif

@@ -1,16 +1,18 @@
 /* Finding a sample's slot on one axis.
  *
  * Arithmetic gives a position, which the host has computed in the same way for the values on both
- * sides of every edge. So it knows just how far a position can be trusted. Where it cannot, keys
- * decide. */
+ * sides of every edge, or has bounded for an even axis. So it knows how far a position can be
+ * trusted. Where it cannot, the edge decides: by its formula, or by its key in the tables. */
 
-#define GUESS32 1 /* nearly even edges: the position, in float32, is close to the slot */
-#define GUESS64 2 /* the same in float64 */
-#define MIDWAY 3  /* even edges that were rounded to float32, as NumPy gives for such samples */
-#define TABLE 4   /* any edges: the position indexes a table */
-#define BITS_TABLE                                                                                 \
-    5 /* the same with the key's leading bits as the position, for log-like edges                  \
-       */
+#define GUESS32 1    /* nearly even edges: the position, in float32, is close to the slot */
+#define GUESS64 2    /* the same in float64 */
+#define MIDWAY 3     /* even edges that were rounded to float32, as NumPy gives for such samples */
+#define TABLE 4      /* any edges: the position indexes a table */
+#define BITS_TABLE 5 /* the same by the key's leading bits, for log-like edges */
+
+/* What is known of an axis when the program is built. */
+#define AXIS_FORM const int type, const int locator, const int formula
+#define SAME_FORM type, locator, formula
 
 #if LOCAL_ENTRIES
 typedef local const uint *entry_pointer;
@@ -30,13 +32,23 @@ INLINE bool is_past_slot(lookup help, const axis_guide *axis, const int type, ul
                          : (uint)key > last_keys[slot];
 }
 
-/* A doubtful lane is in slot `lower` or the next. The others read one cached key, and ignore it. */
-INLINE uints settle(lookup help, const axis_guide *axis, const int type, samples values,
-                    uints guesses, ints is_above, ints doubtful) {
+/* A doubtful lane is in slot `lower` or the next. With keys, the others read a cached one. */
+INLINE uints settle(lookup help, const axis_guide *axis, AXIS_FORM, samples values, uints guesses,
+                    ints is_above, ints doubtful) {
     if (!ANY(doubtful))
         return guesses;
+    uints lower = guesses + AS(uint, is_above);
+#if HAS_FP64
+    if (formula != EDGES_LISTED) {
+        doubles numbers = doubles_of(values, type);
+        doubles edges = even_edges(as_double(axis->first), as_double(axis->step), formula, lower);
+        ints is_past = lower == axis->bins ? CONVERT(int, numbers >= as_double(axis->past_top))
+                                           : CONVERT(int, numbers >= edges);
+        return doubtful ? lower - AS(uint, is_past) : guesses;
+    }
+#endif
     samples keys = keys_of(values, type);
-    uints lower = (guesses + AS(uint, is_above)) & AS(uint, doubtful);
+    lower &= AS(uint, doubtful);
     FOR_LANES (lane)
         LANE(uint, lower, lane) +=
             is_past_slot(help, axis, type, get_lane(&keys, type, lane), LANE(uint, lower, lane));
@@ -64,7 +76,7 @@ INLINE floats size32(floats value) {
 
 /* The usual path does not hold the position, so a far sample gets some slot past the last, and a
  * NaN ends up in doubt. */
-INLINE uints guess32(lookup help, const axis_guide *axis, const int type, samples values,
+INLINE uints guess32(lookup help, const axis_guide *axis, AXIS_FORM, samples values,
                      bool *may_have_nan) {
     float trust = as_float((uint)axis->trust);
     floats position = position32(axis, type, values);
@@ -79,8 +91,8 @@ INLINE uints guess32(lookup help, const axis_guide *axis, const int type, sample
     position = hold32(axis, position);
     rounded = position + ROUNDER_32;
     floats excess = position - (rounded - ROUNDER_32);
-    return settle(help, axis, type, values, AS(uint, rounded) - as_uint(ROUNDER_32), excess < 0,
-                  size32(excess) >= trust);
+    return settle(help, axis, SAME_FORM, values, AS(uint, rounded) - as_uint(ROUNDER_32),
+                  excess < 0, size32(excess) >= trust);
 }
 
 #if HAS_FP64
@@ -99,8 +111,8 @@ INLINE doubles hold64(const axis_guide *axis, doubles position) {
     return LOWER(position, (doubles)as_double(axis->high));
 }
 
-INLINE uints guess64(lookup help, const axis_guide *axis, const int type, const int locator,
-                     samples values, bool *may_have_nan) {
+INLINE uints guess64(lookup help, const axis_guide *axis, AXIS_FORM, samples values,
+                     bool *may_have_nan) {
     double trust = as_double(axis->trust);
     doubles position = position64(axis, locator, doubles_of(values, type));
     if (FLOW) {
@@ -116,7 +128,7 @@ INLINE uints guess64(lookup help, const axis_guide *axis, const int type, const 
     position = hold64(axis, position);
     rounded = position + ROUNDER_64;
     doubles excess = position - (rounded - ROUNDER_64);
-    return settle(help, axis, type, values, CONVERT(uint, AS(ulong, rounded)),
+    return settle(help, axis, SAME_FORM, values, CONVERT(uint, AS(ulong, rounded)),
                   CONVERT(int, excess < 0), CONVERT(int, size64(excess) >= trust));
 }
 #endif
@@ -172,13 +184,13 @@ INLINE uints look_up(lookup help, const axis_guide *axis, const int type, const 
 }
 
 /* Without flow bins, any number that is not a bin's slot may stand for outside. */
-INLINE uints find_slots(lookup help, const axis_guide *axis, const int type, const int locator,
-                        samples values, bool *may_have_nan) {
+INLINE uints find_slots(lookup help, const axis_guide *axis, AXIS_FORM, samples values,
+                        bool *may_have_nan) {
     if (locator == GUESS32)
-        return guess32(help, axis, type, values, may_have_nan);
+        return guess32(help, axis, SAME_FORM, values, may_have_nan);
 #if HAS_FP64
     if (locator == GUESS64 || locator == MIDWAY)
-        return guess64(help, axis, type, locator, values, may_have_nan);
+        return guess64(help, axis, SAME_FORM, values, may_have_nan);
 #endif
     *may_have_nan |= ANY(is_nan(values, type));
     return look_up(help, axis, type, locator, values);

@@ -67,7 +67,7 @@ INLINE void cut_column(cut_block *cut, column source, const int type, const int 
         samples values = load_samples(source, type, layout, row + c * WIDTH, 0, true);
         doubles numbers = doubles_of(values, type);
         values.wide = AS(ulong, is_squared ? numbers * numbers : numbers);
-        cut_values(cut, c, values, type == F32 && !is_squared ? F32 : F64);
+        cut_values(cut, c, values, IS_SINGLE(type) && !is_squared ? F32 : F64);
     }
 }
 #endif

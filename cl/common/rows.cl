@@ -1,7 +1,8 @@
 /* From rows to cells, keeping a tally of the rows that have none.
  *
- * FOR_AXES(X) calls X(number, type, locator) for each axis that has edges. With BY_VALUE, 8- or
- * 16-bit samples are counted by value, and the values find their cells when a table is flushed. */
+ * FOR_AXES(X) calls X(number, type, locator, formula) for each axis that has edges. With
+ * BY_VALUE, 8- or 16-bit integers are counted by value, and the values find their cells when a
+ * table is flushed. */
 
 #if SPARSE
 #define CELL_TYPE ulong
@@ -30,10 +31,19 @@ typedef struct {
     ints has_cell;
 } located;
 
+#if RANK <= MOST_GUIDES_AS_ARGUMENTS
+#define GUIDE_PARAMETER(a, type, locator, formula) axis_guide guide##a,
+#define GUIDE_PARAMETERS FOR_AXES(GUIDE_PARAMETER)
+#define COPY_GUIDE(a, type, locator, formula) job.axes[a] = guide##a;
+#else
+#define GUIDE_PARAMETERS constant axis_guide *guides,
+#define COPY_GUIDE(a, type, locator, formula) job.axes[a] = guides[a];
+#endif
+
 #define FILL_PARAMETERS                                                                            \
     BATCH_PARAMETERS, global state_header *header, cell_layout layout, uint cell_count,            \
-        constant axis_guide *guides, global const uint *tables, uint entry_count,                  \
-        global ulong *spare_state, uint spare_length
+        GUIDE_PARAMETERS global const uint *tables, uint entry_count, global ulong *spare_state,   \
+        uint spare_length
 
 /* Declares `job`, and ends with a barrier. It also clears a spare state, which saves the fill
  * after the next reset a launch. */
@@ -58,7 +68,6 @@ typedef struct {
     FOR_GROUP (total, ROW_TOTALS)                                                                  \
         totals[total] = 0;                                                                         \
     SYNC()
-#define COPY_GUIDE(a, type, locator) job.axes[a] = guides[a];
 
 #define END_FILL commit_tally(&job, totals)
 
@@ -86,10 +95,11 @@ INLINE void forget_rows(fill *job) {
 INLINE VECTOR(CELL_TYPE)
     locate_on_axes(const fill *job, const chunk *rows, ints *outside, bool *may_have_nan) {
     VECTOR(CELL_TYPE) found = 0;
-#define LOCATE_ON_AXIS(a, type, locator)                                                           \
+#define LOCATE_ON_AXIS(a, type, locator, formula)                                                  \
     {                                                                                              \
         const axis_guide *axis = &job->axes[a];                                                    \
-        uints slots = find_slots(job->help, axis, type, locator, rows->columns[a], may_have_nan);  \
+        uints slots =                                                                              \
+            find_slots(job->help, axis, type, locator, formula, rows->columns[a], may_have_nan);   \
         *outside |= slots - 1 >= axis->bins;                                                       \
         found = found * (CELL_TYPE)(axis->bins + 2 * FLOW) + CONVERT(CELL_TYPE, slots - !FLOW);    \
     }

@@ -45,39 +45,21 @@ INLINE payload payload_of_row(const batch *rows, size_t row) {
 
 /* ---- Doubles, with or without fp64 ---- */
 
-/* The bits of the double nearest to size * 2^exponent, ties to even. */
-INLINE ulong round_to_double(ulong size, int exponent) {
-    int zeros = (int)clz(size | 1);
-    size <<= zeros;
-    exponent -= zeros;
-    int dropped = max(11, -1074 - exponent);
-    if (size == 0 || dropped > 64)
-        return 0;
-    ulong kept = dropped == 64 ? 0 : size >> dropped;
-    ulong rest = size << (64 - dropped);
-    kept += rest > SIGN_64 || (rest == SIGN_64 && (kept & 1));
-    int field = exponent + dropped + 1074;
-    return field >= 2046 ? INFINITY_64 : ((ulong)field << 52) + kept;
-}
-
 INLINE ulong double_bits(ulong bits, const int type) {
     long whole = IS_WIDE(type) || type == U32 ? (long)bits : (int)bits;
     if (type == F64)
         return bits;
 #if HAS_FP64
-    if (type != F32 || HAS_SUBNORMALS)
-        return as_ulong(type == F32   ? (double)as_float((uint)bits)
-                        : type == U64 ? (double)bits
-                                      : (double)whole);
+    if (!IS_SINGLE(type) || HAS_SUBNORMALS)
+        return as_ulong(IS_SINGLE(type) ? (double)as_float((uint)bits)
+                        : type == U64   ? (double)bits
+                                        : (double)whole);
 #endif
     if (type == U64)
         return round_to_double(bits, 0);
-    if (type != F32)
+    if (!IS_SINGLE(type))
         return round_to_double(abs(whole), 0) | (whole & SIGN_64);
-    uint size = (uint)bits & ~SIGN_32;
-    ulong bias = size >= INFINITY_32 ? 1792 : 896;
-    return (size < 1u << 23 ? round_to_double(size, -149) : ((ulong)size << 29) + (bias << 52)) |
-           (bits & SIGN_32) << 32;
+    return double_of_single((uint)bits);
 }
 
 INLINE ulong squared_bits(ulong bits) {
@@ -127,8 +109,8 @@ typedef struct {
 
 INLINE term term_of(ulong bits, const int type) {
     term found = {{0}};
-    found.bits = type == F32 ? 24 : 53;
-    if (type == F32) {
+    found.bits = IS_SINGLE(type) ? 24 : 53;
+    if (IS_SINGLE(type)) {
         uint size = (uint)bits & ~SIGN_32;
         uint field = max(size >> 23, 1u);
         found.digits[0] = size - ((field - 1) << 23);

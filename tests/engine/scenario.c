@@ -14,10 +14,25 @@ static bool one_in(uint64_t *random, uint64_t odds) {
     return random_below(random, odds) == 0;
 }
 
+/* By a search, since the sizes ascend with their bits. */
+static uint16_t short_float_bits(clhist_type type, double value, int steps) {
+    uint16_t infinity = type == CLHIST_F16 ? 0x7c00 : 0x7f80;
+    uint16_t size = 0;
+    for (uint16_t bit = 0x4000; bit; bit /= 2) {
+        scalar tried;
+        scalars_load(&(uint16_t){size | bit}, 0, 1, type, &tried);
+        size |= tried.f64 <= fabs(value) ? bit : 0;
+    }
+    size = isnan(value) ? infinity + 1 : (uint16_t)CLAMP(size + steps, 0, infinity);
+    return size | (signbit(value) ? 0x8000 : 0);
+}
+
 void store_value(void *address, clhist_type type, double value, int steps) {
     if (type == CLHIST_F32) {
         float narrow = steps ? nextafterf((float)value, (float)steps * INFINITY) : (float)value;
         memcpy(address, &narrow, sizeof narrow);
+    } else if (type == CLHIST_F16 || type == CLHIST_BF16) {
+        memcpy(address, &(uint16_t){short_float_bits(type, value, steps)}, sizeof(uint16_t));
     } else if (type == CLHIST_F64) {
         value = steps ? nextafter(value, steps * (double)INFINITY) : value;
         memcpy(address, &value, sizeof value);
@@ -33,7 +48,7 @@ void store_value(void *address, clhist_type type, double value, int steps) {
 }
 
 static clhist_type random_type(uint64_t *random) {
-    return (clhist_type)(1 + random_below(random, one_in(random, 2) ? 2 : CLHIST_BOOL));
+    return (clhist_type)(1 + random_below(random, one_in(random, 2) ? 2 : CLHIST_BF16));
 }
 
 static int compare_doubles(const void *a, const void *b) {
@@ -81,6 +96,8 @@ static clhist_axis random_axis(uint64_t *random, clhist_type type, uint64_t most
         axis.hi = axis.lo + (double)axis.bins - 1;
     } else if (axis.kind == CLHIST_AXIS_EDGES) {
         axis.edges = random_edges(random, &axis);
+    } else if (fabs(axis.lo) < 1e30 && axis.hi > 1e-30 && one_in(random, 2)) {
+        axis.kind = one_in(random, 2) ? CLHIST_AXIS_ROUNDED_F32 : CLHIST_AXIS_REGULAR_F32;
     }
     return axis;
 }

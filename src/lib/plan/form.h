@@ -20,6 +20,11 @@ typedef struct batch_form {
     layout layouts[MAX_COLUMNS];
 } batch_form;
 
+/* Kernels widen a 16-bit float as they load it, so its keys and terms are those of float32. */
+static inline clhist_type type_as_loaded(clhist_type type) {
+    return type == CLHIST_F16 || type == CLHIST_BF16 ? CLHIST_F32 : type;
+}
+
 /* A batch may be cut at any multiple of this many rows without changing its form. */
 enum {
     ROW_ALIGNMENT = 64

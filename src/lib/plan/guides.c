@@ -6,6 +6,8 @@
 
 #include "core/error.h"
 #include "core/util.h"
+#include "plan/even_guides.h"
+#include "plan/form.h"
 #include "plan/thresholds.h"
 
 /* Positions in a table are whole numbers that float32 holds with room to spare. */
@@ -20,13 +22,6 @@ typedef struct guided_axis {
     bool has_fp64;
     uint32_t table_bits;
 } guided_axis;
-
-static uint64_t bits_of(double value, bool is_wide) {
-    uint32_t bits;
-    float narrow = (float)value;
-    memcpy(&bits, &narrow, sizeof bits);
-    return is_wide ? (scalar){.f64 = value}.u64 : bits;
-}
 
 static inline float float_of(uint64_t bits) {
     uint32_t narrow = (uint32_t)bits;
@@ -85,8 +80,8 @@ static line fit_line(const grid_axis *axis, uint64_t count) {
     double low = 0;
     double high = 0;
     for (uint64_t i = 0; i < count; i++) {
-        low += axis->edges[i];
-        high += axis->edges[axis->bins - i];
+        low += axis_edge(axis, i);
+        high += axis_edge(axis, axis->bins - i);
     }
     double step = (high - low) / (double)count / (double)(axis->bins + 1 - count);
     return (line){low / (double)count - step * (double)(count - 1) / 2, step};
@@ -103,8 +98,8 @@ SPECIALISED double find_margin_as(guided_axis axis, locator kind, clhist_type ty
     for (uint32_t slot = limits->first; slot < limits->last && margin <= tolerance; slot++) {
         uint64_t key = threshold_key(limits, slot);
         /* The kernel knows the top edge's slot without a position. */
-        bool is_top = kind == LOCATOR_MIDWAY && slot == edges->bins &&
-                      double_of_key(key, type) == edges->edges[slot];
+        bool is_top = kind == LOCATOR_MIDWAY && slot == edges->bins && axis_is_closed(edges) &&
+                      double_of_key(key, type) == axis_edge(edges, slot);
         double over = position_of(&axis, key - is_top) - (slot + 0.5);
         double under = (slot + 0.5) - position_of(&axis, key + 1);
         margin = MAX(margin, MAX(over, under));
@@ -138,7 +133,7 @@ static bool try_guess(guided_axis *axis, const grid_axis *edges, locator kind, d
         return false;
     double margin = find_margin(axis, edges, tolerance);
     set_line(axis, origin, 1 / even.step, limits->first, limits->last);
-    axis->guide.top = bits_of(edges->edges[edges->bins], true);
+    axis->guide.top = bits_of(axis_is_closed(edges) ? axis_edge(edges, edges->bins) : NAN, true);
     /* One step down allows for the rounding of the trust itself. */
     axis->guide.trust = bits_of(0.5 - margin, works_in_float64(kind)) - 1;
     return margin <= tolerance;
@@ -147,7 +142,7 @@ static bool try_guess(guided_axis *axis, const grid_axis *edges, locator kind, d
 static bool choose_guess(guided_axis *axis, const grid_axis *edges, const tuning *tuned) {
     /* Where a table would be too large for the caches, even a poor guess is better. */
     double poor = edges->bins > tuned->table_cells ? 0.4 : 0x1p-7;
-    double good = MIN(ldexp(0.5, -(int)tuned->guess_bits), poor);
+    double good = MIN(good_margin(tuned), poor);
     bool may_be_rounded =
         axis->limits.type == CLHIST_F32 && (!axis_is_even(edges) || edges->even.rounds_sum);
     return try_guess(axis, edges, LOCATOR_GUESS32, good) ||
@@ -274,6 +269,8 @@ static clhist_status prepend_entries(const schema *shape, guided_axis *axes, gui
     made->tables = tables;
     made->table_words += entry_words;
     for (uint32_t a = 0; a < shape->rank; a++) {
+        if (made->summary.formulas[a] != EDGES_LISTED)
+            continue;
         made->axes[a].last_keys += entry_words;
         axes[a].limits.last_keys = tables + made->axes[a].last_keys;
         if (axes[a].locator >= LOCATOR_TABLE)
@@ -282,16 +279,37 @@ static clhist_status prepend_entries(const schema *shape, guided_axis *axes, gui
     return CLHIST_OK;
 }
 
+/* Even axes are finished here, and the others get room for their keys. */
+static void apply_formulas(const schema *shape, const clhist_type *types, const tuning *tuned,
+                           const guide_summary *imposed, guides *made) {
+    guide_summary *summary = &made->summary;
+    for (uint32_t a = 0; a < shape->rank; a++) {
+        const grid_axis *axis = &shape->axes[a];
+        clhist_type type = type_as_loaded(types[a]);
+        if (imposed) {
+            summary->formulas[a] = imposed->formulas[a];
+            summary->locators[a] = imposed->locators[a];
+        } else if (device_formula(axis, tuned) != EDGES_LISTED &&
+                   choose_even_guess(axis, type, tuned, &summary->locators[a])) {
+            summary->formulas[a] = device_formula(axis, tuned);
+        }
+        if (summary->formulas[a] != EDGES_LISTED) {
+            made->axes[a] = even_guide(axis, type, summary->locators[a]);
+            continue;
+        }
+        made->axes[a].last_keys = made->table_words;
+        made->table_words += key_words(axis, type);
+    }
+}
+
 clhist_status guides_create(const schema *shape, const clhist_type *types, const tuning *tuned,
-                            const locator *locators, guides *made) {
+                            const guide_summary *imposed, guides *made) {
     *made = (guides){0};
-    if (schema_is_distinct(shape))
+    if (!schema_is_distinct(shape))
+        apply_formulas(shape, types, tuned, imposed, made);
+    if (made->table_words == 0)
         return CLHIST_OK;
     guided_axis axes[CLHIST_MAX_RANK] = {0};
-    for (uint32_t a = 0; a < shape->rank; a++) {
-        axes[a].guide.last_keys = made->table_words;
-        made->table_words += key_words(&shape->axes[a], types[a]);
-    }
     made->tables = calloc(made->table_words + 1, sizeof *made->tables);
     if (!made->tables)
         return OUT_OF_MEMORY("the edges' keys");
@@ -299,14 +317,17 @@ clhist_status guides_create(const schema *shape, const clhist_type *types, const
     uint64_t local_bytes = MAX(tuned->local_bytes, tuned->large_local_bytes);
     uint64_t room = MIN(tuned->table_cells, local_bytes / 10) / MAX(shape->rank, 1);
     for (uint32_t a = 0; a < shape->rank; a++) {
+        if (made->summary.formulas[a] != EDGES_LISTED)
+            continue;
         guided_axis *axis = &axes[a];
+        axis->guide = made->axes[a];
         uint64_t bins = shape->axes[a].bins;
         axis->has_fp64 = tuned->fp64;
         axis->guide.bins = (uint32_t)bins;
-        axis->limits =
-            thresholds_write(&shape->axes[a], types[a], made->tables + axis->guide.last_keys);
-        if (locators)
-            impose_locator(axis, &shape->axes[a], locators[a]);
+        axis->limits = thresholds_write(&shape->axes[a], type_as_loaded(types[a]),
+                                        made->tables + axis->guide.last_keys);
+        if (imposed)
+            impose_locator(axis, &shape->axes[a], imposed->locators[a]);
         else if (!choose_guess(axis, &shape->axes[a], tuned))
             choose_table(axis, bins, room);
         if (axis->locator >= LOCATOR_TABLE) {
@@ -322,7 +343,9 @@ clhist_status guides_create(const schema *shape, const clhist_type *types, const
 
 clhist_status guides_map_values(const schema *shape, clhist_type type, guides *made) {
     uint32_t values = UINT32_C(1) << 8 * clhist_type_size(type);
-    uint32_t *cells = calloc(values, sizeof *cells);
+    free(made->tables);
+    made->tables = calloc(key_words(&shape->axes[0], type), sizeof *made->tables);
+    uint32_t *cells = made->tables ? calloc(values, sizeof *cells) : NULL;
     if (!cells)
         return OUT_OF_MEMORY("the cells of the values");
     thresholds limits = thresholds_write(&shape->axes[0], type, made->tables);

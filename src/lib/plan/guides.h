@@ -17,8 +17,9 @@ typedef enum locator {
 /* What the planner needs to know of the guides. */
 typedef struct guide_summary {
     locator locators[CLHIST_MAX_RANK];
-    uint32_t entry_count;  /* the look-up tables, which come first in the tables */
-    uint32_t search_steps; /* the most that one row can need */
+    uint8_t formulas[CLHIST_MAX_RANK]; /* EDGES_LISTED and its like */
+    uint32_t entry_count;              /* the look-up tables, which come first in the tables */
+    uint32_t search_steps;             /* the most that one row can need */
 } guide_summary;
 
 typedef struct guides {
@@ -28,9 +29,9 @@ typedef struct guides {
     uint64_t table_words;
 } guides;
 
-/* `locators` is NULL to choose them. Any suits a few even bins. */
+/* `imposed` is NULL to choose the locators and formulas. Any suit a few even bins. */
 clhist_status guides_create(const schema *shape, const clhist_type *types, const tuning *tuned,
-                            const locator *locators, guides *made);
+                            const guide_summary *imposed, guides *made);
 
 /* For one axis of 8- or 16-bit samples: replaces the tables with the cell of every value. */
 clhist_status guides_map_values(const schema *shape, clhist_type type, guides *made);

@@ -66,6 +66,11 @@ struct strategy {
     const struct launcher *launcher; /* the planner does not look into it */
 };
 
+/* The axes on which the kernels locate each row. */
+static inline uint32_t plan_guided_axes(const problem *task, const plan *chosen) {
+    return chosen->by_value || schema_is_distinct(task->shape) ? 0 : task->shape->rank;
+}
+
 clhist_status plan_with(const problem *task, const strategy *forced, plan *chosen);
 
 /* `candidates` ends with NULL. */

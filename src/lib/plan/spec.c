@@ -7,11 +7,13 @@
 
 #define WRITE(made, ...) append_text((made)->preamble, sizeof(made)->preamble, __VA_ARGS__)
 
-static const char *const TYPES[] = {"",    "F32", "F64", "I8",  "U8",  "I16",
-                                    "U16", "I32", "U32", "I64", "U64", "BOOL"};
+static const char *const TYPES[] = {"",    "F32", "F64", "I8",  "U8",   "I16", "U16",
+                                    "I32", "U32", "I64", "U64", "BOOL", "F16", "BF16"};
 static const char *const LAYOUTS[] = {"DENSE",       "STRIDED",  "UNALIGNED",
                                       "INTERLEAVED", "QUOTIENT", "REMAINDER"};
 static const char *const LOCATORS[] = {"GUESS32", "GUESS64", "MIDWAY", "TABLE", "BITS_TABLE"};
+static const char *const FORMULAS[] = {"EDGES_LISTED", "EDGES_IN_FLOAT64", "EDGES_ROUNDED",
+                                       "EDGES_IN_FLOAT32"};
 static const char *const ACCUMULATORS[] = {"COUNT",   "SUM_W",   "SUM_WW", "SUM_WV",
                                            "SUM_WVV", "MINIMUM", "MAXIMUM"};
 
@@ -88,9 +90,9 @@ void spec_for_columns(const device_traits *traits, const batch_form *form, const
 static void define_histogram(program_spec *made, const problem *task, const plan *chosen) {
     const schema *shape = task->shape;
     WRITE(made, "#define FOR_AXES(X)");
-    for (uint32_t a = 0; a < shape->rank && !chosen->by_value && !schema_is_distinct(shape); a++)
-        WRITE(made, " X(%u, %s, %s)", a, TYPES[task->form.types[a]],
-              LOCATORS[task->guides.locators[a]]);
+    for (uint32_t a = 0; a < plan_guided_axes(task, chosen); a++)
+        WRITE(made, " X(%u, %s, %s, %s)", a, TYPES[task->form.types[a]],
+              LOCATORS[task->guides.locators[a]], FORMULAS[task->guides.formulas[a]]);
     WRITE(made, "\n#define FOR_ACCUMULATORS(X)");
     uint32_t word = 0;
     for (uint32_t p = 0; p < shape->accumulator_count; p++) {
@@ -112,7 +114,8 @@ void spec_for_fill(const problem *task, const plan *chosen, program_spec *made) 
     const strategy *runner = chosen->runner;
     begin_spec(made, task->traits, &task->form);
     append_text(made->files, sizeof made->files,
-                "common/locate.cl common/terms.cl common/cells.cl common/rows.cl %s",
+                "common/even_edges.cl common/locate.cl common/rounding.cl common/terms.cl "
+                "common/cells.cl common/rows.cl %s",
                 runner->files);
     for (int k = 0; k < MAX_KERNELS; k++) {
         uint64_t group = chosen->kernel_groups[k];

@@ -16,7 +16,7 @@ bool device_sums_exactly(const schema *shape, const tuning *tuned) {
 
 /* The weight of a row that has none is float32 1. */
 static int factor_bits(clhist_type type) {
-    return !type || type == CLHIST_F32 ? FLT_MANT_DIG : DBL_MANT_DIG;
+    return !type || type_as_loaded(type) == CLHIST_F32 ? FLT_MANT_DIG : DBL_MANT_DIG;
 }
 
 static bool is_wide_integer(clhist_type type) {
@@ -41,7 +41,7 @@ uint32_t local_accumulator_words(accumulator_kind which, const batch_form *form,
 
 bracket magnitudes_of_type(clhist_type type) {
     if (type_is_float(type))
-        return type == CLHIST_F32 ? (bracket){FLT_TRUE_MIN, FLT_MAX}
+        return type != CLHIST_F64 ? (bracket){FLT_TRUE_MIN, FLT_MAX}
                                   : (bracket){DBL_TRUE_MIN, DBL_MAX};
     return (bracket){1, ldexp(1, 8 * (int)clhist_type_size(type))};
 }

@@ -40,10 +40,11 @@ SPECIALISED thresholds write_as(const grid_axis *axis, clhist_type type, void *l
     uint64_t highest = key_highest(type);
     for (uint32_t slot = 0; slot <= bins + 1; slot++) {
         uint64_t key = highest;
-        bool exists =
-            slot > bins ||
-            (type_is_float(type) ? last_float_key(axis->edges[slot], slot == bins, type, &key)
-                                 : last_integer_key(axis->edges[slot], slot == bins, type, &key));
+        bool is_inclusive = slot == bins && axis_is_closed(axis);
+        bool exists = slot > bins ||
+                      (type_is_float(type)
+                           ? last_float_key(axis_edge(axis, slot), is_inclusive, type, &key)
+                           : last_integer_key(axis_edge(axis, slot), is_inclusive, type, &key));
         if (!exists) {
             limits.first = slot + 1;
             key = 0;

@@ -6,6 +6,12 @@
 #include "core/types.h"
 #include "core/util.h"
 
+/* Whether the top edge belongs to the last bin. */
+static inline bool axis_is_closed(const grid_axis *axis) {
+    (void)axis;
+    return true;
+}
+
 /* Values of the type fall in slots `first` to `last`. Each of those has a greatest key. */
 typedef struct thresholds {
     clhist_type type;

@@ -61,8 +61,7 @@ static clhist_status reduce(void *place, const reduction *job, clhist_summary *s
     return device_reduce(place, job, summaries);
 }
 
-const backend_table device_backend = {.needs_listed_edges = true,
-                                      .create_shard = create,
+const backend_table device_backend = {.create_shard = create,
                                       .destroy_shard = destroy,
                                       .prepare = prepare,
                                       .fill = fill,

@@ -36,8 +36,12 @@ kernel_call shard_begin_call(const shard *self, const rows *piece) {
     pass_buffer(&fill, &self->state);
     pass_bytes(&fill, &self->layout, sizeof self->layout);
     pass_32(&fill, self->plan.cell_count);
-    pass_buffer(&fill, &self->guides);
-    pass_buffer(&fill, &self->tables);
+    if (self->guides.axes.memory)
+        pass_buffer(&fill, &self->guides.axes);
+    else
+        for (uint32_t a = 0; a < plan_guided_axes(&self->task, &self->plan); a++)
+            pass_bytes(&fill, &self->guides.as_arguments[a], sizeof(axis_guide));
+    pass_buffer(&fill, shard_tables(self));
     pass_32(&fill, self->task.guides.entry_count);
     pass_buffer(&fill, self->spare_bytes ? &self->spare : &self->state);
     pass_32(&fill, self->spare_bytes > self->spare_bytes_cleared ? self->spare_bytes / 8 : 0);

@@ -17,15 +17,26 @@ typedef struct preparation {
     guides guides;
     bool has_new_guides;
     kernel_set program;
-    device_buffer guide_buffer, table_buffer;
+    device_guides uploaded;
 } preparation;
 
 clhist_status upload_guides(const work_queue *queue, const problem *task, bool by_value,
-                            guides *made, device_buffer *axes, device_buffer *tables) {
+                            guides *made, device_guides *uploaded) {
     if (by_value)
         TRY(guides_map_values(task->shape, task->form.types[0], made));
-    TRY(buffer_copy_of(queue, axes, made->axes, task->shape->rank * sizeof *made->axes));
-    return buffer_copy_of(queue, tables, made->tables, made->table_words * sizeof *made->tables);
+    memcpy(uploaded->as_arguments, made->axes, sizeof uploaded->as_arguments);
+    if (task->shape->rank > MOST_GUIDES_AS_ARGUMENTS)
+        TRY(buffer_copy_of(queue, &uploaded->axes, made->axes,
+                           task->shape->rank * sizeof *made->axes));
+    if (made->table_words == 0)
+        return CLHIST_OK;
+    return buffer_copy_of(queue, &uploaded->tables, made->tables,
+                          made->table_words * sizeof *made->tables);
+}
+
+void free_guides(const work_queue *queue, device_guides *uploaded) {
+    buffer_free(queue, &uploaded->axes);
+    buffer_free(queue, &uploaded->tables);
 }
 
 static clhist_status make_guides(preparation *next) {
@@ -79,7 +90,7 @@ static clhist_status prepare(preparation *next, const rows *batch) {
     if (!next->has_new_guides)
         return CLHIST_OK;
     return upload_guides(self->queue, &next->task, next->plan.by_value, &next->guides,
-                         &next->guide_buffer, &next->table_buffer);
+                         &next->uploaded);
 }
 
 /* Leaves what the old plan held in `next`, to be released. */
@@ -98,10 +109,8 @@ static clhist_status adopt_plan(shard *self, preparation *next) {
     self->plan = next->plan;
     self->is_outgrown = false;
     SWAP(self->program, next->program);
-    if (next->has_new_guides) {
-        SWAP(self->guides, next->guide_buffer);
-        SWAP(self->tables, next->table_buffer);
-    }
+    if (next->has_new_guides)
+        SWAP(self->guides, next->uploaded);
     return CLHIST_OK;
 }
 
@@ -115,8 +124,7 @@ static clhist_status change_plan(shard *self, const batch_form *form, const rows
         status = adopt_plan(self, &next);
     free(next.guides.tables);
     kernels_release(self->queue->link, &next.program);
-    buffer_free(self->queue, &next.guide_buffer);
-    buffer_free(self->queue, &next.table_buffer);
+    free_guides(self->queue, &next.uploaded);
     self->times.build_seconds += seconds_now() - start;
     return status;
 }

@@ -7,6 +7,7 @@
 #include "backend/serial/serial.h"
 #include "core/error.h"
 #include "core/util.h"
+#include "plan/even_guides.h"
 
 enum {
     MOST_BINS = 7,
@@ -66,12 +67,12 @@ static uint64_t sample_for(const schema *shape, int c, uint64_t row) {
 }
 
 static void store_sample(char *address, clhist_type type, uint64_t sample) {
-    float narrow = (float)sample;
-    double wide = (double)sample;
-    const void *bytes = type == CLHIST_F32   ? (const void *)&narrow
-                        : type == CLHIST_F64 ? (const void *)&wide
-                                             : (const void *)&sample;
-    memcpy(address, bytes, clhist_type_size(type));
+    uint64_t bits = type_is_float(type) ? bits_of((double)sample, type == CLHIST_F64) : sample;
+    if (type == CLHIST_BF16)
+        bits >>= 16;
+    else if (type == CLHIST_F16 && sample)
+        bits = (bits - (112 << 23)) >> 13;
+    memcpy(address, &bits, clhist_type_size(type));
 }
 
 /* Packed columns suit every layout but the interleaved one. Gives their bytes. */
@@ -118,11 +119,10 @@ static clhist_status make_rows(trial *test) {
 static clhist_status fill_with_kernels(trial *test) {
     shard *part = &test->part;
     problem *task = &part->task;
-    TRY(guides_create(&test->shape, task->form.types, shard_tuning(part), task->guides.locators,
+    TRY(guides_create(&test->shape, task->form.types, shard_tuning(part), &task->guides,
                       &test->guides));
     task->guides = test->guides.summary;
-    TRY(upload_guides(part->queue, task, part->plan.by_value, &test->guides, &part->guides,
-                      &part->tables));
+    TRY(upload_guides(part->queue, task, part->plan.by_value, &test->guides, &part->guides));
     bracket magnitudes = {1, LARGEST_SAMPLE};
     if (part->plan.exact_sums)
         TRY(shard_cover_magnitudes(part, magnitudes, magnitudes));

@@ -38,8 +38,7 @@ void shard_free_memory(shard *self) {
     if (drivers_were_forked())
         return;
     shard_free_work(self);
-    buffer_free(self->queue, &self->guides);
-    buffer_free(self->queue, &self->tables);
+    free_guides(self->queue, &self->guides);
     buffer_free(self->queue, &self->state);
     buffer_free(self->queue, &self->spare);
 }

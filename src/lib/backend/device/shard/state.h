@@ -11,6 +11,12 @@ enum {
     MAX_OWN_NUMBERS = 4
 };
 
+/* A buffer that no kernel would read is not made. */
+typedef struct device_guides {
+    axis_guide as_arguments[MOST_GUIDES_AS_ARGUMENTS];
+    device_buffer axes, tables;
+} device_guides;
+
 struct shard {
     device *device;
     const work_queue *queue;
@@ -21,7 +27,7 @@ struct shard {
     plan plan;
     bool is_outgrown; /* the task has changed, so the next launch plans again */
     kernel_set program;
-    device_buffer guides, tables;
+    device_guides guides;
 
     /* The header and the cells, which count as empty until they are cleared. */
     device_buffer state;
@@ -73,6 +79,11 @@ static inline driver_kernel *shard_kernel(const shard *self, int index) {
     return self->program.kernels[index];
 }
 
+/* A kernel needs some buffer even for an argument that it does not read. */
+static inline const device_buffer *shard_tables(const shard *self) {
+    return self->guides.tables.memory ? &self->guides.tables : &self->state;
+}
+
 static inline uint64_t state_bytes(const shard *self, uint64_t cells) {
     return sizeof(state_header) + cells * self->layout.words * sizeof(uint32_t);
 }
@@ -99,7 +110,8 @@ clhist_status shard_settle(shard *self);
 
 /* Makes the guides' buffers. With `by_value`, it first maps the values. */
 clhist_status upload_guides(const work_queue *queue, const problem *task, bool by_value,
-                            guides *made, device_buffer *axes, device_buffer *tables);
+                            guides *made, device_guides *uploaded);
+void free_guides(const work_queue *queue, device_guides *uploaded);
 
 /* Both widen the windows of exact sums if they must: for weights and values of these magnitudes,
  * and for these rows. */

@@ -4,7 +4,8 @@
 
 static const char *plan_bytes(const problem *task, plan *draft) {
     uint64_t size = clhist_type_size(task->form.types[0]);
-    if (!is_dense_counts(task) || task->shape->rank != 1 || size > 2)
+    if (!is_dense_counts(task) || task->shape->rank != 1 || size > 2 ||
+        type_is_float(task->form.types[0]))
         return "is for dense counts of one column of 8- or 16-bit integers";
     draft->by_value = true;
     draft->cell_count = UINT64_C(1) << 8 * size;

@@ -91,7 +91,7 @@ static clhist_status fold_tables(shard *self) {
     pass_buffer(&fold, &self->state);
     pass_bytes(&fold, &self->layout, sizeof self->layout);
     pass_32(&fold, self->plan.cell_count);
-    pass_buffer(&fold, &self->tables);
+    pass_buffer(&fold, shard_tables(self));
     pass_buffer(&fold, &self->work[TABLES]);
     pass_64(&fold, table_length(self));
     pass_32(&fold, self->own[TABLES_IN_USE]);

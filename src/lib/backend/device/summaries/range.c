@@ -50,7 +50,7 @@ static clhist_status survey_rows(survey *job, driver_kernel *kernel, const rows 
     uint64_t seen = 0;
     for (uint64_t g = 0; g < groups; g++) {
         seen += results[g].rows;
-        take_result(job, &results[g], part->columns[0].type);
+        take_result(job, &results[g], type_as_loaded(part->columns[0].type));
     }
     if (seen == part->count)
         return CLHIST_OK;

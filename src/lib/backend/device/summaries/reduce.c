@@ -130,13 +130,14 @@ static clhist_status run_at_scales(const subarray *part, driver_kernel *kernel,
 static clhist_status merge_results(subarray *part, moments *results, uint64_t parts) {
     const reduction *job = &part->job;
     clhist_type wide = type_widened(job->origin.type);
+    clhist_type loaded = type_as_loaded(job->origin.type);
     uint64_t seen = 0;
     part->is_merged = true;
     for (uint64_t i = 0; i < parts * job->kept.count; i++) {
         moments *found = &results[i];
         seen += found->count + found->missing;
-        found->min_key = key_of_scalar(scalar_of_key(found->min_key, job->origin.type), wide);
-        found->max_key = key_of_scalar(scalar_of_key(found->max_key, job->origin.type), wide);
+        found->min_key = key_of_scalar(scalar_of_key(found->min_key, loaded), wide);
+        found->max_key = key_of_scalar(scalar_of_key(found->max_key, loaded), wide);
         moments_merge(part->totals + loop_nest_offset(&part->places, i % job->kept.count), found,
                       wide);
     }
