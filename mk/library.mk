@@ -6,6 +6,7 @@ LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/embedded_k
 LIBRARY_LIBS := -lm -ldl -pthread
 KERNEL_SOURCES := $(sort $(wildcard cl/*.h cl/*/*.cl))
 
+OBJCOPY ?= objcopy
 SONAME := libclhist.so.0
 STATIC_LIBRARY := $(BUILD)/libclhist.a
 SHARED_LIBRARY := $(BUILD)/libclhist.so.$(VERSION)
@@ -36,7 +37,7 @@ $(BUILD)/obj/embedded_kernels.o: $(BUILD)/embedded_kernels.c src/lib/backend/dev
 # cannot clash with those of a program that links it statically.
 $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 	$(call brief,$@)$(LD) -r $^ -o $(BUILD)/obj/clhist.o
-	@objcopy --localize-hidden $(BUILD)/obj/clhist.o
+	@$(OBJCOPY) --localize-hidden $(BUILD)/obj/clhist.o
 	@rm -f $@
 	@$(AR) rcs $@ $(BUILD)/obj/clhist.o
 

@@ -7,7 +7,7 @@ SETUP_PACKAGES := build-essential pkg-config ocl-icd-opencl-dev opencl-headers p
     libfast-float-dev libutf8proc-dev libhdf5-dev libopenmpi-dev openmpi-bin \
     libcunit1-dev python3-dev python3-venv ca-certificates poppler-utils
 CHECK_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck git \
-    oclgrind mesa-opencl-icd
+    oclgrind mesa-opencl-icd gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
 SETUP_GOALS := $(filter setup setup-checks,$(MAKECMDGOALS))
 LATER_GOALS := $(filter-out $(SETUP_GOALS),$(MAKECMDGOALS))
