@@ -55,6 +55,20 @@ $(POCL7_SUITES): pocl7-%: $(BUILD)/tests/engine/%_test $(POCL7)/etc/OpenCL/vendo
 $(INTEL_SUITES): intel-%: $(BUILD)/tests/engine/%_test $(INTEL_OPENCL)/vendors/intel.icd
 	$(ON_INTEL) $<
 
+# On an NVIDIA GPU. PYTHON must have PyTorch, CuPy and JAX: make test-cuda PYTHON=python3
+CUDA_SUITES := $(addprefix cuda-,$(KERNEL_SUITES) rounded_edges cuda)
+
+.PHONY: test-cuda $(CUDA_SUITES) cuda-python
+
+test-cuda:
+	@$(MAKE) $(in_parallel) --keep-going $(CUDA_SUITES) cuda-python
+
+$(CUDA_SUITES): cuda-%: $(BUILD)/tests/engine/%_test
+	CLHIST_TEST_DEVICE=cuda $<
+
+cuda-python: $(EXTENSION) $(VENV)
+	CLHIST_TEST_DEVICE=cuda CLHIST_BUILD=$(BUILD) $(PYTHON) -m pytest -q tests/cuda
+
 SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # A report must not end with status 1, which tests of bad input expect.

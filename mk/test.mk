@@ -21,6 +21,15 @@ $(filter-out $(ENGINE_TESTS),$(TEST_PROGRAMS)): $(BUILD)/%: $(BUILD)/obj/%.o $(C
 	@mkdir -p $(@D)
 	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUNIT_LIBS) $(FEATURE_LIBS) $(LIBRARY_LIBS) -o $@
 
+# A stand-in for NVIDIA's driver, which the tests of CUDA load where there is no GPU.
+CUDA_STAND_IN := $(BUILD)/tests/support/libcuda.so.1
+CUDA_STAND_IN_OBJECTS := $(call objects_of,$(wildcard tests/support/cuda/*.c))
+$(CUDA_STAND_IN_OBJECTS): PART_FLAGS += -Itests -fPIC -Wno-unused-parameter
+$(CUDA_STAND_IN): $(CUDA_STAND_IN_OBJECTS)
+	@mkdir -p $(@D)
+	$(call brief,$@)$(CC) -shared -Wl,-soname,$(@F) $(CFLAGS) $(LDFLAGS) $^ -lOpenCL $(LIBRARY_LIBS) -o $@
+$(BUILD)/tests/engine/cuda_test pytest-cuda: | $(CUDA_STAND_IN)
+
 CUNIT_SUITES := $(TEST_SOURCES:tests/%_test.c=cunit-%)
 PYTEST_SUITES := $(sort $(patsubst tests/%/,pytest-%,$(dir $(wildcard tests/*/test_*.py))))
 

@@ -18,6 +18,11 @@ static uint64_t number_from_environment(const char *name, uint64_t otherwise) {
     return text ? strtoull(text, NULL, 10) : otherwise;
 }
 
+bool tests_use_cuda(void) {
+    const char *name = getenv("CLHIST_TEST_DEVICE");
+    return name && strcmp(name, "cuda") == 0;
+}
+
 bool is_thorough(void) {
     return getenv("CLHIST_TEST_TRIALS");
 }
@@ -56,8 +61,9 @@ clhist_status try_context(test_mode mode, const char *tune, cl_command_queue que
     const char *name = getenv("CLHIST_TEST_DEVICE");
     clhist_context_options options = {sizeof options, name ? name : "cpu"};
     setenv("CLHIST_TUNE", all, 1);
-    clhist_status status = queue ? clhist_cl_context_create(queue, &options, context)
-                                 : clhist_context_create(&options, context);
+    clhist_status status = queue              ? clhist_cl_context_create(queue, &options, context)
+                           : tests_use_cuda() ? clhist_cuda_context_create(0, &options, context)
+                                              : clhist_context_create(&options, context);
     setenv("CLHIST_TUNE", before, 1);
     return status;
 }
@@ -153,7 +159,8 @@ static int remove_file(const char *path, const struct stat *facts, int kind, str
 }
 
 void remove_temporary_folder(const char *path) {
-    CU_ASSERT(nftw(path, remove_file, 8, FTW_DEPTH | FTW_PHYS) == 0);
+    if (nftw(path, remove_file, 8, FTW_DEPTH | FTW_PHYS) != 0)
+        give_up("removing a temporary folder");
 }
 
 cl_mem buffer_on_device(clhist_context *context, const void *bytes, size_t size) {
@@ -162,6 +169,18 @@ cl_mem buffer_on_device(clhist_context *context, const void *bytes, size_t size)
     if (!buffer)
         give_up("creating a buffer");
     return buffer;
+}
+
+void *copy_on_device(clhist_context *context, const void *bytes, size_t size) {
+    driver_memory *memory;
+    if (ON_QUEUE(allocate, &device_of(context)->queue, MAX(size, 1), size ? bytes : NULL,
+                 &memory) != CLHIST_OK)
+        give_up("copying to the device");
+    return memory;
+}
+
+void release_on_device(clhist_context *context, void *memory) {
+    ON_LINK(release_memory, &device_of(context)->link, memory);
 }
 
 bool has_status(clhist_status found, clhist_status expected) {

@@ -1,14 +1,16 @@
 /* What the engine's tests share: devices, random numbers and assertions.
  *
- * $CLHIST_TEST_DEVICE names the device (default "cpu"), and a test fails if it is absent.
- * $CLHIST_TEST_SEED replays or varies the random tests. $CLHIST_TEST_TRIALS lengthens them, and
- * setting it at all makes a run thorough: more kernel variants, all of them optimised. */
+ * $CLHIST_TEST_DEVICE names the device (default "cpu"; "cuda" is the first GPU through CUDA), and a
+ * test fails if it is absent. $CLHIST_TEST_SEED replays or varies the random tests.
+ * $CLHIST_TEST_TRIALS lengthens them, and setting it at all makes a run thorough: more kernel
+ * variants, all of them optimised. */
 #ifndef TESTS_ENGINE_FIXTURE_H
 #define TESTS_ENGINE_FIXTURE_H
 
 #include <CUnit/Basic.h>
 
 #include "clhist_cl.h"
+#include "clhist_cuda.h"
 #include "core/util.h"
 
 /* Compiling dominates the time on PoCL and Intel's runtime, so there all but the first are built
@@ -30,6 +32,7 @@ clhist_status try_context(test_mode mode, const char *tune, cl_command_queue que
                           clhist_context **context);
 clhist_context *tuned_context(test_mode mode, const char *tune);
 
+bool tests_use_cuda(void);
 clhist_device_info test_device(void);
 bool has_fp64(const clhist_context *context);
 bool has_atomics64(const clhist_context *context);
@@ -58,6 +61,10 @@ void remove_temporary_folder(const char *path);
 
 /* Unless `bytes` is NULL, the buffer starts as a copy of them. */
 cl_mem buffer_on_device(clhist_context *context, const void *bytes, size_t size);
+
+/* A copy in the memory of either driver: a cl_mem, or an address on the GPU. */
+void *copy_on_device(clhist_context *context, const void *bytes, size_t size);
+void release_on_device(clhist_context *context, void *memory);
 
 /* Prints the library's message if the status is another. */
 bool has_status(clhist_status found, clhist_status expected);

@@ -245,18 +245,19 @@ clhist_status scenario_fill(const scenario *made, clhist_context *context,
                             clhist_histogram *histogram, uint64_t first, uint64_t count) {
     rows part = rows_slice(&made->batch, first, count);
     bool from_device = clhist_context_device_count(context) && made->fills_from_device;
-    cl_mem buffer = from_device ? buffer_on_device(context, made->memory, made->bytes) : NULL;
-    clhist_column host[MAX_COLUMNS];
+    void *buffer = from_device ? copy_on_device(context, made->memory, made->bytes) : NULL;
+    const char *base = from_device && tests_use_cuda() ? buffer : made->memory;
+    clhist_column plain[MAX_COLUMNS];
     clhist_cl_column remote[MAX_COLUMNS];
     for (int c = 0; c < MAX_COLUMNS; c++) {
         const column *each = &part.columns[c];
-        host[c] = (clhist_column){made->memory + each->offset, each->type, each->stride};
+        plain[c] = (clhist_column){base + each->offset, each->type, each->stride};
         remote[c] = (clhist_cl_column){buffer, (uint64_t)each->offset, each->type, each->stride};
     }
+    const clhist_batch *pointers = BATCH(count, plain, plain[COLUMN_WEIGHT], plain[COLUMN_VALUE],
+                                         plain[COLUMN_MASK], plain[COLUMN_ABSENT]);
     if (!from_device)
-        return clhist_histogram_fill(histogram,
-                                     BATCH(count, host, host[COLUMN_WEIGHT], host[COLUMN_VALUE],
-                                           host[COLUMN_MASK], host[COLUMN_ABSENT]));
+        return clhist_histogram_fill(histogram, pointers);
     clhist_cl_batch batch = {sizeof batch,
                              count,
                              remote,
@@ -264,7 +265,9 @@ clhist_status scenario_fill(const scenario *made, clhist_context *context,
                              remote[COLUMN_VALUE],
                              remote[COLUMN_MASK],
                              remote[COLUMN_ABSENT]};
-    clhist_status status = clhist_cl_histogram_fill(histogram, &batch, 0, NULL, NULL);
-    cl.ReleaseMemObject(buffer);
+    clhist_status status = tests_use_cuda()
+                               ? clhist_cuda_histogram_fill(histogram, pointers, NULL)
+                               : clhist_cl_histogram_fill(histogram, &batch, 0, NULL, NULL);
+    release_on_device(context, buffer);
     return status;
 }

@@ -77,14 +77,19 @@ static void check_range(clhist_context *context, clhist_type type, bool is_awkwa
     CU_ASSERT(is_range(found, expected));
 
     if (clhist_context_device_count(context)) {
-        clhist_cl_column remote = {buffer_on_device(context, values, (2 * count + 1) * size),
+        clhist_cl_column remote = {copy_on_device(context, values, (2 * count + 1) * size),
                                    (uint64_t)offset, type, samples.stride};
-        clhist_cl_column flags = {buffer_on_device(context, mask, count), 0, CLHIST_U8};
+        clhist_cl_column flags = {copy_on_device(context, mask, count), 0, CLHIST_U8};
         found = (clhist_range){0};
-        ASSERT_OK(clhist_cl_range_update(context, &found, &remote, mask ? &flags : NULL, count));
+        clhist_column on_gpu[] = {{(char *)remote.buffer + offset, type, samples.stride},
+                                  {flags.buffer, CLHIST_U8}};
+        ASSERT_OK(tests_use_cuda() ? clhist_cuda_range_update(context, &found, on_gpu,
+                                                              mask ? on_gpu + 1 : NULL, count, NULL)
+                                   : clhist_cl_range_update(context, &found, &remote,
+                                                            mask ? &flags : NULL, count));
         CU_ASSERT(is_range(found, expected));
-        cl.ReleaseMemObject(remote.buffer);
-        cl.ReleaseMemObject(flags.buffer);
+        release_on_device(context, remote.buffer);
+        release_on_device(context, flags.buffer);
     }
     free(mask);
     free(values);
@@ -247,14 +252,18 @@ static void check_reduction(clhist_context *context, const stored_array *stored,
         memset(found, 0x55, outputs * sizeof *found);
         clhist_status status;
         if (from_device) {
-            clhist_cl_array remote = {buffer_on_device(context, stored->memory, stored->bytes),
+            clhist_cl_array remote = {copy_on_device(context, stored->memory, stored->bytes),
                                       (uint64_t)((const char *)array->data - stored->memory),
                                       array->type,
                                       array->rank,
                                       array->shape,
                                       array->strides};
-            status = clhist_cl_reduce(context, &remote, axes, found, outputs);
-            cl.ReleaseMemObject(remote.buffer);
+            clhist_array on_gpu = *array;
+            on_gpu.data = (char *)remote.buffer + remote.offset;
+            status = tests_use_cuda()
+                         ? clhist_cuda_reduce(context, &on_gpu, axes, found, outputs, NULL)
+                         : clhist_cl_reduce(context, &remote, axes, found, outputs);
+            release_on_device(context, remote.buffer);
         } else {
             status = clhist_reduce(context, array, axes, found, outputs);
         }
@@ -475,13 +484,13 @@ static void bad_arrays_are_refused(void) {
     ASSERT_FAILS(clhist_reduce(context, &array, 1, found, 2), CLHIST_ERROR_ARGUMENT, "there are 3");
     array.shape = (const uint64_t[]){UINT64_MAX, 3};
     ASSERT_FAILS(clhist_reduce(context, &array, 1, found, 3), CLHIST_ERROR_TOO_LARGE, "memory");
-    if (clhist_context_device_count(context) == 0)
+    if (clhist_context_device_count(context) == 0 || tests_use_cuda())
         return;
     clhist_cl_array remote = {buffer_on_device(context, values, sizeof values), 8, CLHIST_F64, 2,
                               shape};
     ASSERT_FAILS(clhist_cl_reduce(context, &remote, 1, found, 3), CLHIST_ERROR_ARGUMENT,
                  "bytes 8 to 56");
-    cl.ReleaseMemObject(remote.buffer);
+    release_on_device(context, remote.buffer);
 }
 
 SUITE("summaries", TEST(ranges_of_every_type), TEST(automatic_limits),

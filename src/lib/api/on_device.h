@@ -19,8 +19,21 @@ clhist_status context_on_queue(const device_driver *driver, void *native_queue,
 
 clhist_status fill_from_device(clhist_histogram *histogram, const matrix_lines *lines,
                                ordering order);
-clhist_status read_to_device(clhist_histogram *histogram, driver_memory *memory, uint64_t offset,
-                             ordering order);
+
+/* Each is 8 bytes a cell. */
+typedef enum cell_output {
+    OUTPUT_COUNTS,
+    OUTPUT_VALUES,
+    OUTPUT_VARIANCES,
+    OUTPUT_KEYS,
+    OUTPUT_DISTINCT
+} cell_output;
+
+clhist_status read_to_device(clhist_histogram *histogram, cell_output wanted, uint32_t flags,
+                             driver_memory *memory, uint64_t offset, ordering order);
+clhist_type distinct_type(const clhist_histogram *histogram);
+clhist_status edges_to_device(clhist_histogram *histogram, uint32_t axis, clhist_type type,
+                              driver_memory *memory, uint64_t offset);
 
 clhist_status range_on_device(clhist_context *context, clhist_range *range, column samples,
                               column mask, uint64_t row_count);

@@ -2,6 +2,12 @@
 #include "api/on_device.h"
 #include "clhist_cl.h"
 
+static clhist_status check_context(const clhist_context *context) {
+    REQUIRE(context_driver(context) != &cuda_driver,
+            "OpenCL buffers need a context on an OpenCL device, and this one is CUDA's");
+    return CLHIST_OK;
+}
+
 /* A call that fails gives no event. */
 static ordering begin_ordering(cl_uint wait_count, const cl_event *waits, cl_event *done) {
     if (done)
@@ -42,6 +48,7 @@ clhist_status clhist_cl_context_create(cl_command_queue queue,
 
 clhist_status clhist_cl_context_queue(clhist_context *context, cl_command_queue *queue) {
     REQUIRE_POINTER(queue);
+    TRY(check_context(context));
     device *only;
     TRY(context_only_device(context, &only));
     *queue = only->queue.native;
@@ -52,6 +59,7 @@ clhist_status clhist_cl_histogram_fill(clhist_histogram *histogram, const clhist
                                        cl_uint wait_count, const cl_event *waits, cl_event *done) {
     ordering order = begin_ordering(wait_count, waits, done);
     TRY(histogram_check(histogram));
+    TRY(check_context(histogram->shards.context));
     matrix_lines lines = {.count = 1};
     TRY(rows_of_buffers(&histogram->shape, batch, &lines.first));
     return fill_from_device(histogram, &lines, order);
@@ -64,6 +72,7 @@ clhist_status clhist_cl_histogram_fill_along(clhist_histogram *histogram,
                                              cl_event *done) {
     ordering order = begin_ordering(wait_count, waits, done);
     TRY(histogram_check(histogram));
+    TRY(check_context(histogram->shards.context));
     REQUIRE_POINTER(samples);
     REQUIRE(!weights || weights->type, "`weights` has no type");
     matrix arrays[] = {matrix_of_buffer(samples), matrix_of_buffer(weights)};
@@ -76,7 +85,10 @@ clhist_status clhist_cl_histogram_read(clhist_histogram *histogram, cl_mem buffe
                                        cl_uint wait_count, const cl_event *waits, cl_event *done) {
     ordering order = begin_ordering(wait_count, waits, done);
     REQUIRE_POINTER(buffer);
-    return read_to_device(histogram, (driver_memory *)buffer, offset, order);
+    TRY(histogram_check(histogram));
+    TRY(check_context(histogram->shards.context));
+    cell_output wanted = schema_counts_only(&histogram->shape) ? OUTPUT_COUNTS : OUTPUT_VALUES;
+    return read_to_device(histogram, wanted, 0, (driver_memory *)buffer, offset, order);
 }
 
 clhist_status clhist_cl_range_update(clhist_context *context, clhist_range *range,
@@ -89,6 +101,7 @@ clhist_status clhist_cl_range_update(clhist_context *context, clhist_range *rang
 clhist_status clhist_cl_reduce(clhist_context *context, const clhist_cl_array *array, uint32_t axes,
                                clhist_summary *summaries, uint64_t capacity) {
     REQUIRE_POINTER(array);
+    TRY(check_context(context));
     REQUIRE(array->offset < UINT64_C(1) << 62, "the array's offset is past any memory");
     reduction job;
     TRY(reduction_create(origin_of(array), array->rank, array->shape, array->strides, axes, &job));

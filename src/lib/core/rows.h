@@ -16,7 +16,8 @@ enum {
 /* Each but the first belongs to one driver. */
 typedef enum memory_kind {
     MEMORY_HOST,
-    MEMORY_OPENCL
+    MEMORY_OPENCL,
+    MEMORY_CUDA
 } memory_kind;
 
 typedef struct column {

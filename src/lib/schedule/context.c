@@ -41,9 +41,10 @@ static void add_device(clhist_context *context, device *opened) {
     context->device_count++;
 }
 
-static clhist_status open_numbered(clhist_context *context, uint32_t number) {
+clhist_status context_open_numbered(clhist_context *context, const device_driver *driver,
+                                    uint32_t number) {
     device *opened;
-    TRY(device_open(&opencl_driver, number, &context->options, &opened));
+    TRY(device_open(driver, number, &context->options, &opened));
     add_device(context, opened);
     return CLHIST_OK;
 }
@@ -58,7 +59,7 @@ clhist_status context_open_named(clhist_context *context, const char *name) {
     device_choice choice;
     TRY(select_devices(name, &choice));
     for (uint32_t d = 0; d < choice.count; d++)
-        TRY(open_numbered(context, choice.numbers[d]));
+        TRY(context_open_numbered(context, &opencl_driver, choice.numbers[d]));
     context->startup_seconds = seconds_now() - start;
     return CLHIST_OK;
 }
@@ -79,7 +80,7 @@ static clhist_status open_best_gpu(clhist_context *context) {
     TRY(list_devices(&found));
     if (found.infos[choice.numbers[0]].shares_host_memory)
         return CLHIST_OK;
-    return open_numbered(context, choice.numbers[0]);
+    return context_open_numbered(context, &opencl_driver, choice.numbers[0]);
 }
 
 /* A child of fork() may have inherited the lock from another thread, so nobody waits for it. */

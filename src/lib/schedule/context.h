@@ -36,6 +36,8 @@ void context_release(clhist_context *context);
 
 /* Gives a new context the back ends that a name asks for; see clhist_context_options. */
 clhist_status context_open_named(clhist_context *context, const char *name);
+clhist_status context_open_numbered(clhist_context *context, const device_driver *driver,
+                                    uint32_t number);
 clhist_status context_open_on_queue(clhist_context *context, const device_driver *driver,
                                     void *native_queue);
 
@@ -54,6 +56,11 @@ static inline uint32_t context_device_count(const clhist_context *context) {
 /* True if all work goes to devices that the caller chose. */
 static inline bool context_is_on_devices(const clhist_context *context) {
     return context_device_count(context) && !context->is_auto;
+}
+
+/* That of its devices, or NULL if it has none. */
+static inline const device_driver *context_driver(const clhist_context *context) {
+    return context_device_count(context) ? context->devices[0]->link.driver : NULL;
 }
 
 backend context_backend(clhist_context *context, uint32_t number);

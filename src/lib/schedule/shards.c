@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "core/util.h"
+
 static const backend_table *calls_of(const shard_set *set, uint32_t number) {
     return context_backend(set->context, number).calls;
 }
@@ -78,6 +80,18 @@ clhist_status shards_drain(shard_set *set) {
 
 clhist_status shards_drain_totals(shard_set *set) {
     return take_step(set, DRAIN_TOTALS);
+}
+
+clhist_status shards_move(shard_set *set, clhist_context *context) {
+    if (set->context == context)
+        return CLHIST_OK;
+    TRY(shards_drain(set));
+    shard_set moved;
+    shards_init(&moved, context, set->shape, set->forced);
+    SWAP(moved.home, set->home);
+    shards_free(set);
+    *set = moved;
+    return CLHIST_OK;
 }
 
 void shards_reset(shard_set *set) {

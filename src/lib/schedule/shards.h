@@ -35,6 +35,9 @@ clhist_status shards_wait(shard_set *set);
 clhist_status shards_drain(shard_set *set);
 clhist_status shards_drain_totals(shard_set *set);
 
+/* Drains the shards, and from then on uses the back ends of another context. */
+clhist_status shards_move(shard_set *set, clhist_context *context);
+
 void shards_reset(shard_set *set);
 uint64_t shards_rows_taken(const shard_set *set);
 void shards_describe(const shard_set *set, clhist_profile *profile);

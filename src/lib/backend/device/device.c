@@ -4,6 +4,7 @@
 
 #include "backend/device/cache/costs.h"
 #include "backend/device/process.h"
+#include "backend/device/program/launch_test.h"
 #include "backend/device/program/local_memory.h"
 #include "core/error.h"
 #include "system/clock.h"
@@ -21,7 +22,11 @@ static clhist_status connect_device(device *self, uint32_t number, void *native_
         TRY(ON_LINK(create_queue, link, &self->queue.native));
         note_opening(link, seconds_now() - start);
     }
-    return tune_device(&link->traits, getenv("CLHIST_TUNE"));
+    TRY(tune_device(&link->traits, getenv("CLHIST_TUNE")));
+    if (!link->driver->borrows_compiler)
+        return CLHIST_OK;
+    link->traits.tuned.driver_caches = false;
+    return test_launching(&self->programs, &self->queue);
 }
 
 static clhist_status open_device(const device_driver *driver, uint32_t number, void *native_queue,

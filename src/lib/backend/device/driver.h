@@ -56,8 +56,11 @@ typedef struct kernel_arguments {
 struct device_driver {
     const char *name;
     memory_kind memory; /* of the columns that its kernels read */
+    /* Another driver compiles for it. So its programs are always saved, and launching is tested. */
+    bool borrows_compiler;
 
-    /* The devices that can run the kernels, each card once. With no driver installed, none. */
+    /* The devices that can run the kernels, each card once. With no driver installed, none. A
+     * driver whose callers bring its numbers has no `list`, `advise` or `adopt`. */
     clhist_status (*list)(device_list *found);
     /* Sets the message to why there is no such device and what to do. Kind 0 means any. */
     void (*advise)(clhist_device_kind kind);
@@ -125,7 +128,7 @@ struct device_driver {
                             kernel_arguments *arguments, uint64_t groups, uint64_t group);
 };
 
-extern const device_driver opencl_driver;
+extern const device_driver opencl_driver, cuda_driver;
 
 /* ON_QUEUE(finish, queue) and ON_LINK(wait, link, event) call the table of their first argument. */
 #define FIRST_OF(first, ...) (first)

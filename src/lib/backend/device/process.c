@@ -41,7 +41,7 @@ clhist_status drivers_check_fork(void) {
     if (!were_forked)
         return CLHIST_OK;
     return FAIL(CLHIST_ERROR_DEVICE,
-                "this process was forked after OpenCL was started, and OpenCL does not survive "
+                "this process was forked after OpenCL or CUDA was started, and neither survives "
                 "that; spawn workers instead, or use the serial device");
 }
 
