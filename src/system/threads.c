@@ -157,6 +157,13 @@ void task_withdraw(task *started) {
         task_wait(started);
 }
 
+uint32_t idle_threads(void) {
+    uint32_t count = 0;
+    for (uint32_t t = 0; t < places_used; t++)
+        count += pool[t].stage == IDLE;
+    return count;
+}
+
 /* ---- Loops ---- */
 
 typedef struct loop {

@@ -17,6 +17,9 @@ task *task_start(void (*run)(void *argument), void *argument);
 void task_wait(task *started);
 void task_withdraw(task *started);
 
+/* The threads that are there to be woken, which costs a fraction of starting one. */
+uint32_t idle_threads(void);
+
 /* Calls `step` with each index below `count`, on the caller's thread and up to `threads` - 1 more.
  * A thread takes the next index when it is free, so steps must not wait for each other. */
 void run_in_parallel(uint32_t threads, void (*step)(void *state, uint64_t index), void *state,

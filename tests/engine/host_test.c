@@ -175,7 +175,7 @@ static void sparse_tables_spill_when_they_are_full(void) {
     uint64_t *samples = allocate(count, sizeof *samples);
     uint64_t random = test_seed();
     for (uint64_t r = 0; r < count; r++)
-        samples[r] = r % 9 ? random_bits(&random) : r % 1000;
+        samples[r] = r % 19 ? random_bits(&random) : r % 1000;
     const clhist_column x = {samples, CLHIST_U64};
     host_settings *settings = &host_context(INSTRUCTION_SETS - 1)->host;
     settings->most_threads = 1;

@@ -6,9 +6,12 @@
 #include "core/error.h"
 #include "core/util.h"
 #include "system/resources.h"
+#include "system/threads.h"
 
-/* A sleeping thread takes about half of this to wake, and a new one to start. */
+/* A sleeping thread takes about half of this to wake. A new one, whose memory is all untouched,
+ * costs several times as much. */
 static const double THREAD_SECONDS = 100e-6;
+static const double COST_OF_NEW_THREAD = 5;
 
 clhist_status host_settings_init(host_settings *settings, uint32_t most_threads) {
     *settings = (host_settings){most_threads, &baseline_code, THREAD_SECONDS};
@@ -34,7 +37,8 @@ uint32_t host_threads_for(const host_settings *settings, double seconds) {
     if (repaid < 2)
         return 1;
     uint32_t most = settings->most_threads ? settings->most_threads : usable_cores();
-    return (uint32_t)MIN(repaid, most);
+    double with_new_ones = 2 + idle_threads() + repaid / COST_OF_NEW_THREAD;
+    return (uint32_t)MIN(MIN(repaid, with_new_ones), most);
 }
 
 double host_seconds_per_row(const schema *shape, const rows *batch) {

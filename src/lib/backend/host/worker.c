@@ -3,10 +3,12 @@
 #include "backend/host/accumulate.h"
 #include "core/error.h"
 #include "core/util.h"
+#include "system/resources.h"
 
 enum {
-    /* A sparse table that holds this many cells is emptied, not grown. */
-    MOST_KEYS = 1 << 20,
+    /* Between these sizes, a sparse table grows only while that pays. */
+    KEYS_IN_ANY_CASE = 1 << 20,
+    MOST_KEYS = 1 << 24,
     BLOCKS_AHEAD = 2,
     FEWEST_ROWS_TO_READ_AHEAD = 1 << 18,
     WIDEST_STREAM = 32 /* bytes a row */
@@ -26,6 +28,7 @@ void worker_close(host_worker *worker) {
     table_free(&worker->table);
     key_index_free(&worker->index);
     store_free(&worker->spilled);
+    worker->rows = 0;
 }
 
 clhist_status worker_spill(host_worker *worker) {
@@ -42,9 +45,20 @@ clhist_status worker_spill(host_worker *worker) {
     return CLHIST_OK;
 }
 
+/* Where keys seldom repeat, a larger table would only put off sorting them. */
+static bool may_grow(const host_worker *worker) {
+    uint64_t capacity = worker->index.capacity;
+    uint64_t cells = worker->index.count + worker->spilled.count;
+    /* Many threads may each ask for some hundred bytes a key. */
+    return capacity < KEYS_IN_ANY_CASE ||
+           (capacity < MOST_KEYS && worker->rows > cells + cells / 8 &&
+            memory_free_bytes() > KIB(2) * capacity);
+}
+
 static clhist_status find_sparse_cells(host_worker *worker, const schema *shape, row_block *block) {
     key_index *index = &worker->index;
-    if (index->count + block->count > MOST_KEYS)
+    worker->rows += block->count;
+    if (index->count + block->count > index->capacity && !may_grow(worker))
         TRY(worker_spill(worker));
     uint32_t needed = index->count + block->count;
     if (needed > index->capacity) {

@@ -10,6 +10,7 @@ typedef struct host_worker {
     host_table table;
     key_index index; /* if sparse */
     store spilled;   /* if sparse: the cells of tables that filled up */
+    uint64_t rows;   /* if sparse */
 } host_worker;
 
 /* What a thread works with during one fill. */
