@@ -97,7 +97,8 @@ static clhist_axis random_axis(uint64_t *random, clhist_type type, uint64_t most
     } else if (axis.kind == CLHIST_AXIS_EDGES) {
         axis.edges = random_edges(random, &axis);
     } else if (fabs(axis.lo) < 1e30 && axis.hi > 1e-30 && one_in(random, 2)) {
-        axis.kind = one_in(random, 2) ? CLHIST_AXIS_ROUNDED_F32 : CLHIST_AXIS_REGULAR_F32;
+        axis.kind = one_in(random, 2) || (float)axis.lo == (float)axis.hi ? CLHIST_AXIS_ROUNDED_F32
+                                                                          : CLHIST_AXIS_REGULAR_F32;
     }
     return axis;
 }

@@ -10,7 +10,8 @@
 
 /* Settling costs time in proportion to all the cells, so it waits until they have doubled. */
 enum {
-    FEWEST_CELLS_TO_SETTLE = 1 << 16
+    FEWEST_CELLS_TO_SETTLE = 1 << 16,
+    CELLS_AHEAD = 16 /* sorted cells lie all over, so each is asked for this early */
 };
 
 void totals_add(clhist_totals *into, const clhist_totals *from) {
@@ -84,6 +85,12 @@ static void add_cell(store *into, uint64_t key, const store *from, uint64_t inde
         accumulator_add_cell(&into->accumulators[p], cell, &from->accumulators[p], index);
 }
 
+SPECIALISED void ask_for_cell(const store *cells, uint64_t index) {
+    for (const accumulator *each = cells->accumulators;
+         each < cells->accumulators + cells->accumulator_count; each++)
+        __builtin_prefetch((const char *)each->data + index * accumulator_cell_bytes(each));
+}
+
 static clhist_status merge_waiting(store *cells, const keyed_index *waiting) {
     store merged = *cells;
     merged.keys = NULL;
@@ -99,7 +106,9 @@ static clhist_status merge_waiting(store *cells, const keyed_index *waiting) {
     prefer_large_pages(merged.accumulators[0].data,
                        merged.capacity * accumulator_cell_bytes(merged.accumulators));
     uint64_t old = 0;
-    for (uint64_t i = 0; i < cells->count - cells->settled; i++) {
+    uint64_t count = cells->count - cells->settled;
+    for (uint64_t i = 0; i < count; i++) {
+        ask_for_cell(cells, cells->settled + waiting[MIN(i + CELLS_AHEAD, count - 1)].index);
         for (; old < cells->settled && cells->keys[old] <= waiting[i].key; old++)
             add_cell(&merged, cells->keys[old], cells, old);
         add_cell(&merged, waiting[i].key, cells, cells->settled + waiting[i].index);
