@@ -106,7 +106,13 @@ static void set_mean_and_spread(clhist_summary *summary, const moments *found, d
     double squares = fmax(found->squares, 0);
     double deviation = sqrt(squares / count);
     double centre = found->pivot + found->offset;
-    if (!isfinite(summary->sum) || deviation < NARROW_SPREAD * fabs(centre)) {
+    bool is_narrow = deviation < NARROW_SPREAD * fabs(centre);
+    /* Such a sum has rounded at every step, and mostly the same way. The values have one sign. */
+    if (is_narrow && scale == 1 && fabs(summary->sum) >= 0x1p53) {
+        summary->sum = fma(count, found->pivot, count * found->offset);
+        summary->norm1 = fabs(summary->sum);
+    }
+    if (is_narrow || !isfinite(summary->sum)) {
         summary->mean = centre / scale;
         double residual = (found->pivot - centre) + found->offset;
         if (centre != 0)
