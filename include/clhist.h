@@ -32,6 +32,9 @@ extern "C" {
 #define CLHIST_MAX_BINS (UINT64_C(1) << 28)        /* on one axis */
 #define CLHIST_MAX_DENSE_CELLS (UINT64_C(1) << 31) /* if they also fit in memory */
 #define CLHIST_MAX_SPARSE_CELLS (UINT64_C(1) << 63)
+#define CLHIST_MAX_LABELS (UINT64_C(1) << 24)     /* on one axis */
+#define CLHIST_MAX_LABEL_BYTES 4096               /* in one label */
+#define CLHIST_MAX_TEXT_BYTES (UINT64_C(1) << 30) /* in all the labels of one axis */
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
 
@@ -85,6 +88,52 @@ typedef struct clhist_column {
     int64_t stride; /* bytes from a row to the next, which may be negative; 0 means packed */
 } clhist_column;
 
+typedef enum clhist_label_type {
+    CLHIST_LABELS_TEXT = 1, /* UTF-8 without NUL, compared and sorted as bytes */
+    CLHIST_LABELS_INTEGER,  /* int64_t */
+    CLHIST_LABELS_BOOL,
+    CLHIST_LABELS_REAL /* double; -0 and 0 are one label */
+} clhist_label_type;
+
+/* The labels of a category axis, or a dictionary. In a dictionary they may repeat, and a NULL
+ * string or a NaN is a null. The library gives text as `strings`, and numbers packed: real ones as
+ * F64 and the others as I64. */
+typedef struct clhist_labels {
+    clhist_label_type type; /* may be 0 if there are none */
+    uint64_t count;
+    const char *const *strings; /* each ends with a NUL, unless `values` has their lengths */
+    /* In place of `strings`, as in Arrow: label i is the bytes from values[i] to values[i + 1]. */
+    const char *bytes;
+    clhist_column values; /* those integers; or labels that are numbers */
+} clhist_labels;
+
+/* A time is a whole number of ticks since 1970 began, and a duration is a whole number of ticks. A
+ * tick is named by its length in nanoseconds. No day has a leap second. */
+#define CLHIST_NANOSECOND UINT64_C(1)
+#define CLHIST_MICROSECOND UINT64_C(1000)
+#define CLHIST_MILLISECOND UINT64_C(1000000)
+#define CLHIST_SECOND UINT64_C(1000000000)
+#define CLHIST_DAY (86400 * CLHIST_SECOND)
+#define CLHIST_NOT_A_TIME INT64_MIN
+
+/* What the numbers of a coordinate stand for. With nothing set, they stand for themselves. */
+typedef struct clhist_encoding {
+    size_t size;
+    /* For a category axis, if it has a type: the coordinate holds integer codes into it, and a
+     * negative code is a null. Or the coordinate is unused, and there is one label for all the rows
+     * or one for each. A label that no row has makes no bin. */
+    clhist_labels dictionary;
+    uint64_t tick; /* for a time axis: a multiple or a divisor of its own tick, which 0 means */
+} clhist_encoding;
+
+/* Many weights for each row. Weight j goes to bin j of an axis whose coordinate is unused. The row
+ * is counted once in the totals. */
+typedef struct clhist_across {
+    uint32_t axis;
+    uint64_t count; /* the bins of that axis; 0 if each row has just one weight */
+    int64_t stride; /* bytes from one of a row's weights to the next; 0 means packed */
+} clhist_across;
+
 /* Rows to add to a histogram. */
 typedef struct clhist_batch {
     size_t size;
@@ -95,6 +144,8 @@ typedef struct clhist_batch {
     clhist_column mask;               /* BOOL, I8 or U8: rows with 0 here are rejected */
     clhist_column absent;             /* likewise: rows with anything but 0 here are missing */
     uint64_t rows_to_follow; /* in later batches of this job, if known; it helps "auto" to choose */
+    const clhist_encoding *encodings; /* NULL, or one for each axis, all of one `size` */
+    clhist_across across; /* `weights` is then each row's first; two strides of 0 mean C order */
 } clhist_batch;
 
 /* An array of up to CLHIST_MAX_RANK dimensions. */
@@ -105,6 +156,17 @@ typedef struct clhist_array {
     const uint64_t *shape;
     const int64_t *strides; /* in bytes, and 0 repeats an element; NULL means C order */
 } clhist_array;
+
+/* Rows to add to a histogram, as the elements of arrays. The arrays are broadcast against each
+ * other as in NumPy, without being copied. One with no type is unused. */
+typedef struct clhist_array_batch {
+    size_t size;
+    /* Bit i is set if dimension i of the broadcast shape is kept apart. If any is, the histogram's
+     * first axis is given the position along those, in C order from 0, and has no array here. */
+    uint32_t kept;
+    const clhist_array *coordinates;            /* one for each other axis */
+    clhist_array weights, values, mask, absent; /* as in clhist_batch */
+} clhist_array_batch;
 
 /* ---- Devices and contexts -------------------------------------------------------------------- */
 
@@ -181,7 +243,7 @@ CLHIST_API const char *clhist_context_notice(clhist_context *context);
 /* ---- Axes ------------------------------------------------------------------------------------ */
 
 /* A sample x is in bin i when edge[i] <= x < edge[i + 1], compared exactly. The last bin includes
- * its upper edge. */
+ * its upper edge, unless the axis is open. */
 typedef enum clhist_axis_kind {
     CLHIST_AXIS_REGULAR = 0, /* `bins` equal bins from `lo` to `hi` */
     CLHIST_AXIS_LOG,         /* `bins` bins of equal ratio; lo > 0 */
@@ -191,7 +253,9 @@ typedef enum clhist_axis_kind {
     /* NumPy's edges for float32 samples: the regular ones rounded to float32, or worked out in it.
      * Both need lo < hi, and are described as CLHIST_AXIS_EDGES. */
     CLHIST_AXIS_ROUNDED_F32,
-    CLHIST_AXIS_REGULAR_F32
+    CLHIST_AXIS_REGULAR_F32,
+    CLHIST_AXIS_CATEGORY, /* a bin for each label; see clhist_category_axis */
+    CLHIST_AXIS_TIME      /* see clhist_time_axis */
 } clhist_axis_kind;
 
 /* Equal limits widen by 0.5 each way, or on a log axis by a factor of 2. A NaN limit is an error,
@@ -203,11 +267,45 @@ typedef struct clhist_axis {
     const double *edges; /* read for CLHIST_AXIS_EDGES only */
 } clhist_axis;
 
+/* The labels that were given come first, in their order, and then those that filling and merging
+ * have added, sorted. A null is missing. Any other value is outside, and so in the overflow cell,
+ * unless the axis grows; then each row that is neither rejected nor absent adds its label.
+ * A sparse histogram with one growing axis counts distinct texts. The edges are 0, 1, 2... */
+typedef struct clhist_category_axis {
+    clhist_labels labels; /* with no type, the first labels to come decide it */
+    uint64_t added;       /* how many of them, at the end, were not given */
+    bool grows;
+} clhist_category_axis;
+
+/* The edges are `start`, then one after each step, and `stop`. For times, weeks begin on Mondays,
+ * and months and years on their first day. So the first and last bin may be short. The coordinate
+ * is of integers, and CLHIST_NOT_A_TIME is missing. A clhist_axis has the edges in seconds,
+ * rounded. */
+typedef struct clhist_time_axis {
+    uint64_t tick; /* CLHIST_SECOND, _MILLISECOND, _MICROSECOND or _NANOSECOND */
+    bool is_duration;
+    int64_t start, stop;
+    /* A whole number and one of ns, us, ms, s, min, h, d, w, mo and y, such as "15min". */
+    char step[32];
+    const int64_t *edges; /* read only if `step` is empty: `bins` + 1 that rise */
+} clhist_time_axis;
+
+typedef enum clhist_flow {
+    CLHIST_FLOW_DEFAULT = 0, /* as the histogram's `flow`, but none for an axis that grows */
+    CLHIST_FLOW_ON,
+    CLHIST_FLOW_OFF
+} clhist_flow;
+
 /* An axis with all that goes with it. */
 typedef struct clhist_axis_options {
     size_t size;
     clhist_axis axis;
-    const char *name; /* may be NULL; it has no bearing on whether histograms merge */
+    const char *name;  /* may be NULL; it has no bearing on whether histograms merge */
+    const char *label; /* for plots; likewise */
+    clhist_flow flow;
+    bool is_open;                  /* the top edge is outside */
+    clhist_category_axis category; /* read for CLHIST_AXIS_CATEGORY only */
+    clhist_time_axis time;         /* read for CLHIST_AXIS_TIME only */
 } clhist_axis_options;
 
 /* The extent of a column's finite values. Zero it, then update it with each batch. */
@@ -226,6 +324,24 @@ CLHIST_API void clhist_range_merge(clhist_range *into, const clhist_range *from)
 /* Replaces each limit of a regular, log or integer axis that is NaN with the automatic one. A
  * limit that was given stays as it is. */
 CLHIST_API clhist_status clhist_axis_fit(clhist_axis *axis, const clhist_range *range);
+
+/* The extent of a column of ticks, less CLHIST_NOT_A_TIME. Zero it, then update it. */
+typedef struct clhist_time_range {
+    uint64_t count;
+    int64_t earliest, latest;
+    uint64_t grain; /* divides every one of them, as a day does dates; 0 if unknown */
+} clhist_time_range;
+
+CLHIST_API clhist_status clhist_time_range_update(clhist_time_range *range,
+                                                  const clhist_column *ticks,
+                                                  const clhist_column *mask, uint64_t row_count);
+CLHIST_API void clhist_time_range_merge(clhist_time_range *into, const clhist_time_range *from);
+
+/* Gives an empty `step` the shortest round one that makes at most `bins` bins. Replaces each limit
+ * that is CLHIST_NOT_A_TIME with a round one, so that the latest row lies inside a whole bin. The
+ * range is in the axis's ticks. */
+CLHIST_API clhist_status clhist_time_axis_fit(clhist_time_axis *axis,
+                                              const clhist_time_range *range, uint64_t bins);
 
 /* ---- Histograms ------------------------------------------------------------------------------ */
 
@@ -248,7 +364,7 @@ typedef struct clhist_histogram_options {
     const clhist_axis *axes; /* copied, with their edges */
     clhist_statistic statistic;
     bool weighted;      /* cells sum weights in place of counting rows */
-    bool variance;      /* also sum the squares of the weights; not with a statistic */
+    bool variance;      /* keep what variances need; of the statistics, only a mean has them */
     bool exact;         /* sums are exact, and rounded once when read */
     bool flow;          /* each axis gains an underflow cell first and an overflow cell last */
     bool sparse;        /* keep only the cells that were filled */
@@ -284,13 +400,23 @@ CLHIST_API clhist_status clhist_histogram_create(clhist_context *context,
                                                  clhist_histogram **histogram);
 CLHIST_API void clhist_histogram_destroy(clhist_histogram *histogram);
 
-/* Gives options that would create the same histogram, but for the names of the axes, which the
- * second call gives. Every axis but a distinct one comes with its `bins`, `lo`, `hi` and `edges`.
- * The pointers are valid as long as the histogram. */
+/* Gives options that would create the same histogram, but for what only the second call says of
+ * each axis; `flow` is set if any has flow cells. Every axis but a distinct one comes with its
+ * `bins`, `lo`, `hi` and `edges`. The pointers are valid as long as the histogram, or those of a
+ * category axis until the next fill or merge. */
 CLHIST_API clhist_status clhist_histogram_describe(const clhist_histogram *histogram,
                                                    clhist_histogram_options *options);
 CLHIST_API clhist_status clhist_histogram_describe_axis(const clhist_histogram *histogram,
                                                         uint32_t index, clhist_axis_options *axis);
+
+#define CLHIST_NO_BIN INT64_MIN
+
+/* The bin that a fill would give each value on an axis: -1 below the edges, `bins` above them or
+ * for a label that the axis lacks, and CLHIST_NO_BIN if it is missing. `encoding` may be NULL. */
+CLHIST_API clhist_status clhist_histogram_locate(clhist_histogram *histogram, uint32_t axis,
+                                                 const clhist_column *values,
+                                                 const clhist_encoding *encoding, uint64_t count,
+                                                 int64_t *bins);
 
 /* Adds rows, and returns when their memory may be reused. A batch that is refused changes nothing.
  * After a failure part way, every call on the cells gives CLHIST_ERROR_STATE until a reset. */
@@ -305,10 +431,14 @@ CLHIST_API clhist_status clhist_histogram_fill_along(clhist_histogram *histogram
                                                      const clhist_array *samples,
                                                      const clhist_array *weights, uint32_t along);
 
+/* The same for any number of dimensions and of variables. */
+CLHIST_API clhist_status clhist_histogram_fill_arrays(clhist_histogram *histogram,
+                                                      const clhist_array_batch *batch);
+
 /* Waits for all enqueued work. Reading does so by itself. */
 CLHIST_API clhist_status clhist_histogram_wait(clhist_histogram *histogram);
 
-/* Empties the cells and the totals, and keeps the kernels and the device's memory. */
+/* Empties the cells and the totals, and keeps the labels, the kernels and the device's memory. */
 CLHIST_API clhist_status clhist_histogram_reset(clhist_histogram *histogram);
 
 /* ---- Reading results ------------------------------------------------------------------------- */
@@ -336,10 +466,15 @@ CLHIST_API clhist_status clhist_histogram_read_counts(clhist_histogram *histogra
 CLHIST_API clhist_status clhist_histogram_read_values(clhist_histogram *histogram, uint32_t flags,
                                                       double *values, uint64_t capacity);
 
-/* The count, or with `weighted` and `variance` the sum of squared weights. */
+/* The count; with `weighted` and `variance`, the sum of squared weights; or with a mean and
+ * `variance`, the variance of that mean, which is NaN for fewer than two rows. */
 CLHIST_API clhist_status clhist_histogram_read_variances(clhist_histogram *histogram,
                                                          uint32_t flags, double *variances,
                                                          uint64_t capacity);
+
+/* The value and the variance of all the cells combined. Either pointer may be NULL. */
+CLHIST_API clhist_status clhist_histogram_sum(clhist_histogram *histogram, bool with_flow,
+                                              double *value, double *variance);
 
 /* For sparse histograms: the position that each filled cell would have in the dense one. */
 CLHIST_API clhist_status clhist_histogram_read_keys(clhist_histogram *histogram, uint64_t *keys,
@@ -354,11 +489,11 @@ CLHIST_API clhist_status clhist_histogram_read_distinct(clhist_histogram *histog
 
 /* ---- Combining results ----------------------------------------------------------------------- */
 
-/* Adds `from` to `into`. They may differ in context and in being sparse; any other difference is
- * an error that names it. */
+/* Adds `from` to `into`. They may differ in context, in being sparse, in ticks, and in labels,
+ * which are united; any other difference is an error that names it. */
 CLHIST_API clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_histogram *from);
 
-/* These three create a histogram in the same context, with the same names and totals. */
+/* These four create a histogram in the same context, with the same names and totals. */
 
 /* A copy, sparse or dense. Going from dense to sparse drops the cells whose sums are all 0. */
 CLHIST_API clhist_status clhist_histogram_convert(clhist_histogram *histogram, bool sparse,
@@ -373,6 +508,74 @@ CLHIST_API clhist_status clhist_histogram_project(clhist_histogram *histogram, c
  * subset of the old, so an axis keeps its kind only if its formula gives exactly those. */
 CLHIST_API clhist_status clhist_histogram_rebin(clhist_histogram *histogram,
                                                 const uint64_t *factors, clhist_histogram **result);
+
+typedef enum clhist_action {
+    CLHIST_SELECT_ALL = 0,
+    /* The bins from `first` to before `end`, with each `factor` joined; a rest is cut off too. */
+    CLHIST_SELECT_SLICE,
+    /* Drops the axis, and combines the cells from `first` to before `end`. Here -1 is the underflow
+     * and `bins` the overflow, which count as empty if the axis has none. One cell makes a pick. */
+    CLHIST_SELECT_SUM,
+    CLHIST_SELECT_EDGES, /* the `count` edges whose rising numbers are in `list` */
+    CLHIST_SELECT_LABELS /* the `count` bins of a category axis in `list`, in that order */
+} clhist_action;
+
+typedef struct clhist_selection {
+    size_t size;
+    clhist_action action;
+    int64_t first, end;
+    uint64_t factor; /* 0 means 1 */
+    const uint64_t *list;
+    uint64_t count;
+} clhist_selection;
+
+/* Takes a selection for each axis, all of one `size`. Bins that are cut off go to the axis's flow
+ * cells, if it has them. An axis that loses its top edge is open, and one that is cut does not
+ * grow. If every axis is dropped, the result is dense and has one bin. */
+CLHIST_API clhist_status clhist_histogram_select(clhist_histogram *histogram,
+                                                 const clhist_selection *selections,
+                                                 clhist_histogram **result);
+
+/* Sets the cells from first[i] to before end[i] on each axis i, numbered as for CLHIST_SELECT_SUM,
+ * to `count` values in C order, or all to one. Counts must be whole and not negative. `variances`
+ * is for a histogram that is `weighted` with `variance`, and otherwise NULL. Not for a statistic.
+ */
+CLHIST_API clhist_status clhist_histogram_assign(clhist_histogram *histogram, const int64_t *first,
+                                                 const int64_t *end, const clhist_column *values,
+                                                 const clhist_column *variances, uint64_t count);
+
+/* Sets all the `count` cells of the grid, in a histogram of means with `variance`, from the figures
+ * that other tools keep: the count or sum of weights, the sum of their squares (NULL unless
+ * `weighted`), the mean, and the unbiased variance of the values. */
+CLHIST_API clhist_status clhist_histogram_assign_means(clhist_histogram *histogram,
+                                                       const double *weights,
+                                                       const double *squared_weights,
+                                                       const double *means, const double *variances,
+                                                       uint64_t count);
+
+/* ---- Arithmetic ------------------------------------------------------------------------------ */
+
+/* These take counts and sums, and create a weighted histogram of float64 sums; exact sums are
+ * rounded first. It has variances, as for independent terms, if each operand has. Its totals are
+ * those of the operands together. */
+
+/* Each value times `multiplier`, and then over `divisor`. */
+CLHIST_API clhist_status clhist_histogram_scale(clhist_histogram *histogram, double multiplier,
+                                                double divisor, clhist_histogram **result);
+
+typedef enum clhist_operation {
+    CLHIST_ADD = 1,
+    CLHIST_SUBTRACT,
+    CLHIST_MULTIPLY,
+    CLHIST_DIVIDE /* by 0 gives an infinity or NaN */
+} clhist_operation;
+
+/* Cell by cell. The axes must agree as for merging. If both are sparse then so is the result, which
+ * lists the cells that either does. */
+CLHIST_API clhist_status clhist_histogram_calculate(clhist_histogram *left,
+                                                    clhist_operation operation,
+                                                    clhist_histogram *right,
+                                                    clhist_histogram **result);
 
 /* ---- Saving and restoring -------------------------------------------------------------------- */
 
@@ -400,14 +603,18 @@ typedef struct clhist_state {
     clhist_type key_type; /* 0 if dense */
     uint32_t accumulator_count;
     clhist_accumulator accumulators[CLHIST_MAX_ACCUMULATORS];
+    /* The totals only record what was filled, and say nothing of the cells: after a selection that
+     * left some out, assigning, arithmetic or many weights for each row. */
+    bool is_derived;
 } clhist_state;
 
 /* Lends the accumulators, until the histogram is next changed or destroyed. An empty histogram's
  * state shows which accumulators its options call for. */
 CLHIST_API clhist_status clhist_histogram_export(clhist_histogram *histogram, clhist_state *state);
 
-/* Checks the form of a state, and that its cells agree with its totals, and adds it as merging
- * would. Its arrays must be aligned to their types. A histogram holds fewer than 2^63 rows. */
+/* Checks the form of a state, and that its cells agree with its totals unless it is derived, and
+ * adds it as merging would. Its arrays must be aligned to their types. A histogram holds fewer than
+ * 2^63 rows. */
 CLHIST_API clhist_status clhist_histogram_import(clhist_histogram *histogram,
                                                  const clhist_state *state);
 

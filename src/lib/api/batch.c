@@ -42,9 +42,39 @@ clhist_status check_columns(const rows *batch) {
     return CLHIST_OK;
 }
 
-clhist_status check_batch(const schema *shape, const rows *batch) {
+clhist_status check_coordinate(const grid_axis *axis, uint32_t index, const column *source,
+                               const clhist_encoding *encoding) {
+    bool has_labels = encoding && encoding->dictionary.type;
+    REQUIRE(source->type || has_labels, "coordinate %u has no type", index);
+    REQUIRE(axis_is_coded(axis) || !(has_labels || (encoding && encoding->tick)),
+            "axis %u has bins of numbers, but it was given %s", index,
+            has_labels ? "labels" : "times");
+    return CLHIST_OK;
+}
+
+static clhist_status check_across(const schema *shape, const rows *batch) {
+    clhist_across across = batch->across;
+    TRY(schema_check_axis(shape, across.axis));
+    REQUIRE(shape->rank > 1, "weights go across one axis of two or more");
+    REQUIRE(batch->columns[COLUMN_WEIGHT].type, "there are no weights to go across an axis");
+    REQUIRE(!batch->columns[across.axis].type,
+            "the weights go across axis %u, so it takes no coordinate", across.axis);
+    REQUIRE(across.count == shape->axes[across.axis].bins,
+            "each row has %" PRIu64 " weights, but axis %u has %" PRIu64 " bins", across.count,
+            across.axis, shape->axes[across.axis].bins);
+    REQUIRE((double)across.count * (double)magnitude(across.stride) < 0x1p61,
+            "the weights reach past any memory");
+    return CLHIST_OK;
+}
+
+clhist_status check_encoded_batch(const schema *shape, const rows *batch,
+                                  const clhist_encoding *encodings) {
+    if (batch->across.count)
+        TRY(check_across(shape, batch));
     for (uint32_t a = 0; a < shape->rank; a++)
-        REQUIRE(batch->columns[a].type, "coordinate %u has no type", a);
+        if (!rows_go_across(batch, a))
+            TRY(blame_axis(a, check_coordinate(&shape->axes[a], a, &batch->columns[a],
+                                               encodings ? &encodings[a] : NULL)));
     REQUIRE(shape->weighted || !batch->columns[COLUMN_WEIGHT].type,
             "weights were given to a histogram that was not created `weighted`");
     REQUIRE(shape->statistic || !batch->columns[COLUMN_VALUE].type,
@@ -54,11 +84,25 @@ clhist_status check_batch(const schema *shape, const rows *batch) {
     return check_columns(batch);
 }
 
-clhist_status rows_of_host_batch(const schema *shape, const clhist_batch *batch, rows *result) {
+clhist_status line_of_host_batch(const schema *shape, const clhist_batch *batch,
+                                 clhist_encoding *encodings, matrix_lines *line) {
+    rows *result = &line->first;
     clhist_batch given;
     READ_BATCH(given, column_of_host);
     result->to_follow = MIN(given.rows_to_follow, INT64_MAX);
-    return check_batch(shape, result);
+    result->across = given.across;
+    if (given.across.count && !given.across.stride) {
+        result->across.stride = (int64_t)clhist_type_size(given.weights.type);
+        if (!given.weights.stride)
+            result->columns[COLUMN_WEIGHT].stride *=
+                (int64_t)MIN(given.across.count, CLHIST_MAX_BINS);
+    }
+    for (uint32_t a = 0; given.encodings && a < shape->rank; a++)
+        TRY(SIZED_READ_ITEM(encodings[a], given.encodings, a));
+    line->count = 1;
+    line->steps[0] = line->steps[1] = 0;
+    line->encodings = given.encodings ? encodings : NULL;
+    return CLHIST_OK;
 }
 
 static clhist_status matrix_strides(const matrix *array, const char *name, int64_t strides[2]) {

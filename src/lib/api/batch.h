@@ -14,9 +14,16 @@ column column_of_host(const clhist_column *given);
 
 /* Checks types, pointers and sizes of the columns that are in use. */
 clhist_status check_columns(const rows *batch);
-clhist_status check_batch(const schema *shape, const rows *batch);
 
-clhist_status rows_of_host_batch(const schema *shape, const clhist_batch *batch, rows *result);
+/* `encoding` may be NULL, and so may `encodings`, which otherwise has one for each axis. */
+clhist_status check_coordinate(const grid_axis *axis, uint32_t index, const column *source,
+                               const clhist_encoding *encoding);
+clhist_status check_encoded_batch(const schema *shape, const rows *batch,
+                                  const clhist_encoding *encodings);
+
+static inline clhist_status check_batch(const schema *shape, const rows *batch) {
+    return check_encoded_batch(shape, batch, NULL);
+}
 
 /* Every kind of batch has the same members. It uses `shape`, `batch` and `result`. */
 #define READ_BATCH(given, convert)                                                                 \
@@ -43,7 +50,12 @@ typedef struct matrix_lines {
     rows first;
     uint64_t count;
     int64_t steps[2];
+    const clhist_encoding *encodings; /* NULL, or one for each axis */
 } matrix_lines;
+
+/* One line, which is not yet checked. It borrows `encodings`, which has room for each axis's. */
+clhist_status line_of_host_batch(const schema *shape, const clhist_batch *batch,
+                                 clhist_encoding *encodings, matrix_lines *line);
 
 /* `weights` has no type if there are none. */
 clhist_status lines_of_matrix(const schema *shape, const matrix *samples, const matrix *weights,

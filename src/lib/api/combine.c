@@ -1,5 +1,8 @@
-/* Merging, converting, projecting and rebinning, all on the host's accumulators. */
-#include "api/histogram.h"
+/* Merging and converting, on the host's accumulators. */
+#include <stdlib.h>
+
+#include "api/plain.h"
+#include "core/axes/labels.h"
 #include "core/regrid.h"
 
 clhist_status clhist_histogram_convert(clhist_histogram *histogram, bool sparse,
@@ -10,8 +13,56 @@ clhist_status clhist_histogram_convert(clhist_histogram *histogram, bool sparse,
     REQUIRE(sparse || !schema_is_distinct(&histogram->shape),
             "distinct values have no grid, so they cannot be made dense");
     TRY(histogram_create_like(histogram, NULL, 0, sparse, result));
+    (*result)->derived = histogram->derived;
     return histogram_keep_if_ok(result, store_add(&(*result)->shards.home, &(*result)->shape,
                                                   &histogram->shards.home, NULL));
+}
+
+/* `numbers` is for the caller to free, also after a failure. */
+static clhist_status unite_labels(label_set *into, const label_set *from, uint32_t **numbers) {
+    *numbers = calloc((size_t)from->count + 1, sizeof **numbers);
+    if (!*numbers)
+        return OUT_OF_MEMORY("uniting labels");
+    clhist_labels listed = labels_describe(from);
+    for (uint32_t i = 0; i < from->count; i++) {
+        label entry;
+        TRY(label_at(&listed, i, &entry));
+        TRY(labels_find_or_add(into, &entry, &(*numbers)[i]));
+    }
+    return CLHIST_OK;
+}
+
+/* Cells with new labels wait in the plain histogram, so that many small merges stay cheap. */
+static clhist_status add_by_labels(clhist_histogram *into, const clhist_histogram *from,
+                                   uint32_t **numbers) {
+    const schema *shape = &into->shape;
+    for (uint32_t a = 0; a < shape->rank; a++)
+        if (shape->axes[a].labels)
+            TRY(schema_blame_axis(
+                shape, a,
+                unite_labels(shape->axes[a].labels, from->shape.axes[a].labels, &numbers[a])));
+    bool must_wait = has_waiting_labels(into);
+    if (must_wait)
+        TRY(plain_make_room(into));
+    clhist_histogram *target = must_wait ? into->plain : into;
+    regrid change;
+    regrid_init(&change, &from->shape, &target->shape);
+    for (uint32_t a = 0; a < shape->rank; a++)
+        change.moves[a].bins = numbers[a];
+    return regrid_add(&change, &from->shards.home, &target->shards.home);
+}
+
+static clhist_status add_cells(clhist_histogram *into, const clhist_histogram *from) {
+    if (into->shape.is_plain)
+        return store_add(&into->shards.home, &into->shape, &from->shards.home, NULL);
+    label_mark mark = mark_labels(into);
+    uint32_t *numbers[CLHIST_MAX_RANK] = {0};
+    clhist_status status = add_by_labels(into, from, numbers);
+    if (status != CLHIST_OK)
+        restore_labels(into, &mark);
+    for (uint32_t a = 0; a < into->shape.rank; a++)
+        free(numbers[a]);
+    return status;
 }
 
 clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_histogram *from) {
@@ -19,61 +70,17 @@ clhist_status clhist_histogram_merge(clhist_histogram *into, clhist_histogram *f
     TRY(histogram_check(from));
     TRY(schema_check_compatible(&into->shape, &from->shape));
     TRY(histogram_gather(from));
+    derivation derived = into->derived;
+    TRY(derivation_add(&derived, from->derived));
     /* Whether distinct values can share a type must be known before any is added. */
     if (schema_is_distinct(&into->shape))
         TRY(shards_drain(&into->shards));
-    if (into != from)
-        return store_add(&into->shards.home, &into->shape, &from->shards.home, NULL);
-    clhist_histogram *copy;
-    TRY(clhist_histogram_convert(from, from->shape.sparse, &copy));
-    clhist_status status = store_add(&into->shards.home, &into->shape, &copy->shards.home, NULL);
+    clhist_histogram *copy = NULL;
+    if (into == from)
+        TRY(clhist_histogram_convert(from, from->shape.sparse, &copy));
+    clhist_status status = add_cells(into, copy ? copy : from);
     clhist_histogram_destroy(copy);
-    return status;
-}
-
-static clhist_status apply_regrid(clhist_histogram *histogram, const regrid *change,
-                                  clhist_histogram **result) {
-    TRY(regrid_check(change, &histogram->shape));
-    TRY(histogram_gather(histogram));
-    grid_axis axes[CLHIST_MAX_RANK];
-    clhist_status status = regrid_axes(change, &histogram->shape, axes);
     if (status == CLHIST_OK)
-        status =
-            histogram_create_like(histogram, axes, change->rank, histogram->shape.sparse, result);
-    for (uint32_t a = 0; a < change->rank; a++)
-        axis_free(&axes[a]);
-    TRY(status);
-    return histogram_keep_if_ok(result,
-                                regrid_cells(change, &histogram->shape, &histogram->shards.home,
-                                             &(*result)->shape, &(*result)->shards.home));
-}
-
-clhist_status clhist_histogram_project(clhist_histogram *histogram, const uint32_t *axes,
-                                       uint32_t count, clhist_histogram **result) {
-    REQUIRE_POINTER(result);
-    *result = NULL;
-    TRY(histogram_check(histogram));
-    REQUIRE_POINTER(axes);
-    REQUIRE(count >= 1 && count <= histogram->shape.rank,
-            "a projection keeps 1 to %u of the axes, not %u", histogram->shape.rank, count);
-    regrid change = {.rank = count};
-    for (uint32_t a = 0; a < count; a++) {
-        change.sources[a] = axes[a];
-        change.factors[a] = 1;
-    }
-    return apply_regrid(histogram, &change, result);
-}
-
-clhist_status clhist_histogram_rebin(clhist_histogram *histogram, const uint64_t *factors,
-                                     clhist_histogram **result) {
-    REQUIRE_POINTER(result);
-    *result = NULL;
-    TRY(histogram_check(histogram));
-    REQUIRE_POINTER(factors);
-    regrid change = {.rank = histogram->shape.rank};
-    for (uint32_t a = 0; a < change.rank; a++) {
-        change.sources[a] = a;
-        change.factors[a] = factors[a];
-    }
-    return apply_regrid(histogram, &change, result);
+        into->derived = derived;
+    return status;
 }

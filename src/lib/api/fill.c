@@ -1,7 +1,26 @@
 /* The public calls that add rows from host memory. */
-#include "api/histogram.h"
+#include "api/plain.h"
 #include "core/util.h"
 #include "schedule/route.h"
+#include "system/resources.h"
+
+/* A thread's part of a block stays in its caches, and repays waking it. */
+enum {
+    BLOCK_ROWS_PER_THREAD = 1 << 17,
+    MOST_BLOCK_THREADS = 16
+};
+
+block_plan plan_blocks(const clhist_histogram *histogram, uint64_t row_count) {
+    const clhist_context *context = histogram->shards.context;
+    uint64_t threads = MIN(divide_up(row_count, BLOCK_ROWS_PER_THREAD / 2), MOST_BLOCK_THREADS);
+    if (threads <= 1 || !context || !(context->host.code || context_is_on_devices(context)))
+        threads = 1;
+    else if (context->options.threads)
+        threads = MIN(threads, context->options.threads);
+    else
+        threads = MIN(threads, usable_cores());
+    return (block_plan){MIN(row_count, threads * BLOCK_ROWS_PER_THREAD), (uint32_t)threads};
+}
 
 /* Distinct values of another type are counted apart and then merged, so that a batch which no
  * common type can hold is refused whole. */
@@ -14,6 +33,15 @@ static clhist_status fill_apart(clhist_histogram *histogram, const rows *batch) 
         status = clhist_histogram_merge(histogram, apart);
     clhist_histogram_destroy(apart);
     return status;
+}
+
+static clhist_status fill_line(clhist_histogram *histogram, const rows *line,
+                               const clhist_encoding *encodings) {
+    if (!histogram->shape.is_plain)
+        return fill_through_plain(histogram, line, encodings);
+    if (line->across.count && context_is_on_devices(histogram->shards.context))
+        return fill_across_on_devices(histogram, line);
+    return route_fill(&histogram->shards, line);
 }
 
 clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines *lines) {
@@ -29,17 +57,23 @@ clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines *lines)
     clhist_status status = CLHIST_OK;
     for (uint64_t i = 0; i < lines->count && status == CLHIST_OK; i++) {
         rows line = matrix_line(lines, i);
-        status = route_fill(&histogram->shards, &line);
+        status = fill_line(histogram, &line, lines->encodings);
+        histogram->shards.has_failed |=
+            status != CLHIST_OK && (i > 0 || shards_rows_taken(&histogram->shards) != taken);
     }
-    histogram->shards.has_failed =
-        status != CLHIST_OK && shards_rows_taken(&histogram->shards) != taken;
+    histogram->derived.is_derived |= status == CLHIST_OK && lines->first.across.count;
     return status;
 }
 
 clhist_status clhist_histogram_fill(clhist_histogram *histogram, const clhist_batch *batch) {
     TRY(histogram_check(histogram));
-    matrix_lines lines = {.count = 1};
-    TRY(rows_of_host_batch(&histogram->shape, batch, &lines.first));
+    matrix_lines lines;
+    clhist_encoding encodings[CLHIST_MAX_RANK];
+    TRY(line_of_host_batch(&histogram->shape, batch, encodings, &lines));
+    for (uint32_t a = 0; a < histogram->shape.rank; a++)
+        if (rows_go_across(&lines.first, a) && labels_are_waiting(&histogram->shape.axes[a]))
+            TRY(histogram_settle_axes(histogram));
+    TRY(check_encoded_batch(&histogram->shape, &lines.first, lines.encodings));
     return fill_lines(histogram, &lines);
 }
 

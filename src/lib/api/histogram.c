@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/plain.h"
 #include "backend/device/strategies/table.h"
 #include "core/sized.h"
 #include "core/util.h"
@@ -49,15 +50,15 @@ clhist_status clhist_histogram_estimate(const clhist_histogram_options *options,
     return schema_estimate(&settings, row_count, cells, bytes);
 }
 
-clhist_status histogram_create_like(const clhist_histogram *model, const grid_axis *axes,
+clhist_status histogram_create_like(const clhist_histogram *model, const clhist_axis_options *axes,
                                     uint32_t rank, bool sparse, clhist_histogram **result) {
     clhist_axis_options described[CLHIST_MAX_RANK];
     clhist_histogram_options options = schema_options(&model->shape);
     options.sparse = sparse;
     options.rank = axes ? rank : model->shape.rank;
-    options.axis_options = described;
-    for (uint32_t a = 0; a < options.rank; a++)
-        described[a] = axis_describe(axes ? &axes[a] : &model->shape.axes[a]);
+    options.axis_options = axes ? axes : described;
+    for (uint32_t a = 0; !axes && a < options.rank; a++)
+        described[a] = axis_describe(&model->shape.axes[a]);
     return clhist_histogram_create(model->shards.context, &options, result);
 }
 
@@ -72,16 +73,20 @@ clhist_status histogram_keep_if_ok(clhist_histogram **result, clhist_status stat
 void clhist_histogram_destroy(clhist_histogram *histogram) {
     if (!histogram)
         return;
+    clhist_histogram_destroy(histogram->plain);
     shards_free(&histogram->shards);
     schema_free(&histogram->shape);
     free(histogram->exported_keys);
     free(histogram);
 }
 
-/* Listing the edges changes nothing that a caller can see, so to it the histogram is constant. */
+/* Settling labels and listing edges change nothing that a caller can see, so to it the histogram is
+ * constant. */
 static clhist_status describe_axis(const clhist_histogram *histogram, uint32_t index,
                                    clhist_axis_options *described) {
     clhist_histogram *changing = (clhist_histogram *)histogram;
+    if (has_waiting_labels(histogram))
+        TRY(histogram_settle_axes(changing));
     TRY(axis_list_edges(&changing->shape.axes[index]));
     *described = axis_describe(&histogram->shape.axes[index]);
     /* So that what reads or saves a description need not know these kinds. */
@@ -107,8 +112,7 @@ clhist_status clhist_histogram_describe(const clhist_histogram *histogram,
 clhist_status clhist_histogram_describe_axis(const clhist_histogram *histogram, uint32_t index,
                                              clhist_axis_options *axis) {
     REQUIRE_POINTER(histogram);
-    REQUIRE(index < histogram->shape.rank, "there is no axis %u in a histogram of %u", index,
-            histogram->shape.rank);
+    TRY(schema_check_axis(&histogram->shape, index));
     clhist_axis_options described;
     TRY(describe_axis(histogram, index, &described));
     return SIZED_WRITE(axis, described);
@@ -116,34 +120,47 @@ clhist_status clhist_histogram_describe_axis(const clhist_histogram *histogram, 
 
 clhist_status histogram_check(const clhist_histogram *histogram) {
     REQUIRE_POINTER(histogram);
-    if (histogram->shards.has_failed)
+    if (histogram->shards.has_failed || (histogram->plain && histogram->plain->shards.has_failed))
         return FAIL(CLHIST_ERROR_STATE,
                     "an earlier fill or read failed part way, so the histogram must be reset");
     return CLHIST_OK;
 }
 
+clhist_status histogram_settle_axes(clhist_histogram *histogram) {
+    TRY(histogram_check(histogram));
+    return has_waiting_labels(histogram) ? plain_take_over(histogram) : CLHIST_OK;
+}
+
 clhist_status histogram_gather(clhist_histogram *histogram) {
     TRY(histogram_check(histogram));
+    TRY(plain_take_over(histogram));
     TRY(shards_drain(&histogram->shards));
     TRY(store_allocate(&histogram->shards.home, &histogram->shape));
     return store_settle(&histogram->shards.home);
 }
 
+static shard_set *filled_shards(clhist_histogram *histogram) {
+    return histogram->plain ? &histogram->plain->shards : &histogram->shards;
+}
+
 clhist_status clhist_histogram_wait(clhist_histogram *histogram) {
     TRY(histogram_check(histogram));
-    return shards_wait(&histogram->shards);
+    return shards_wait(filled_shards(histogram));
 }
 
 clhist_status clhist_histogram_reset(clhist_histogram *histogram) {
     REQUIRE_POINTER(histogram);
     shards_reset(&histogram->shards);
+    if (histogram->plain)
+        shards_reset(&histogram->plain->shards);
     histogram->filled_type = 0;
+    histogram->derived = (derivation){0};
     return CLHIST_OK;
 }
 
 clhist_status clhist_histogram_profile(clhist_histogram *histogram, clhist_profile *profile) {
     REQUIRE_POINTER(histogram);
     clhist_profile found = {0};
-    shards_describe(&histogram->shards, &found);
+    shards_describe(filled_shards(histogram), &found);
     return SIZED_WRITE(profile, found);
 }

@@ -14,7 +14,7 @@ static clhist_status gather_for(clhist_histogram *histogram, const void *output,
 }
 
 clhist_status clhist_histogram_cells(clhist_histogram *histogram, uint64_t *cells) {
-    TRY(histogram_check(histogram));
+    TRY(histogram_settle_axes(histogram));
     REQUIRE_POINTER(cells);
     if (histogram->shape.sparse)
         TRY(histogram_gather(histogram));
@@ -27,6 +27,10 @@ clhist_status clhist_histogram_totals(clhist_histogram *histogram, clhist_totals
     TRY(histogram_check(histogram));
     TRY(shards_drain_totals(&histogram->shards));
     *totals = histogram->shards.home.totals;
+    if (histogram->plain) {
+        TRY(shards_drain_totals(&histogram->plain->shards));
+        totals_add(totals, &histogram->plain->shards.home.totals);
+    }
     return CLHIST_OK;
 }
 

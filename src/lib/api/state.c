@@ -38,8 +38,10 @@ static clhist_status export_keys(clhist_histogram *histogram, clhist_state *foun
 clhist_status clhist_histogram_export(clhist_histogram *histogram, clhist_state *state) {
     TRY(histogram_gather(histogram));
     store *host = &histogram->shards.home;
-    clhist_state found = {
-        .totals = host->totals, .cells = host->count, .accumulator_count = host->accumulator_count};
+    clhist_state found = {.totals = host->totals,
+                          .cells = host->count,
+                          .accumulator_count = host->accumulator_count,
+                          .is_derived = histogram->derived.is_derived};
     for (uint32_t p = 0; p < host->accumulator_count; p++) {
         accumulator *cells = &host->accumulators[p];
         /* The window then depends on the sums alone, so equal results export equal bytes. */
@@ -103,8 +105,24 @@ static clhist_status copy_keys(const schema *shape, const clhist_state *state, s
     return CLHIST_OK;
 }
 
+clhist_status derivation_add(derivation *into, derivation from) {
+    into->is_derived |= from.is_derived;
+    REQUIRE(!__builtin_add_overflow(into->counted, from.counted, &into->counted) &&
+                into->counted < UINT64_C(1) << 62,
+            "the counts that were assigned or imported add up to 2^62, or one is negative");
+    return CLHIST_OK;
+}
+
+clhist_status derivation_add_cells(derivation *into, const store *cells) {
+    const accumulator *first = &cells->accumulators[0];
+    into->is_derived = true;
+    for (uint64_t i = 0; first->kind == ACCUMULATOR_COUNT && i < cells->count; i++)
+        TRY(derivation_add(into, (derivation){true, ((const uint64_t *)first->data)[i]}));
+    return CLHIST_OK;
+}
+
 clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_state *state) {
-    TRY(histogram_check(histogram));
+    TRY(histogram_settle_axes(histogram));
     clhist_state given;
     TRY(SIZED_READ(given, state));
     const schema *shape = &histogram->shape;
@@ -128,10 +146,14 @@ clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_
     if (schema_is_distinct(shape))
         TRY(shards_drain(&histogram->shards));
     clhist_status status = cells.sparse ? copy_keys(shape, &given, &cells) : CLHIST_OK;
+    derivation derived = histogram->derived;
     if (status == CLHIST_OK)
-        status = store_check_rows(&cells, shape);
+        status = given.is_derived ? derivation_add_cells(&derived, &cells)
+                                  : store_check_rows(&cells, shape);
     if (status == CLHIST_OK)
         status = store_add(&histogram->shards.home, shape, &cells, NULL);
+    if (status == CLHIST_OK)
+        histogram->derived = derived;
     free(cells.keys);
     return status;
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/on_device.h"
+#include "core/axes/time_step.h"
 #include "core/summary.h"
 #include "schedule/route.h"
 
@@ -20,6 +21,15 @@ clhist_status clhist_range_update(clhist_context *context, clhist_range *range,
     TRY(range_rows(range, column_of_host(samples), column_of_host(mask), row_count, &batch));
     backend chosen = backend_for_summaries(context);
     return chosen.calls->range(chosen.place, &batch, range);
+}
+
+clhist_status clhist_time_range_update(clhist_time_range *range, const clhist_column *ticks,
+                                       const clhist_column *mask, uint64_t row_count) {
+    REQUIRE_POINTER(range);
+    rows batch;
+    TRY(range_rows(&(clhist_range){0}, column_of_host(ticks), column_of_host(mask), row_count,
+                   &batch));
+    return time_range_update(range, &batch);
 }
 
 clhist_status range_on_device(clhist_context *context, clhist_range *range, column samples,

@@ -61,7 +61,7 @@ static bool divide_by_widths(const schema *shape, uint64_t key, double *value) {
             return false;
     }
     for (uint32_t a = 0; a < shape->rank; a++)
-        *value /= axis_edge(&shape->axes[a], bins[a] + 1) - axis_edge(&shape->axes[a], bins[a]);
+        *value /= axis_width(&shape->axes[a], bins[a]);
     return true;
 }
 
@@ -142,20 +142,32 @@ static clhist_status read_accumulator(const store *cells, const schema *shape,
     return CLHIST_OK;
 }
 
-static double moment_statistic(const store *cells, const schema *shape, uint64_t index) {
-    const accumulator *accumulators = cells->accumulators;
-    if (!accumulators[1].exact) {
-        double weight = accumulator_value(&accumulators[0], index);
-        return weight == 0 ? NAN : accumulator_value(&accumulators[1], index) / weight;
+static exact_sum exact_weight(const accumulator *weights, uint64_t index, int32_t words[4]) {
+    return weights->exact ? accumulator_exact(weights, index)
+                          : exact_of_count(((const uint64_t *)weights->data)[index], words);
+}
+
+static double deviation_of(const accumulator *sums, uint64_t index) {
+    int32_t words[4];
+    return exact_deviation(exact_weight(sums, index, words), accumulator_exact(&sums[1], index),
+                           accumulator_exact(&sums[2], index));
+}
+
+static double mean_of(const accumulator *sums, uint64_t index) {
+    if (!sums[1].exact) {
+        double weight = accumulator_value(&sums[0], index);
+        return weight == 0 ? NAN : accumulator_value(&sums[1], index) / weight;
     }
     int32_t words[4];
-    exact_sum weight = accumulators[0].exact
-                           ? accumulator_exact(&accumulators[0], index)
-                           : exact_of_count(((const uint64_t *)accumulators[0].data)[index], words);
-    if (shape->statistic == CLHIST_STATISTIC_MEAN)
-        return exact_mean(weight, accumulator_exact(&accumulators[1], index));
-    return exact_deviation(weight, accumulator_exact(&accumulators[1], index),
-                           accumulator_exact(&accumulators[2], index));
+    return exact_mean(exact_weight(sums, index, words), accumulator_exact(&sums[1], index));
+}
+
+/* The unbiased variance of the values over the sum of weights, as in Boost.Histogram. */
+static double variance_of_mean(const accumulator *sums, bool is_weighted, uint64_t index) {
+    double weight = accumulator_value(&sums[0], index);
+    double squares = is_weighted ? accumulator_value(&sums[3], index) : weight;
+    double deviation = deviation_of(sums, index);
+    return weight * weight > squares ? deviation / (weight - squares / weight) * deviation : NAN;
 }
 
 clhist_status read_values(const store *cells, const schema *shape, uint32_t flags, double *values) {
@@ -163,16 +175,23 @@ clhist_status read_values(const store *cells, const schema *shape, uint32_t flag
     if (shape->statistic != CLHIST_STATISTIC_MEAN && shape->statistic != CLHIST_STATISTIC_STD)
         return read_accumulator(cells, shape, &cells->accumulators[0], flags, 1, values);
     for (uint64_t i = 0; i < cells->count; i++)
-        values[i] = moment_statistic(cells, shape, i);
+        values[i] = shape->statistic == CLHIST_STATISTIC_MEAN
+                        ? mean_of(cells->accumulators, i)
+                        : deviation_of(cells->accumulators, i);
     return CLHIST_OK;
 }
 
 clhist_status read_variances(const store *cells, const schema *shape, uint32_t flags,
                              double *variances) {
-    REQUIRE(!shape->statistic, "a statistic has no variance");
+    REQUIRE(!shape->statistic || shape->variance,
+            "a statistic has no variance, unless it is a mean made with `variance`");
     REQUIRE(!shape->weighted || shape->variance,
             "this weighted histogram was made without `variance`");
     TRY(check_flags(shape, flags));
-    return read_accumulator(cells, shape, &cells->accumulators[shape->weighted ? 1 : 0], flags, 2,
-                            variances);
+    if (!shape->statistic)
+        return read_accumulator(cells, shape, &cells->accumulators[shape->weighted ? 1 : 0], flags,
+                                2, variances);
+    for (uint64_t i = 0; i < cells->count; i++)
+        variances[i] = variance_of_mean(cells->accumulators, shape->weighted, i);
+    return CLHIST_OK;
 }

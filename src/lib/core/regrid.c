@@ -1,60 +1,59 @@
 #include "core/regrid.h"
 
-#include <inttypes.h>
+#include "core/util.h"
 
-#include "core/error.h"
-
-clhist_status regrid_check(const regrid *change, const schema *from) {
-    uint64_t seen = 0;
-    for (uint32_t a = 0; a < change->rank; a++) {
-        uint32_t source = change->sources[a];
-        uint64_t factor = change->factors[a];
-        REQUIRE(source < from->rank, "there is no axis %u in a histogram of %u", source,
-                from->rank);
-        REQUIRE(!(seen >> source & 1), "axis %u is named twice", source);
-        seen |= UINT64_C(1) << source;
-        REQUIRE(factor == 1 || !schema_is_distinct(from), "distinct values have no bins to join");
-        REQUIRE(factor >= 1 && from->axes[source].bins % factor == 0,
-                "%" PRIu64 " does not divide the %" PRIu64 " bins of axis %u", factor,
-                from->axes[source].bins, source);
-    }
-    return CLHIST_OK;
+void regrid_init(regrid *change, const schema *from, const schema *into) {
+    change->from = from;
+    change->into = into;
+    for (uint32_t a = 0; a < from->rank; a++)
+        change->moves[a] = (axis_move){(int32_t)a, 0, (int64_t)from->axes[a].bins};
 }
 
-clhist_status regrid_axes(const regrid *change, const schema *from, grid_axis *axes) {
-    for (uint32_t a = 0; a < change->rank; a++)
-        axes[a] = (grid_axis){0};
-    for (uint32_t a = 0; a < change->rank; a++)
-        TRY(axis_coarsen(&from->axes[change->sources[a]], change->factors[a], &axes[a]));
-    return CLHIST_OK;
+static int64_t new_bin(const axis_move *move, int64_t bin, const grid_axis *axis) {
+    uint64_t bins = axis->bins;
+    /* Labels have no order, so none is below the others. */
+    if (bin >= 0 && bin < move->first && axis->labels)
+        return (int64_t)bins;
+    if (bin < move->first || bin >= move->end)
+        return bin < move->first ? -1 : (int64_t)bins;
+    if (move->bins)
+        return (int64_t)MIN(move->bins[bin], bins);
+    if (!move->edges)
+        return (bin - move->first) / (int64_t)MAX(move->factor, 1);
+    uint64_t found = 0;
+    for (uint64_t length = bins; length > 1; length -= length / 2)
+        found += length / 2 * (move->edges[found + length / 2] <= (uint64_t)bin);
+    return (int64_t)found;
 }
 
-typedef struct grid_pair {
-    const regrid *change;
-    const schema *from, *into;
-} grid_pair;
-
-static uint64_t coarse_key(const void *state, uint64_t key) {
-    const grid_pair *grids = state;
+static uint64_t new_key(const void *state, uint64_t key) {
+    const regrid *change = state;
+    if (schema_is_distinct(change->from))
+        return 0;
     uint64_t indices[CLHIST_MAX_RANK];
-    for (uint32_t a = grids->from->rank; a-- > 0;) {
-        indices[a] = key % axis_extent(&grids->from->axes[a]);
-        key /= axis_extent(&grids->from->axes[a]);
+    memset(indices, 0, change->into->rank * sizeof *indices);
+    for (uint32_t a = change->from->rank; a-- > 0;) {
+        const grid_axis *old = &change->from->axes[a];
+        const axis_move *move = &change->moves[a];
+        int64_t bin = (int64_t)(key % axis_extent(old)) - old->flow;
+        key /= axis_extent(old);
+        if (move->target == DROPPED_AXIS) {
+            if (bin < move->first || bin >= move->end)
+                return NO_KEY;
+            continue;
+        }
+        const grid_axis *axis = &change->into->axes[move->target];
+        indices[move->target] = (uint64_t)(new_bin(move, bin, axis) + axis->flow);
+        if (indices[move->target] >= axis_extent(axis))
+            return NO_KEY;
     }
-    uint64_t coarse = 0;
-    for (uint32_t a = 0; a < grids->change->rank; a++) {
-        uint64_t factor = grids->change->factors[a];
-        /* Rounding up leaves underflow at 0, and sends overflow one past the last bin. */
-        uint64_t index =
-            indices[grids->change->sources[a]] + (grids->into->axes[a].flow ? factor - 1 : 0);
-        coarse = coarse * axis_extent(&grids->into->axes[a]) + index / factor;
-    }
-    return coarse;
+    key = 0;
+    for (uint32_t a = 0; a < change->into->rank; a++)
+        key = key * axis_extent(&change->into->axes[a]) + indices[a];
+    return key;
 }
 
-clhist_status regrid_cells(const regrid *change, const schema *from_shape, const store *from,
-                           const schema *into_shape, store *into) {
-    grid_pair grids = {change, from_shape, into_shape};
-    key_map map = {coarse_key, &grids};
-    return store_add(into, into_shape, from, schema_is_distinct(from_shape) ? NULL : &map);
+clhist_status regrid_add(const regrid *change, const store *from, store *into) {
+    key_map map = {new_key, change};
+    return store_add(into, change->into, from, schema_is_distinct(change->into) ? NULL : &map);
 }

@@ -20,6 +20,15 @@ void column_load(const column *source, uint64_t first, uint64_t count, scalar *v
         values[r].u64 = (uint64_t)position / source->divisor % source->modulus;
 }
 
+column constant_column(uint64_t value, uint64_t modulus, uint64_t row_count) {
+    uint64_t run = MAX(row_count, 2);
+    return (column){.offset = (int64_t)(value * run),
+                    .stride = 1,
+                    .type = CLHIST_U32,
+                    .divisor = run,
+                    .modulus = modulus};
+}
+
 rows rows_slice(const rows *all, uint64_t first, uint64_t count) {
     rows part = *all;
     part.count = count;
@@ -41,7 +50,8 @@ uint64_t rows_width(const rows *batch) {
     for (int c = 0; c < MAX_COLUMNS; c++)
         if (column_has_memory(&batch->columns[c]))
             bytes += clhist_type_size(batch->columns[c].type);
-    return bytes;
+    return bytes +
+           clhist_type_size(batch->columns[COLUMN_WEIGHT].type) * (MAX(batch->across.count, 1) - 1);
 }
 
 clhist_status blame_column(int index) {

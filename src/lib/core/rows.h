@@ -34,7 +34,16 @@ typedef struct rows {
     uint64_t count;
     uint64_t to_follow; /* in later batches of the same job, as far as is known */
     column columns[MAX_COLUMNS];
+    clhist_across across; /* with its stride in bytes; only serial C and the host are given one */
 } rows;
+
+/* True if the axis takes the rows' many weights in place of a coordinate. */
+static inline bool rows_go_across(const rows *batch, uint32_t axis) {
+    return batch->across.count && batch->across.axis == axis;
+}
+
+/* A counter that stays at one value, which is below `modulus`, for this many rows. */
+column constant_column(uint64_t value, uint64_t modulus, uint64_t row_count);
 
 static inline bool column_is_counter(const column *source) {
     return source->divisor != 0;

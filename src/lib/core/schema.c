@@ -25,12 +25,12 @@ static void choose_accumulators(schema *shape) {
     bool divides = statistic == CLHIST_STATISTIC_MEAN || statistic == CLHIST_STATISTIC_STD;
     if (!statistic || divides)
         *next++ = shape->weighted ? ACCUMULATOR_W : ACCUMULATOR_COUNT;
-    if (shape->weighted && shape->variance)
-        *next++ = ACCUMULATOR_WW;
     if (statistic == CLHIST_STATISTIC_SUM || divides)
         *next++ = ACCUMULATOR_WV;
-    if (statistic == CLHIST_STATISTIC_STD)
+    if (statistic == CLHIST_STATISTIC_STD || (statistic && shape->variance))
         *next++ = ACCUMULATOR_WVV;
+    if (shape->weighted && shape->variance)
+        *next++ = ACCUMULATOR_WW;
     if (statistic == CLHIST_STATISTIC_MIN || statistic == CLHIST_STATISTIC_MAX)
         *next++ = statistic == CLHIST_STATISTIC_MIN ? ACCUMULATOR_MIN : ACCUMULATOR_MAX;
     shape->accumulator_count = (uint32_t)(next - shape->accumulators);
@@ -66,19 +66,30 @@ static clhist_status read_axis(const clhist_histogram_options *options, uint32_t
         *given = (clhist_axis_options){.axis = options->axes[index]};
         return CLHIST_OK;
     }
-    const char *first = (const char *)options->axis_options;
-    return sized_read(given, sizeof *given, first + index * options->axis_options->size,
-                      "axis_options");
+    const clhist_axis_options *axis_options = options->axis_options;
+    return SIZED_READ_ITEM(*given, axis_options, index);
+}
+
+clhist_status schema_check_axis(const schema *shape, uint32_t index) {
+    REQUIRE(index < shape->rank, "there is no axis %u in a histogram of %u", index, shape->rank);
+    return CLHIST_OK;
+}
+
+clhist_status schema_blame_axis(const schema *shape, uint32_t index, clhist_status status) {
+    if (status != CLHIST_OK && shape->rank > 1)
+        set_message("axis %u: %s", index, clhist_last_error());
+    return blame_axis(index, status);
 }
 
 static clhist_status settle_axes(const clhist_histogram_options *options, schema *shape) {
     for (uint32_t a = 0; a < shape->rank; a++) {
         clhist_axis_options given;
         TRY(read_axis(options, a, &given));
-        clhist_status status = axis_settle(&given, options->flow, &shape->axes[a]);
-        if (status != CLHIST_OK && shape->rank > 1)
-            set_message("axis %u: %s", a, clhist_last_error());
-        TRY(blame_axis(a, status));
+        grid_axis *axis = &shape->axes[a];
+        TRY(schema_blame_axis(shape, a, axis_settle(&given, options->flow, axis)));
+        shape->flow |= axis->flow;
+        shape->has_mixed_flow |= axis->flow != shape->axes[0].flow;
+        shape->is_plain &= !shape->has_mixed_flow && !axis_is_coded(axis);
         if (!axis_has_edges(&shape->axes[a])) {
             REQUIRE(shape->rank == 1, "distinct values are counted in one column, not %u",
                     shape->rank);
@@ -97,17 +108,25 @@ static clhist_status read_options(const clhist_histogram_options *options, schem
     REQUIRE(!options->axes || !options->axis_options, "give `axes` or `axis_options`, not both");
     REQUIRE((unsigned)options->statistic <= CLHIST_STATISTIC_MAX, "%d is not a statistic",
             (int)options->statistic);
-    REQUIRE(!(options->statistic && options->variance),
-            "a variance belongs to counts and sums of weights, not to a statistic");
+    REQUIRE(!options->variance || !options->statistic ||
+                options->statistic == CLHIST_STATISTIC_MEAN,
+            "a variance belongs to counts, sums of weights and means, not to another statistic");
     *shape = (schema){.rank = options->rank,
                       .statistic = options->statistic,
                       .weighted = options->weighted,
                       .variance = options->variance,
                       .exact = options->exact,
-                      .flow = options->flow,
-                      .sparse = options->sparse};
+                      .sparse = options->sparse,
+                      .is_plain = true};
     choose_accumulators(shape);
     return CLHIST_OK;
+}
+
+static clhist_status own_axis(const clhist_histogram_options *options, uint32_t index,
+                              schema *shape) {
+    clhist_axis_options given;
+    TRY(read_axis(options, index, &given));
+    return axis_take_ownership(&shape->axes[index], &given);
 }
 
 clhist_status schema_create(const clhist_histogram_options *options, schema *shape) {
@@ -116,8 +135,10 @@ clhist_status schema_create(const clhist_histogram_options *options, schema *sha
     clhist_status status = copy_text(options->weight_name, &shape->weight_name);
     if (status == CLHIST_OK)
         status = copy_text(options->value_name, &shape->value_name);
-    for (shape->rank = 0; shape->rank < options->rank && status == CLHIST_OK; shape->rank++)
-        status = axis_take_ownership(&shape->axes[shape->rank]);
+    uint32_t owned = 0;
+    for (; owned < shape->rank && status == CLHIST_OK; owned++)
+        status = schema_blame_axis(shape, owned, own_axis(options, owned, shape));
+    shape->rank = owned;
     if (status != CLHIST_OK)
         schema_free(shape);
     return status;
@@ -171,9 +192,9 @@ clhist_status schema_estimate(const clhist_histogram_options *options, uint64_t 
     for (uint32_t a = 0; a < shape.rank; a++) {
         clhist_axis_options given;
         TRY(read_axis(options, a, &given));
-        double bins = axis_count_bins(&given.axis);
+        double bins = axis_count_bins(&given);
         shape.sparse |= isinf(bins);
-        *cells *= bins + (shape.flow ? 2 : 0);
+        *cells *= bins + (axis_will_have_flow(&given, options->flow) ? 2 : 0);
         edges += isinf(bins) ? 0 : bins + 1;
     }
     if (shape.sparse)
@@ -182,15 +203,19 @@ clhist_status schema_estimate(const clhist_histogram_options *options, uint64_t 
     return CLHIST_OK;
 }
 
-clhist_status schema_check_compatible(const schema *first, const schema *second) {
+clhist_status schema_check_same_axes(const schema *first, const schema *second) {
     REQUIRE(first->rank == second->rank, "one histogram has %u axes and the other %u", first->rank,
             second->rank);
     for (uint32_t a = 0; a < first->rank; a++)
         TRY(blame_axis(a, axis_check_same(&first->axes[a], &second->axes[a], a)));
+    return CLHIST_OK;
+}
+
+clhist_status schema_check_compatible(const schema *first, const schema *second) {
+    TRY(schema_check_same_axes(first, second));
     REQUIRE(first->statistic == second->statistic,
             "the statistic is %s in one histogram and %s in the other",
             statistic_name(first->statistic), statistic_name(second->statistic));
-    REQUIRE(first->flow == second->flow, "only one of the histograms has flow bins");
     REQUIRE(first->weighted == second->weighted, "only one of the histograms is weighted");
     /* Plain counts are exact, and their own variance, whatever was asked for. */
     if (schema_counts_only(first))

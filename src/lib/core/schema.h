@@ -16,7 +16,7 @@ typedef enum accumulator_kind {
 } accumulator_kind;
 
 enum {
-    MAX_ACCUMULATORS = 3
+    MAX_ACCUMULATORS = 4
 };
 
 typedef struct schema {
@@ -24,7 +24,9 @@ typedef struct schema {
     grid_axis axes[CLHIST_MAX_RANK];
     uint64_t cells; /* of the whole grid; 0 with a distinct axis */
     clhist_statistic statistic;
-    bool weighted, variance, exact, flow, sparse;
+    bool weighted, variance, exact, sparse;
+    bool flow, has_mixed_flow; /* on any axis; and not on all */
+    bool is_plain;             /* back ends can fill it; see api/plain.h */
     uint32_t accumulator_count;
     accumulator_kind accumulators[MAX_ACCUMULATORS];
     char *weight_name, *value_name;
@@ -44,8 +46,22 @@ static inline bool schema_counts_only(const schema *shape) {
 
 /* A deviation is a difference of nearly equal sums, so those are always exact. */
 static inline bool schema_sums_exactly(const schema *shape) {
-    return shape->exact || shape->statistic == CLHIST_STATISTIC_STD;
+    return shape->exact || shape->statistic == CLHIST_STATISTIC_STD ||
+           (shape->statistic && shape->variance);
 }
+
+/* How far apart the keys of neighbours along an axis are. */
+static inline uint64_t schema_axis_step(const schema *shape, uint32_t index) {
+    uint64_t step = 1;
+    for (uint32_t a = index + 1; a < shape->rank; a++)
+        step *= axis_extent(&shape->axes[a]);
+    return step;
+}
+
+clhist_status schema_check_axis(const schema *shape, uint32_t index);
+
+/* As blame_axis(), and if there are several axes the message then names it. */
+clhist_status schema_blame_axis(const schema *shape, uint32_t index, clhist_status status);
 
 const char *accumulator_name(accumulator_kind which);
 
@@ -63,7 +79,8 @@ clhist_histogram_options schema_options(const schema *shape);
 clhist_status schema_estimate(const clhist_histogram_options *options, uint64_t row_count,
                               double *cells, double *bytes);
 
-/* Fails, naming the difference, unless cells of the two may be added. */
+/* These fail, naming the difference, unless the cells of the two line up; and may be added. */
+clhist_status schema_check_same_axes(const schema *first, const schema *second);
 clhist_status schema_check_compatible(const schema *first, const schema *second);
 
 #endif

@@ -11,6 +11,9 @@ clhist_status sized_read(void *ours, size_t our_size, const void *theirs, const 
 clhist_status sized_write(void *theirs, const void *ours, size_t our_size, const char *name);
 
 #define SIZED_READ(ours, theirs) sized_read(&(ours), sizeof(ours), theirs, #theirs)
+/* From an array whose items all have the size of the first. */
+#define SIZED_READ_ITEM(ours, theirs, index)                                                       \
+    sized_read(&(ours), sizeof(ours), (const char *)(theirs) + (index) * (theirs)->size, #theirs)
 #define SIZED_WRITE(theirs, ours) sized_write(theirs, &(ours), sizeof(ours), #theirs)
 
 #endif

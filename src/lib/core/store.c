@@ -58,7 +58,7 @@ static clhist_status grow(store *cells, uint64_t capacity) {
 }
 
 clhist_status store_allocate(store *cells, const schema *shape) {
-    if (cells->sparse || cells->count)
+    if (cells->sparse || cells->count || shape->cells == 0)
         return CLHIST_OK;
     TRY(grow(cells, shape->cells));
     cells->count = shape->cells;
@@ -201,7 +201,7 @@ static clhist_status make_room(store *into, const schema *shape, const store *fr
     for (uint32_t p = 0; p < into->accumulator_count; p++)
         TRY(accumulator_cover(&into->accumulators[p], into->capacity,
                               accumulator_needed_window(&from->accumulators[p], from->count)));
-    return share_key_type(into, from);
+    return schema_is_distinct(shape) ? share_key_type(into, from) : CLHIST_OK;
 }
 
 static clhist_status check_totals(const clhist_totals *held, const clhist_totals *added) {
@@ -229,7 +229,9 @@ clhist_status store_check_rows(const store *cells, const schema *shape) {
     for (uint64_t i = 0; i < cells->count; i++)
         REQUIRE(!__builtin_add_overflow(found, ((const uint64_t *)first->data)[i], &found),
                 "the counts add up past 2^64, or one is negative");
-    REQUIRE(found == expected,
+    /* A row that is outside on an axis without flow cells is in no cell. */
+    REQUIRE(found == expected ||
+                (shape->has_mixed_flow && found >= cells->totals.in_range && found < expected),
             "the counts add up to %" PRIu64 ", but the totals put %" PRIu64 " rows in the cells",
             found, expected);
     return CLHIST_OK;
@@ -243,9 +245,12 @@ clhist_status store_add(store *into, const schema *shape, const store *from, con
         if (cell_is_empty(from, i))
             continue;
         uint64_t key = from->sparse ? from->keys[i] : i;
-        if (from->key_type != into->key_type)
+        if (map)
+            key = map->apply(map->state, key);
+        else if (from->key_type != into->key_type)
             convert_key(key, from->key_type, into->key_type, &key);
-        add_cell(into, map ? map->apply(map->state, key) : key, from, i);
+        if (!map || key != NO_KEY)
+            add_cell(into, key, from, i);
     }
     totals_add(&into->totals, &from->totals);
     return CLHIST_OK;

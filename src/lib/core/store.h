@@ -43,7 +43,9 @@ static inline uint64_t store_cell_for(store *cells, uint64_t key) {
 /* For cells from outside: fails unless the row totals could have made them. */
 clhist_status store_check_rows(const store *cells, const schema *shape);
 
-/* Turns a key of one grid into a key of another. */
+#define NO_KEY UINT64_MAX
+
+/* Turns a key of one grid into a key of another, or into NO_KEY to leave the cell out. */
 typedef struct key_map {
     uint64_t (*apply)(const void *state, uint64_t key);
     const void *state;

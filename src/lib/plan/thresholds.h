@@ -8,8 +8,7 @@
 
 /* Whether the top edge belongs to the last bin. */
 static inline bool axis_is_closed(const grid_axis *axis) {
-    (void)axis;
-    return true;
+    return !axis->is_open;
 }
 
 /* Values of the type fall in slots `first` to `last`. Each of those has a greatest key. */

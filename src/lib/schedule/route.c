@@ -75,7 +75,7 @@ static clhist_status fill_automatically(shard_set *set, const rows *batch) {
     uint64_t to_follow = MAX(batch->to_follow, context->options.expected_rows -
                                                    MIN(seen, context->options.expected_rows));
     double per_row = host_seconds_per_row(set->shape, batch);
-    if (per_row * ((double)batch->count + (double)to_follow) < SHORT_SECONDS)
+    if (batch->across.count || per_row * ((double)batch->count + (double)to_follow) < SHORT_SECONDS)
         return fill_on(set, PROCESSOR, batch, true);
 
     rows rest = *batch;

@@ -34,6 +34,7 @@ static uint64_t next_piece(shared_fill *work, uint64_t *first) {
     uint64_t count = round_up(
         CLAMP(share, SMALLEST_PIECE_BYTES / work->row_bytes, LARGEST_PIECE_BYTES / work->row_bytes),
         BLOCK_ROWS);
+    count = MAX(count, BLOCK_ROWS);
     *first = atomic_fetch_add(&work->next_row, count);
     return MIN(count, total - MIN(total, *first));
 }

@@ -70,9 +70,9 @@ static clhist_status list_bounds(const grid_axis *axis, double **made) {
         return OUT_OF_MEMORY("an axis's edges");
     for (uint64_t i = 0; i < axis->bins; i++)
         bounds[i] = axis_edge(axis, i);
-    /* The last bin includes its upper edge, and no value reaches a NaN. */
+    /* A closed last bin includes its upper edge, and no value reaches a NaN. */
     double top = axis_edge(axis, axis->bins);
-    bounds[axis->bins] = top < INFINITY ? nextafter(top, INFINITY) : NAN;
+    bounds[axis->bins] = axis->is_open ? top : top < INFINITY ? nextafter(top, INFINITY) : NAN;
     bounds[axis->bins + 1] = NAN;
     *made = bounds;
     return CLHIST_OK;
@@ -121,7 +121,7 @@ static clhist_status make_table(host_locator *locator, uint32_t places) {
         return OUT_OF_MEMORY("an axis's look-up table");
     table->starts = starts;
     table->places = places;
-    uint64_t count = locator->axis->bins + (locator->last < INFINITY);
+    uint64_t count = locator->axis->bins + (locator->highest < INFINITY);
     spread_places(table, count, false);
     uint64_t crowded = write_starts(table, count);
     if (crowded <= count / 8)
@@ -139,6 +139,7 @@ clhist_status locator_prepare(host_locator *locator, const grid_axis *axis, uint
         locator->axis = axis;
         locator->first = axis_edge(axis, 0);
         locator->last = axis_edge(axis, axis->bins);
+        locator->highest = axis->is_open ? nextafter(locator->last, -INFINITY) : locator->last;
         choose_guesses(locator);
     }
     if (locator->in_float64.trust > 0)

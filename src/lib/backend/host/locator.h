@@ -31,6 +31,7 @@ typedef struct search_table {
 typedef struct host_locator {
     const grid_axis *axis;
     double first, last; /* edges */
+    double highest;     /* the greatest value that is not above the bins */
     guess in_float32, in_float64;
     bool has_whole_bins; /* one whole number in each, or in the last two */
     search_table table;  /* if there is no guess in float64 */

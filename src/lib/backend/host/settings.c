@@ -48,5 +48,6 @@ double host_seconds_per_row(const schema *shape, const rows *batch) {
     double for_each = shape->sparse || shape->cells > KIB(256) ? 1.5 : 0.5;
     if (schema_sums_exactly(shape) && !schema_counts_only(shape))
         for_each *= 4;
+    for_each *= (double)MAX(batch->across.count, 1);
     return 1e-9 * (nanoseconds + for_each * shape->accumulator_count + (shape->sparse ? 6 : 0));
 }

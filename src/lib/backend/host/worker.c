@@ -1,6 +1,7 @@
 #include "backend/host/worker.h"
 
 #include "backend/host/accumulate.h"
+#include "backend/host/across.h"
 #include "core/error.h"
 #include "core/util.h"
 #include "system/resources.h"
@@ -89,6 +90,23 @@ static read_ahead streams_of(const rows *batch, uint64_t row) {
     return ahead;
 }
 
+static clhist_status add_block(worker_job *job, row_block *block, const read_ahead *ahead) {
+    const schema *shape = job->finder.shape;
+    if (shape->sparse)
+        TRY(find_sparse_cells(job->worker, shape, block));
+    return accumulate_block(&job->worker->table, shape, job->batch, block, ahead, job->home);
+}
+
+static clhist_status add_block_across(worker_job *job, row_block *block) {
+    if (add_rows_across(job, block))
+        return CLHIST_OK;
+    for (uint64_t j = 0; j < job->batch->across.count; j++) {
+        turn_to_weight(job, j, block);
+        TRY(add_block(job, block, &(read_ahead){0}));
+    }
+    return CLHIST_OK;
+}
+
 clhist_status worker_fill(worker_job *job, uint64_t first, uint64_t count) {
     if (count_bytes(job, first, count))
         return CLHIST_OK;
@@ -102,9 +120,8 @@ clhist_status worker_fill(worker_job *job, uint64_t first, uint64_t count) {
     for (block.first = first; block.first < first + count; block.first += BLOCK_ROWS) {
         block.count = (uint32_t)MIN(first + count - block.first, BLOCK_ROWS);
         job->code->find_cells(&job->finder, job->batch, &block);
-        if (shape->sparse)
-            TRY(find_sparse_cells(worker, shape, &block));
-        TRY(accumulate_block(&worker->table, shape, job->batch, &block, &ahead, job->home));
+        TRY(job->batch->across.count ? add_block_across(job, &block)
+                                     : add_block(job, &block, &ahead));
         for (uint32_t s = 0; s < ahead.count; s++)
             ahead.streams[s].address += BLOCK_ROWS * ahead.streams[s].row_bytes;
     }

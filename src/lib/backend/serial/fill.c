@@ -87,11 +87,17 @@ static void locate_on_axis(const schema *shape, uint32_t a, const column *source
     uint64_t skipped = axis->flow ? 0 : 1;
     double top = axis->edges[bins];
     for (uint64_t r = 0; r < part->count; r++) {
-        uint64_t slot = slots[r] + (values[r].above > top ? bins + 1 - slots[r] : 0);
+        bool is_above = axis->is_open ? values[r].below >= top : values[r].above > top;
+        uint64_t slot = is_above ? bins + 1 : slots[r];
         fate found = isnan(values[r].below) ? MISSING : slot - 1 >= bins ? OUTSIDE : IN_RANGE;
         part->fates[r] = MAX(part->fates[r], found);
         part->keys[r] = part->keys[r] * cells + slot - skipped;
     }
+}
+
+static void take_first_bin(const grid_axis *axis, block *part) {
+    for (uint64_t r = 0; r < part->count; r++)
+        part->keys[r] = part->keys[r] * axis_extent(axis) + axis->flow;
 }
 
 static void locate_distinct(const column *source, block *part) {
@@ -156,29 +162,53 @@ static void locate_block(const schema *shape, const rows *batch, block *part) {
         locate_distinct(&batch->columns[0], part);
     else
         for (uint32_t a = 0; a < shape->rank; a++)
-            locate_on_axis(shape, a, &batch->columns[a], part);
+            if (rows_go_across(batch, a))
+                take_first_bin(&shape->axes[a], part);
+            else
+                locate_on_axis(shape, a, &batch->columns[a], part);
 }
 
 static clhist_status add_block(store *cells, const schema *shape, block *part) {
     TRY(store_reserve(cells, part->count));
-    clhist_totals tally = {0};
     uint16_t taken[BLOCK];
     uint64_t count = 0;
     fate worst_with_cell = shape->flow ? OUTSIDE : IN_RANGE;
     for (uint64_t r = 0; r < part->count; r++) {
-        tally.outside += part->fates[r] == OUTSIDE;
-        tally.missing += part->fates[r] == MISSING;
-        tally.rejected += part->fates[r] == REJECTED;
         taken[count] = (uint16_t)r;
         count += part->fates[r] <= worst_with_cell;
     }
-    tally.in_range = part->count - tally.outside - tally.missing - tally.rejected;
     for (uint64_t i = 0; cells->sparse && i < count; i++)
         part->keys[taken[i]] = store_cell_for(cells, part->keys[taken[i]]);
     for (uint32_t p = 0; p < cells->accumulator_count; p++)
         TRY(add_rows(cells, &cells->accumulators[p], part, taken, count));
-    totals_add(&cells->totals, &tally);
     return CLHIST_OK;
+}
+
+/* The block was located in the first bin of the axis that its weights go across. */
+static clhist_status add_block_across(store *cells, const schema *shape, const rows *batch,
+                                      block *part) {
+    uint64_t first_keys[BLOCK];
+    memcpy(first_keys, part->keys, sizeof first_keys);
+    uint64_t step = schema_axis_step(shape, batch->across.axis);
+    column weights = batch->columns[COLUMN_WEIGHT];
+    for (uint64_t j = 0; j < batch->across.count; j++, weights.offset += batch->across.stride) {
+        load_doubles(&weights, part, 1, part->weights);
+        for (uint64_t r = 0; r < part->count; r++)
+            part->keys[r] = first_keys[r] + j * step;
+        TRY(add_block(cells, shape, part));
+    }
+    return CLHIST_OK;
+}
+
+static void tally_block(clhist_totals *totals, const block *part) {
+    clhist_totals tally = {0};
+    for (uint64_t r = 0; r < part->count; r++) {
+        tally.outside += part->fates[r] == OUTSIDE;
+        tally.missing += part->fates[r] == MISSING;
+        tally.rejected += part->fates[r] == REJECTED;
+    }
+    tally.in_range = part->count - tally.outside - tally.missing - tally.rejected;
+    totals_add(totals, &tally);
 }
 
 clhist_status serial_fill(store *cells, const schema *shape, const rows *batch) {
@@ -189,7 +219,9 @@ clhist_status serial_fill(store *cells, const schema *shape, const rows *batch) 
     for (uint64_t first = 0; first < batch->count; first += BLOCK) {
         begin_block(batch, first, &part);
         locate_block(shape, batch, &part);
-        TRY(add_block(cells, shape, &part));
+        TRY(batch->across.count ? add_block_across(cells, shape, batch, &part)
+                                : add_block(cells, shape, &part));
+        tally_block(&cells->totals, &part);
     }
     return CLHIST_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef CLHIST_CORE_AXES_AXIS_H
 #define CLHIST_CORE_AXES_AXIS_H
 
-#include "clhist.h"
+#include "core/types.h"
 
 /* Edge i is i * step + first, though never above `last`, which is the top edge. */
 typedef struct even_edges {
@@ -25,7 +25,11 @@ typedef struct grid_axis {
      */
     const double *edges;
     bool flow;
-    char *name; /* NULL if it has none */
+    bool is_open;       /* the top edge is outside */
+    char *name, *label; /* NULL if it has none */
+    /* Each of these belongs to one kind. */
+    struct label_set *labels;
+    clhist_time_axis *time;
 } grid_axis;
 
 static inline bool axis_is_even(const grid_axis *axis) {
@@ -46,14 +50,29 @@ static inline uint64_t axis_extent(const grid_axis *axis) {
 /* False if each value is its own bin. */
 bool axis_has_edges(const grid_axis *axis);
 
+/* True if its coordinates go through a coder before any back end sees them. */
+bool axis_is_coded(const grid_axis *axis);
+
+double axis_width(const grid_axis *axis, uint64_t bin);
+
+/* As clhist_histogram_locate(), on an axis that has edges and is not coded. */
+int64_t axis_find_bin(const grid_axis *axis, scalar value, clhist_type wide);
+
+/* An integer axis from 0. */
+clhist_axis_options axis_of_numbers_below(uint64_t count);
+
+/* For a category axis. Its listed edges are then out of date. */
+void axis_set_label_count(grid_axis *axis, uint64_t count);
+
 /* Before any check: the bins that a description asks for, or infinity if the data decide. */
-double axis_count_bins(const clhist_axis *given);
+double axis_count_bins(const clhist_axis_options *given);
+bool axis_will_have_flow(const clhist_axis_options *given, bool flow);
 
 /* Checks a description, and settles its bins and limits. The result borrows from it. */
 clhist_status axis_settle(const clhist_axis_options *given, bool flow, grid_axis *settled);
 
 /* Gives a settled axis what it borrowed as its own. It needs axis_free(), also after a failure. */
-clhist_status axis_take_ownership(grid_axis *axis);
+clhist_status axis_take_ownership(grid_axis *axis, const clhist_axis_options *given);
 void axis_free(grid_axis *axis);
 
 clhist_status axis_list_edges(grid_axis *axis);
@@ -61,8 +80,24 @@ clhist_status axis_list_edges(grid_axis *axis);
 /* It borrows from the axis. */
 clhist_axis_options axis_describe(const grid_axis *axis);
 
-/* The axis that has every `factor`-th edge of `fine`. It needs axis_free() in any case. */
-clhist_status axis_coarsen(const grid_axis *fine, uint64_t factor, grid_axis *coarse);
+/* Some of an axis's edges, or of its labels: those in `list`, or else evenly spaced ones. */
+typedef struct axis_cut {
+    uint64_t bins;
+    uint64_t first, factor;
+    const uint64_t *list;
+} axis_cut;
+
+static inline uint64_t axis_cut_source(const axis_cut *part, uint64_t index) {
+    return part->list ? part->list[index] : part->first + index * part->factor;
+}
+
+/* It borrows from the whole axis and from `owned`, which the caller frees, also after a failure. */
+typedef struct cut_axis {
+    clhist_axis_options options;
+    void *owned;
+} cut_axis;
+
+clhist_status axis_cut_out(const grid_axis *whole, const axis_cut *part, cut_axis *made);
 
 /* Fails, naming the difference, unless the two have the same bins. `index` is for the message. */
 clhist_status axis_check_same(const grid_axis *first, const grid_axis *second, uint32_t index);

@@ -6,10 +6,11 @@
 static clhist_status settle(grid_axis *axis) {
     axis->bins = 0;
     axis->lo = axis->hi = 0;
+    axis->is_open = false;
     return CLHIST_OK;
 }
 
-static double count_bins(const clhist_axis *given) {
+static double count_bins(const clhist_axis_options *given) {
     (void)given;
     return INFINITY;
 }

@@ -39,8 +39,8 @@ static void fit(clhist_axis *axis, const clhist_range *range) {
 }
 
 /* fmax() gives one bin where a limit is not known yet. */
-static double count_bins(const clhist_axis *given) {
-    return fmax(given->hi - given->lo + 1, 1);
+static double count_bins(const clhist_axis_options *given) {
+    return fmax(given->axis.hi - given->axis.lo + 1, 1);
 }
 
 const axis_kind integer_axis = {CLHIST_AXIS_INTEGER, settle,    write_edges, fit,

@@ -93,8 +93,43 @@ class Axis(Structure):
     )
 
 
+class Column(Structure):
+    _fields_ = (("data", c_void_p), ("type", c_int), ("stride", c_int64))
+
+
+class Labels(Structure):
+    _fields_ = (
+        ("type", c_int),
+        ("count", c_uint64),
+        ("strings", POINTER(c_char_p)),
+        ("bytes", c_void_p),
+        ("values", Column),
+    )
+
+
+class CategoryAxis(Structure):
+    _fields_ = (("labels", Labels), ("added", c_uint64), ("grows", c_bool))
+
+
+class TimeAxis(Structure):
+    _fields_ = (
+        ("tick", c_uint64),
+        ("is_duration", c_bool),
+        *_fields(c_int64, "start stop"),
+        ("step", c_char * 32),
+        ("edges", c_void_p),
+    )
+
+
 class AxisOptions(Sized):
-    _fields_ = (("axis", Axis), ("name", c_char_p))
+    _fields_ = (
+        ("axis", Axis),
+        *_fields(c_char_p, "name label"),
+        ("flow", c_int),
+        ("is_open", c_bool),
+        ("category", CategoryAxis),
+        ("time", TimeAxis),
+    )
 
 
 class HistogramOptions(Sized):
@@ -131,6 +166,7 @@ class State(Sized):
         ("key_type", c_int),
         ("accumulator_count", c_uint32),
         ("accumulators", Accumulator * MAX_ACCUMULATORS),
+        ("is_derived", c_bool),
     )
 
 

@@ -149,6 +149,16 @@ static void load_terms(const schema *shape, const rows *batch, row_block *block)
                                      &(rounding){0}, block->value_buffer);
 }
 
+/* As locate(). Rows start in the first bin of an axis that their weights go across. */
+static bool locate_on_axis(cell_finder *finder, const rows *batch, uint32_t a,
+                           const row_block *block, int32_t *bins) {
+    if (!rows_go_across(batch, a))
+        return locate(&finder->locators[a], finder->records[a], &batch->columns[a], block->first,
+                      block->count, bins);
+    memset(bins, 0, BLOCK_ROWS * sizeof *bins);
+    return true;
+}
+
 static void find_sparse_keys(cell_finder *finder, const rows *batch, row_block *block) {
     const schema *shape = finder->shape;
     start_fates(shape, batch, block);
@@ -158,8 +168,7 @@ static void find_sparse_keys(cell_finder *finder, const rows *batch, row_block *
     else
         for (uint32_t a = 0; a < shape->rank; a++) {
             _Alignas(64) int32_t bins[BLOCK_ROWS];
-            locate(&finder->locators[a], finder->records[a], &batch->columns[a], block->first,
-                   block->count, bins);
+            locate_on_axis(finder, batch, a, block, bins);
             add_sparse_axis(&shape->axes[a], bins, block);
         }
     tally_fates(finder, block);
@@ -176,8 +185,7 @@ static void find_dense_cells(cell_finder *finder, const rows *batch, row_block *
     for (uint32_t a = 0; a < shape->rank; a++) {
         _Alignas(64) int32_t bins[BLOCK_ROWS];
         const grid_axis *axis = &shape->axes[a];
-        bool are_inside = locate(&finder->locators[a], finder->records[a], &batch->columns[a],
-                                 block->first, block->count, bins);
+        bool are_inside = locate_on_axis(finder, batch, a, block, bins);
         bool is_first = a == 0 && !has_fates;
         if (a + 1 < shape->rank && is_first)
             add_dense_axis(finder, axis, true, false, bins, block);

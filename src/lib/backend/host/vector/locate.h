@@ -65,8 +65,8 @@ SPECIALISED void compare_with_nearest_edges(const host_locator *locator, const e
                                             int32_t *restrict bins) {
     const double *restrict edges = locator->axis->edges;
     double first = form ? locator->axis->even.first : locator->first;
-    double last = locator->last;
-    even_edges even = {first, locator->axis->even.step, last, form && form->rounds_product,
+    double highest = locator->highest;
+    even_edges even = {first, locator->axis->even.step, locator->last, form && form->rounds_product,
                        form && form->rounds_sum};
     double scale = locator->in_float64.scale;
     double top = (double)locator->axis->bins;
@@ -74,12 +74,12 @@ SPECIALISED void compare_with_nearest_edges(const host_locator *locator, const e
         double value = values[r];
         double position = (value - first) * scale;
         position = position > 0 ? position : 0;
-        /* The top edge is inside, so it is compared apart from the others. */
+        /* The top edge may be inside, so it is compared apart from the others. */
         position = position < top - 1 ? position : top - 1;
         double nearest = (position + ROUNDER_64) - ROUNDER_64;
         double edge = form ? even_edge(&even, nearest) : edges[(int32_t)nearest];
         double bin = value < edge ? nearest - 1 : nearest;
-        bin = value > last ? top : bin;
+        bin = value > highest ? top : bin;
         bins[r] = (int32_t)(value == value ? bin : NO_BIN);
     }
 }
@@ -137,7 +137,7 @@ static bool locate(const host_locator *locator, guess_record records[2], const c
     }
     _Alignas(64) double buffer[BLOCK_ROWS];
     /* An integer that is rounded down meets each lower edge as it would itself. */
-    rounding mode = {.is_directed = true, .top = locator->last};
+    rounding mode = {.is_directed = true, .top = locator->axis->is_open ? INFINITY : locator->last};
     const loose_double *values = load_doubles(source, first, count, &mode, buffer);
     if (is_worth_trying(locator->in_float64.trust > 0, &records[1]) &&
         record_outcome(&records[1], guess_doubles(locator, values, count, bins)))
