@@ -74,9 +74,9 @@ CLHIST_API clhist_status clhist_cl_histogram_fill_along(clhist_histogram *histog
 
 /* Writes the cells at `offset` in `buffer`: cl_ulong counts if the histogram has neither weights
  * nor a statistic, else cl_double values. It waits for earlier fills to check their row totals.
- * Dense counts, and sums that are not kept exactly, are then copied without leaving the device,
- * unless they have been read on the host since the last reset. A sparse histogram's keys are not
- * written. */
+ * At a multiple of 8, dense cells are then written without leaving the device, and on a GPU so are
+ * many sparse ones, unless some have gone to the host since the last reset, as a read there makes
+ * them. A sparse histogram's keys are not written. */
 CLHIST_API clhist_status clhist_cl_histogram_read(clhist_histogram *histogram, cl_mem buffer,
                                                   uint64_t offset, cl_uint wait_count,
                                                   const cl_event *waits, cl_event *done);

@@ -115,18 +115,22 @@ KERNEL(GROUP) fill_cells(FILL_PARAMETERS, uint slot_count, uint fill_limit, uint
     END_FILL;
 }
 
+/* The old cells are a table with the cell of key 0, or a list of filled ones. */
 KERNEL(GROUP)
-rehash(global state_header *old_header, uint old_count, global state_header *header,
+rehash(global state_header *old_header, uint old_count, uint is_list, global state_header *header,
        cell_layout layout, uint slot_count) {
     cells from = {old_header, layout};
     cells to = {header, layout};
-    if (get_global_id(0) == 0)
+    if (get_global_id(0) == 0) {
         *header = *old_header;
-    FOR_GRID (slot, old_count + 1) {
+        if (is_list)
+            header->filled = old_count;
+    }
+    FOR_GRID (slot, old_count) {
         global const ulong *old = (global const ulong *)cell_words(&from, slot);
-        if (old[0] == 0)
+        if (old[0] == 0 && !is_list)
             continue;
-        ulong key = slot == old_count ? 0 : old[0];
+        ulong key = slot + 1 == old_count && !is_list ? 0 : old[0];
         uint claimed = 0;
         global ulong *moved = (global ulong *)cell_words(
             &to, claim_slot(&to, slot_count, key, home_slot(key, slot_count), &claimed));

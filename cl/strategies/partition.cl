@@ -1,9 +1,10 @@
-/* Strategy for counts in millions of cells: two passes that both work in local memory.
+/* Strategy for millions of cells: two passes that both work in local memory.
  *
  * A bucket is a run of 2^BUCKET_BITS cells. The first pass sorts each tile of rows by bucket, and
  * stores each cell's 16-bit place in its bucket. A tile's rows for one bucket are a segment, which
  * is padded to whole packets and entered in that bucket's list. The second pass counts the
- * segments of one bucket at a time. */
+ * segments of one bucket at a time; see buckets.cl. A row's weight and value go along with its
+ * place, each in an array of its own. */
 
 #define BUCKET_CELLS (1u << BUCKET_BITS)
 #define SPLIT_ROWS (TILE_ROWS * TILES_PER_SPLIT)
@@ -29,6 +30,26 @@ typedef uint packet;
 
 #define PARTITION_PARAMETERS                                                                       \
     global packet *packets, global uint2 *lists, global bucket_totals *buckets, uint list_length
+
+#if defined(WEIGHT_COLUMN) && IS_WIDE(WEIGHT_TYPE)
+#define WEIGHT_BITS ulong
+#else
+#define WEIGHT_BITS uint
+#endif
+#if defined(VALUE_COLUMN) && IS_WIDE(VALUE_TYPE)
+#define VALUE_BITS ulong
+#else
+#define VALUE_BITS uint
+#endif
+
+/* The arrays, in this order, have 2, WEIGHT_BYTES and VALUE_BYTES for each place. */
+#define WEIGHTS_START 2
+#define VALUES_START (WEIGHTS_START + WEIGHT_BYTES)
+#define PLACE_BYTES (VALUES_START + VALUE_BYTES)
+
+INLINE global uchar *stored_array(global packet *packets, uint list_length, const int start) {
+    return (global uchar *)packets + (size_t)list_length * SPLIT_CAPACITY * start;
+}
 
 #define TOTALS_OF(bucket) buckets[(bucket)*BUCKET_SPACING(MAX_BUCKETS)]
 
@@ -69,19 +90,18 @@ INLINE uint2 place_segment(uint bucket, bool is_stored, local uint *counters, lo
     return (uint2)(start, length);
 }
 
-INLINE void locate_split(fill *job, uint split, uints *found) {
-    chunk chunks[UNROLL];
+INLINE void locate_split(fill *job, uint split, chunk *chunks, uints *found) {
     if (COMPACT || split + SPLIT_ROWS > job->rows.row_count) {
         UNROLLED
         for (int c = 0; c < SPLIT_CHUNKS; c++)
-            found[c] = locate_leftovers(job, row_in_tile(split, c), chunks).cells;
+            found[c] = locate_leftovers(job, row_in_tile(split, c), &chunks[c]).cells;
         return;
     }
     UNROLLED
     for (int t = 0; t < TILES_PER_SPLIT; t++) {
-        fetch_tile(&job->rows, split + t * TILE_ROWS, chunks);
+        fetch_tile(&job->rows, split + t * TILE_ROWS, chunks + t * UNROLL);
         FOR_CHUNKS (u)
-            found[t * UNROLL + u] = locate_rows(job, &chunks[u]).cells;
+            found[t * UNROLL + u] = locate_rows(job, &chunks[t * UNROLL + u]).cells;
     }
 }
 
@@ -96,10 +116,31 @@ typedef struct {
     uint bucket_count;
 } tile_room;
 
+INLINE local uint4 *staged_array(tile_room room, const int start) {
+    return room.staged + SPLIT_CAPACITY / 16 * start;
+}
+
+INLINE void stage_row(tile_room room, uint cell, payload row) {
+    uint position = atomic_inc(room.counters + counter_of(cell));
+    ((local ushort *)room.staged)[position] = cell % BUCKET_CELLS;
+    if (WEIGHT_BYTES)
+        ((local WEIGHT_BITS *)staged_array(room, WEIGHTS_START))[position] = row.weight;
+    if (VALUE_BYTES)
+        ((local VALUE_BITS *)staged_array(room, VALUES_START))[position] = row.value;
+}
+
+INLINE void store_array(tile_room room, global packet *packets, uint list_length, uint first_packet,
+                        const int start, const int bytes) {
+    global uint4 *to = (global uint4 *)(stored_array(packets, list_length, start) +
+                                        (size_t)first_packet * PACKET * bytes);
+    FOR_GROUP (i, (*room.used * PACKET * bytes + 15) / 16)
+        to[i] = staged_array(room, start)[i];
+}
+
 /* Begins just after a barrier, with the counters at zero. A tile without cells has no buckets, but
  * still passes the barriers. */
-INLINE void store_split(tile_room room, uints *found, bool has_cells, uint first_packet,
-                        uint *my_packets, PARTITION_PARAMETERS) {
+INLINE void store_split(tile_room room, const chunk *chunks, uints *found, bool has_cells,
+                        uint first_packet, uint *my_packets, PARTITION_PARAMETERS) {
     local ushort *places = (local ushort *)room.staged;
     uint live_buckets = has_cells ? room.bucket_count + 1 : 0;
     if (ITEM == 0)
@@ -125,11 +166,12 @@ INLINE void store_split(tile_room room, uints *found, bool has_cells, uint first
     SYNC();
     if (has_cells) {
         FOR_FOUND (i)
-            places[atomic_inc(room.counters + counter_of(FOUND(i)))] = FOUND(i) % BUCKET_CELLS;
+            stage_row(room, FOUND(i), payload_in_lane(&chunks[i / WIDTH], i % WIDTH));
     }
     SYNC();
-    FOR_GROUP (i, (*room.used * PACKET + 7) / 8)
-        ((global uint4 *)(packets + first_packet))[i] = room.staged[i];
+    store_array(room, packets, list_length, first_packet, 0, 2);
+    store_array(room, packets, list_length, first_packet, WEIGHTS_START, WEIGHT_BYTES);
+    store_array(room, packets, list_length, first_packet, VALUES_START, VALUE_BYTES);
     FOR_GROUP (i, live_buckets * COPIES)
         room.counters[i] = 0;
     /* Only now is the global atomic's answer needed, so nobody has waited for it. */
@@ -147,6 +189,8 @@ INLINE bool needs_sorting(const fill *job, uints *found, hot_cell *hot) {
         lowest = min(lowest, FOUND(i));
         highest = max(highest, FOUND(i));
     }
+    if (!COUNTS_ONLY)
+        return lowest < job->cell_count;
     hot->cell = hot->count ? hot->cell : lowest;
     if (__builtin_expect(lowest != highest || lowest != hot->cell || lowest >= job->cell_count, 1))
         return lowest < job->cell_count;
@@ -164,7 +208,7 @@ INLINE bool needs_sorting(const fill *job, uints *found, hot_cell *hot) {
 #endif
 
 SPLIT_KERNEL fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
-    local uint4 staged[SPLIT_CAPACITY / 8];
+    local uint4 staged[SPLIT_CAPACITY / 16 * PLACE_BYTES];
     local uint counters[(MAX_BUCKETS + 1) * COPIES];
     local uint used, latest_with_cells, pool[2];
     tile_room room = {staged, counters, &used, ((cell_count - 1) >> BUCKET_BITS) + 1};
@@ -179,11 +223,12 @@ SPLIT_KERNEL fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
         my_packets[b] = 0;
     FOR_SHARE (split, SPLIT_ROWS, list_length, get_group_id(0), get_num_groups(0)) {
         uints found[SPLIT_CHUNKS];
-        locate_split(&job, split, found);
+        chunk chunks[SPLIT_CHUNKS];
+        locate_split(&job, split, chunks, found);
         if (needs_sorting(&job, found, &hot))
             latest_with_cells = split;
         SYNC();
-        store_split(room, found, latest_with_cells == split,
+        store_split(room, chunks, found, latest_with_cells == split,
                     split / SPLIT_ROWS * (SPLIT_CAPACITY / PACKET), my_packets, packets, lists,
                     buckets, list_length);
     }
@@ -194,95 +239,8 @@ SPLIT_KERNEL fill_cells(FILL_PARAMETERS, PARTITION_PARAMETERS) {
     END_FILL;
 }
 
-/* In packets. A bucket that has any rows must also be flushed. */
-INLINE uint bucket_cost(global const bucket_totals *bucket) {
-    return bucket->segments ? bucket->packets + 2 * bucket->segments + 2 * BUCKET_CELLS / PACKET
-                            : 0;
-}
-
-#define PACKETS_IN_FLIGHT 4
-
-/* A team of work-items takes each segment, sized so that one round of loads usually covers it. */
-INLINE void count_segments(local uint *counts, global const packet *packets,
-                           global const uint2 *list, uint2 share, uint mean_length) {
-    uint wanted = clamp(mean_length * 5 / (4 * PACKETS_IN_FLIGHT), 1u, (uint)GATHER_GROUP);
-    uint team_bits = 32 - clz(wanted - 1);
-    uint team = 1u << team_bits;
-    uint teams = GATHER_GROUP >> team_bits;
-    uint s = share.x + (ITEM >> team_bits);
-    uint2 next = s < share.y ? list[s] : (uint2)0;
-    while (s < share.y) {
-        uint2 segment = next;
-        s += teams;
-        next = s < share.y ? list[s] : (uint2)0;
-        for (uint at = ITEM & (team - 1); at < segment.y; at += team * PACKETS_IN_FLIGHT) {
-            packet loaded[PACKETS_IN_FLIGHT];
-            UNROLLED
-            for (int i = 0; i < PACKETS_IN_FLIGHT; i++)
-                loaded[i] =
-                    at + i * team < segment.y ? packets[segment.x + at + i * team] : (packet)0;
-            UNROLLED
-            for (int i = 0; i < PACKETS_IN_FLIGHT; i++) {
-                if (at + i * team >= segment.y)
-                    continue;
-                UNROLLED
-                for (int word = 0; word < PACKET / 2; word++) {
-                    atomic_inc(counts + (WORD_OF(loaded[i], word) & 0xffff));
-                    atomic_inc(counts + (WORD_OF(loaded[i], word) >> 16));
-                }
-            }
-        }
-    }
-}
-
-/* Sums over sections shorten the search for a group's first bucket. */
-#define SECTION_BUCKETS LOWER(MAX_BUCKETS, 64)
-#define SECTIONS (MAX_BUCKETS / SECTION_BUCKETS)
-
-/* Laid end to end, the buckets' costs are shared evenly among the groups, whatever the skew. */
-KERNEL(GATHER_GROUP)
-count_buckets(global state_header *header, uint cell_count, PARTITION_PARAMETERS) {
-    local uint counts[BUCKET_CELLS + 1];
-    local uint costs[MAX_BUCKETS];
-    local uint section_costs[SECTIONS];
-    global ulong *counters = (global ulong *)(header + 1);
-    uint bucket_count = ((cell_count - 1) >> BUCKET_BITS) + 1;
-    for (uint i = ITEM; i < MAX_BUCKETS; i += GATHER_GROUP)
-        costs[i] = i < bucket_count ? bucket_cost(&TOTALS_OF(i)) : 0;
-    for (uint i = ITEM; i <= BUCKET_CELLS; i += GATHER_GROUP)
-        counts[i] = 0;
-    SYNC_GROUP_OF(GATHER_GROUP);
-    for (uint section = ITEM; section < SECTIONS; section += GATHER_GROUP) {
-        uint sum = 0;
-        for (uint i = 0; i < SECTION_BUCKETS; i++)
-            sum += costs[section * SECTION_BUCKETS + (section + i) % SECTION_BUCKETS];
-        section_costs[section] = sum;
-    }
-    SYNC_GROUP_OF(GATHER_GROUP);
-    uint total = 0;
-    for (uint section = 0; section < SECTIONS; section++)
-        total += section_costs[section];
-    uint2 mine = share_of(total, get_group_id(0), get_num_groups(0));
-    uint bucket = 0;
-    uint begin = 0;
-    for (; bucket < bucket_count && begin + section_costs[bucket / SECTION_BUCKETS] <= mine.x;
-         bucket += SECTION_BUCKETS)
-        begin += section_costs[bucket / SECTION_BUCKETS];
-    for (; bucket < bucket_count && begin + costs[bucket] <= mine.x; bucket++)
-        begin += costs[bucket];
-    for (; begin < mine.y; begin += costs[bucket++]) {
-        uint cost = max(costs[bucket], 1u);
-        uint segments = TOTALS_OF(bucket).segments;
-        uint2 share = (uint2)((uint)((ulong)(max(mine.x, begin) - begin) * segments / cost),
-                              (uint)((ulong)min(mine.y - begin, cost) * segments / cost));
-        count_segments(counts, packets, lists + bucket * list_length, share,
-                       TOTALS_OF(bucket).packets / max(segments, 1u));
-        SYNC_GROUP_OF(GATHER_GROUP);
-        for (uint i = ITEM; i < (share.x < share.y ? BUCKET_CELLS : 0); i += GATHER_GROUP) {
-            if (counts[i] && bucket * BUCKET_CELLS + i < cell_count)
-                add_to_counter(counters + (size_t)bucket * BUCKET_CELLS + i, counts[i]);
-            counts[i] = 0;
-        }
-        SYNC_GROUP_OF(GATHER_GROUP);
-    }
-}
+/* From here on, these describe the second pass. */
+#undef GROUP
+#undef COPIES
+#define GROUP GATHER_GROUP
+#define COPIES 1

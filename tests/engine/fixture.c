@@ -39,7 +39,8 @@ uint64_t test_seed(void) {
 #define SMALL_GPU                                                                                  \
     "cpu_like=0,builtins=0,unvectorised=0,zero_copy=0,width=4,unroll=1,group=16,groups_per_unit="  \
     "2,tile_group=16,"                                                                             \
-    "tile_vectors=2,digit_bits=4,hash_slots=128,hash_bytes=65536,exact_bytes=4096,"                \
+    "tile_vectors=2,digit_bits=4,sort_keys=3,listed_slots=1,hash_slots=128,hash_bytes=65536,"      \
+    "exact_bytes=4096,"                                                                            \
     "launch_rows=4096,staging_bytes=65536,large_local_bytes=0,local_bytes=32768"
 
 static bool compiles_slowly(void) {

@@ -30,7 +30,7 @@ static bool must_refuse(const place *at, const clhist_histogram_options *options
     if (!at->is_on_device)
         return false;
     bool is_sparse = options->sparse || options->axes[0].kind == CLHIST_AXIS_DISTINCT;
-    bool is_for_counts = is_at(at, "packed") || is_at(at, "partition") || is_at(at, "bytes");
+    bool is_for_counts = is_at(at, "packed") || is_at(at, "bytes");
     bool is_for_sparse = is_at(at, "auto") || is_at(at, "sort") || is_at(at, "hash");
     bool has_short_integers = options->rank == 1 && clhist_type_size(batch->coordinates->type) <= 2;
     bool needs_atomics64 =

@@ -141,6 +141,8 @@ static void each_device_gets_the_strategy_that_suits_it(void) {
         {{3000000}, {"partition", "private", "private", "partition", "partition", "partition"}},
         {{100, 0, {.weighted = true}}, {"local", "private", "private", "local", "local", "local"}},
         {{1000000, 0, {.weighted = true}},
+         {"partition", "private", "private", "partition", "partition", "partition"}},
+        {{100000000, 0, {.weighted = true}},
          {"cached", "private", "private", "cached", "cached", "cached"}},
         {{1000000, 0, {.sparse = true}}, {"hash", "hash", "hash", "hash", "hash", "hash"}},
     };
@@ -219,7 +221,7 @@ static void groups_are_as_many_as_run_at_once(void) {
 }
 
 static void only_a_watchdog_shortens_launches(void) {
-    const workload slow = {1000000, 0, {.weighted = true}};
+    const workload slow = {100000000, 0, {.weighted = true}};
     CU_ASSERT_EQUAL(plan_for(H100, slow, NULL).launch_rows, GIB(1));
     CU_ASSERT_EQUAL(plan_for(POCL, slow, NULL).launch_rows, GIB(1));
     CU_ASSERT_EQUAL(plan_for(RADEON, slow, NULL).launch_rows, MIB(128));

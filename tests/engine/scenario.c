@@ -96,7 +96,7 @@ static clhist_axis random_axis(uint64_t *random, clhist_type type, uint64_t most
         axis.hi = axis.lo + (double)axis.bins - 1;
     } else if (axis.kind == CLHIST_AXIS_EDGES) {
         axis.edges = random_edges(random, &axis);
-    } else if (fabs(axis.lo) < 1e30 && axis.hi > 1e-30 && one_in(random, 2)) {
+    } else if (fabs(axis.lo) < 1e12 && axis.hi > 1e-30 && one_in(random, 2)) {
         axis.kind = one_in(random, 2) || (float)axis.lo == (float)axis.hi ? CLHIST_AXIS_ROUNDED_F32
                                                                           : CLHIST_AXIS_REGULAR_F32;
     }

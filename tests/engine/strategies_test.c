@@ -7,8 +7,7 @@
 static constraints constraints_of(const char *method) {
     constraints wanted = {.most_rows = test_rows(40000)};
     wanted.short_integers = strcmp(method, "bytes") == 0;
-    wanted.counts_only =
-        wanted.short_integers || strcmp(method, "packed") == 0 || strcmp(method, "partition") == 0;
+    wanted.counts_only = wanted.short_integers || strcmp(method, "packed") == 0;
     wanted.sparse = strcmp(method, "hash") == 0;
     wanted.dense = !wanted.sparse && strcmp(method, "sort") != 0 && strcmp(method, "auto") != 0;
     return wanted;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "backend/device/shard/shard.h"
+#include "backend/device/process.h"
 #include "core/util.h"
 
 static clhist_status await_events(const device *only, ordering order) {
@@ -31,6 +31,52 @@ clhist_status fill_from_device(clhist_histogram *histogram, const matrix_lines *
     return status;
 }
 
+/* ---- Results ---- */
+
+/* NULL unless one device's shard has taken all the rows, and the host holds none of them. */
+static shard *only_shard(const clhist_histogram *histogram) {
+    const shard_set *set = &histogram->shards;
+    shard *part = set->on_backend[0];
+    bool has_all = part && shard_rows_taken(part) == shards_rows_taken(set) &&
+                   set->home.count == 0 && totals_rows(&set->home.totals) == 0;
+    return has_all && !drivers_were_forked() ? part : NULL;
+}
+
+static clhist_status verify(clhist_histogram *histogram, shard *part) {
+    clhist_status status = shard_verify(part);
+    histogram->shards.has_failed = status != CLHIST_OK;
+    return status;
+}
+
+clhist_status count_cells_in_place(clhist_histogram *histogram, uint64_t *cells) {
+    *cells = histogram->shape.cells;
+    if (!histogram->shape.sparse)
+        return CLHIST_OK;
+    shard *part = only_shard(histogram);
+    if (part) {
+        TRY(shard_list_cells(part));
+        if (shard_holds_cells_in_order(part, cells))
+            return verify(histogram, part);
+    }
+    TRY(histogram_gather(histogram));
+    *cells = histogram->shards.home.count;
+    return CLHIST_OK;
+}
+
+static clhist_status check_output(const device *only, const driver_memory *memory, uint64_t offset,
+                                  uint64_t bytes) {
+    REQUIRE(offset < UINT64_C(1) << 62, "`offset` is past any memory");
+    extent written = {(int64_t)offset, (int64_t)(offset + bytes)};
+    if (ON_LINK(check_extent, &only->link, memory, written) != CLHIST_OK)
+        return FAIL(CLHIST_ERROR_ARGUMENT, "the output %s", clhist_last_error());
+    return CLHIST_OK;
+}
+
+/* A kernel can store only at a multiple of a value's size. A driver's memory may be an address. */
+static bool is_aligned(const driver_memory *memory, uint64_t offset, uint64_t size) {
+    return (uintptr_t)memory % size == 0 && offset % size == 0;
+}
+
 static clhist_status read_on_host(clhist_histogram *histogram, cell_output wanted, uint32_t flags,
                                   void *output, uint64_t cells) {
     switch (wanted) {
@@ -52,13 +98,11 @@ static clhist_status write_through_host(clhist_histogram *histogram, cell_output
                                         uint64_t offset) {
     TRY(histogram_gather(histogram));
     uint64_t cells = histogram->shards.home.count;
-    if (cells == 0)
-        return CLHIST_OK;
-    void *values = calloc(cells, sizeof(uint64_t));
+    void *values = calloc(MAX(cells, 1), sizeof(uint64_t));
     if (!values)
         return OUT_OF_MEMORY("a copy of the cells");
     clhist_status status = read_on_host(histogram, wanted, flags, values, cells);
-    if (status == CLHIST_OK)
+    if (status == CLHIST_OK && cells)
         status = ON_QUEUE(write, &only->queue, memory, offset, cells * sizeof(uint64_t), values);
     free(values);
     return status;
@@ -70,28 +114,22 @@ clhist_status read_to_device(clhist_histogram *histogram, cell_output wanted, ui
     TRY(clhist_histogram_cells(histogram, &cells));
     device *only;
     TRY(context_only_device(histogram->shards.context, &only));
-    REQUIRE(offset < UINT64_C(1) << 62, "`offset` is past any memory");
-    extent written = {(int64_t)offset, (int64_t)(offset + cells * sizeof(uint64_t))};
-    if (ON_LINK(check_extent, &only->link, memory, written) != CLHIST_OK)
-        return FAIL(CLHIST_ERROR_ARGUMENT, "the output %s", clhist_last_error());
-    shard *part = histogram->shards.on_backend[0];
-    bool is_own_output =
-        !flags && wanted == (schema_counts_only(&histogram->shape) ? OUTPUT_COUNTS : OUTPUT_VALUES);
-    bool stays_on_device =
-        is_own_output && part && histogram->shards.home.count == 0 && shard_holds_values(part);
-    if (stays_on_device) {
-        clhist_status status = shard_verify(part);
-        histogram->shards.has_failed = status != CLHIST_OK;
-        TRY(status);
-    }
+    TRY(check_output(only, memory, offset, cells * sizeof(uint64_t)));
+    shard *part = only_shard(histogram);
+    bool stays_on_device = part && !flags && is_aligned(memory, offset, sizeof(uint64_t)) &&
+                           shard_holds_cells_in_order(part, &cells) &&
+                           shard_can_write(part, wanted);
+    if (stays_on_device && !histogram->shape.sparse && only->link.driver == &opencl_driver)
+        TRY(verify(histogram, part));
     TRY(await_events(only, order));
-    TRY(stays_on_device ? shard_copy_values(part, memory, offset)
+    TRY(stays_on_device ? shard_write_cells(part, wanted, memory, offset)
                         : write_through_host(histogram, wanted, flags, only, memory, offset));
     return mark_end(only, order);
 }
 
 clhist_type distinct_type(const clhist_histogram *histogram) {
-    clhist_type held = histogram->shards.home.key_type;
+    clhist_type held =
+        histogram->shards.home.count ? histogram->shards.home.key_type : histogram->filled_type;
     return held ? held : CLHIST_F64;
 }
 
@@ -101,9 +139,10 @@ clhist_status edges_to_device(clhist_histogram *histogram, uint32_t axis, clhist
     TRY(context_only_device(histogram->shards.context, &only));
     const grid_axis *source = &histogram->shape.axes[axis];
     uint64_t bytes = (source->bins + 1) * clhist_type_size(type);
-    if (ON_LINK(check_extent, &only->link, memory,
-                (extent){(int64_t)offset, (int64_t)(offset + bytes)}) != CLHIST_OK)
-        return FAIL(CLHIST_ERROR_ARGUMENT, "the output %s", clhist_last_error());
+    TRY(check_output(only, memory, offset, bytes));
+    if (device_can_write_edges(only, source, type) &&
+        is_aligned(memory, offset, clhist_type_size(type)))
+        return device_write_edges(only, source, type, memory, offset);
     void *edges = malloc(bytes);
     if (!edges)
         return OUT_OF_MEMORY("a copy of the edges");

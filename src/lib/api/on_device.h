@@ -4,6 +4,7 @@
 #define CLHIST_API_ON_DEVICE_H
 
 #include "api/histogram.h"
+#include "backend/device/shard/output.h"
 #include "core/reduction.h"
 
 /* The work starts after `waits`. Unless `done` is NULL, it gets an event for the work's end. */
@@ -20,18 +21,18 @@ clhist_status context_on_queue(const device_driver *driver, void *native_queue,
 clhist_status fill_from_device(clhist_histogram *histogram, const matrix_lines *lines,
                                ordering order);
 
-/* Each is 8 bytes a cell. */
-typedef enum cell_output {
-    OUTPUT_COUNTS,
-    OUTPUT_VALUES,
-    OUTPUT_VARIANCES,
-    OUTPUT_KEYS,
-    OUTPUT_DISTINCT
-} cell_output;
+/* As clhist_histogram_cells(). Sparse cells stay on a device that can put them in order. */
+clhist_status count_cells_in_place(clhist_histogram *histogram, uint64_t *cells);
 
+/* Without `flags`, cells that are all on the device do not leave it. With OpenCL their row totals
+ * are checked first, which waits. Any other driver only enqueues a dense read, and if the totals
+ * are wrong then every bit that is written is 1. */
 clhist_status read_to_device(clhist_histogram *histogram, cell_output wanted, uint32_t flags,
                              driver_memory *memory, uint64_t offset, ordering order);
+/* Of OUTPUT_DISTINCT. */
 clhist_type distinct_type(const clhist_histogram *histogram);
+
+/* The bins + 1 edges, as F32 or F64. An even axis's are only enqueued. */
 clhist_status edges_to_device(clhist_histogram *histogram, uint32_t axis, clhist_type type,
                               driver_memory *memory, uint64_t offset);
 

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "api/histogram.h"
+#include "api/on_device.h"
 #include "core/readout.h"
 
 static clhist_status gather_for(clhist_histogram *histogram, const void *output,
@@ -16,10 +16,7 @@ static clhist_status gather_for(clhist_histogram *histogram, const void *output,
 clhist_status clhist_histogram_cells(clhist_histogram *histogram, uint64_t *cells) {
     TRY(histogram_settle_axes(histogram));
     REQUIRE_POINTER(cells);
-    if (histogram->shape.sparse)
-        TRY(histogram_gather(histogram));
-    *cells = histogram->shape.sparse ? histogram->shards.home.count : histogram->shape.cells;
-    return CLHIST_OK;
+    return count_cells_in_place(histogram, cells);
 }
 
 clhist_status clhist_histogram_totals(clhist_histogram *histogram, clhist_totals *totals) {

@@ -43,6 +43,7 @@ static void define_device(program_spec *made, const device_traits *traits) {
 
 static void define_columns(program_spec *made, const batch_form *form) {
     static const char *const roles[] = {"WEIGHT", "VALUE", "MASK", "ABSENT"};
+    append_text(made->files, sizeof made->files, "common/load.cl common/columns.cl ");
     int numbers[MAX_COLUMNS];
     int count = 0;
     int rank = 0;
@@ -65,26 +66,36 @@ static void define_columns(program_spec *made, const batch_form *form) {
     }
 }
 
-static void begin_spec(program_spec *made, const device_traits *traits, const batch_form *form) {
+static void begin_spec(program_spec *made, const device_traits *traits) {
     made->preamble[0] = '\0';
     memset(made->kernels, 0, sizeof made->kernels);
     /* Warnings are off because some drivers print them. */
     strcpy(made->options, "-cl-std=CL1.2 -w");
-    strcpy(made->files, "interface.h common/base.cl common/load.cl common/columns.cl ");
+    strcpy(made->files, "interface.h common/base.cl ");
     if (traits->tuned.unoptimised)
         append_text(made->options, sizeof made->options, " -cl-opt-disable");
     define_device(made, traits);
-    define_columns(made, form);
 }
 
 void spec_for_columns(const device_traits *traits, const batch_form *form, const char *file,
                       kernel_spec kernel, uint64_t unroll, program_spec *made) {
-    begin_spec(made, traits, form);
+    begin_spec(made, traits);
+    define_columns(made, form);
     append_text(made->files, sizeof made->files, "%s", file);
     made->kernels[0] = kernel;
     spec_define(made, "WIDTH", traits->tuned.width);
     spec_define(made, "GROUP", kernel.group);
     spec_define(made, "UNROLL", unroll);
+}
+
+void spec_for_results(const device_traits *traits, const char *files, const char *const *kernels,
+                      uint64_t group, program_spec *made) {
+    begin_spec(made, traits);
+    append_text(made->files, sizeof made->files, "%s", files);
+    for (int k = 0; kernels[k]; k++)
+        made->kernels[k] = (kernel_spec){kernels[k], group};
+    spec_define(made, "WIDTH", 2);
+    spec_define(made, "GROUP", group);
 }
 
 static void define_histogram(program_spec *made, const problem *task, const plan *chosen) {
@@ -112,7 +123,8 @@ static void define_histogram(program_spec *made, const problem *task, const plan
 
 void spec_for_fill(const problem *task, const plan *chosen, program_spec *made) {
     const strategy *runner = chosen->runner;
-    begin_spec(made, task->traits, &task->form);
+    begin_spec(made, task->traits);
+    define_columns(made, &task->form);
     append_text(made->files, sizeof made->files,
                 "common/even_edges.cl common/locate.cl common/rounding.cl common/terms.cl "
                 "common/cells.cl common/rows.cl %s",

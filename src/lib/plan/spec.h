@@ -22,6 +22,10 @@ void spec_for_fill(const problem *task, const plan *chosen, program_spec *made);
 void spec_for_columns(const device_traits *traits, const batch_form *form, const char *file,
                       kernel_spec kernel, uint64_t unroll, program_spec *made);
 
+/* For `kernels`, up to a NULL, that read cells and no rows. */
+void spec_for_results(const device_traits *traits, const char *files, const char *const *kernels,
+                      uint64_t group, program_spec *made);
+
 void spec_define(program_spec *made, const char *name, uint64_t value);
 
 #endif

@@ -14,7 +14,7 @@ static void tune_for_gpu(tuning *tuned) {
     tuned->groups_per_unit = 4;
     tuned->guess_bits = 6;
     tuned->tile_group = 256;
-    tuned->digit_bits = 5;
+    tuned->listed_slots = 1 << 15;
     tuned->hash_slots = 1 << 21;
     tuned->hash_bytes = MIB(2048);
 }
@@ -28,7 +28,6 @@ static void tune_for_cpu(device_traits *traits) {
     tuned->groups_per_unit = 1;
     tuned->guess_bits = 8;
     tuned->tile_group = 1;
-    tuned->digit_bits = 8;
     tuned->hash_slots = 1 << 16;
     tuned->hash_bytes = MIB(128);
 }
@@ -90,6 +89,8 @@ static void tune_rusticl(device_traits *traits) {
     tuned->compact = true;
     tuned->width = 2;
     tuned->unroll = tuned->tile_vectors = 1;
+    tuned->sort_keys = 2;
+    tuned->digit_bits = 5;
 }
 
 static void tune_oclgrind(device_traits *traits) {
@@ -100,7 +101,9 @@ static void tune_oclgrind(device_traits *traits) {
     /* It miscounts the true lanes of a vector in the form that its optimiser gives them. */
     tuned->unoptimised = true;
     tuned->unroll = tuned->tile_vectors = tuned->groups_per_unit = 2;
-    tuned->hash_slots = 256;
+    tuned->hash_slots = tuned->listed_slots = 256;
+    tuned->digit_bits = 5;
+    tuned->sort_keys = 4;
     tuned->table_cells = 256;
     tuned->staging_bytes = KIB(64);
     tuned->exact_bytes = KIB(16);
@@ -168,6 +171,7 @@ static void keep_within_limits(device_traits *traits) {
     tuned->tile_registers = MIN(tuned->tile_registers, 64);
     tuned->bucket_bits = MIN(tuned->bucket_bits, 15);
     tuned->digit_bits = CLAMP(tuned->digit_bits, 1, 11);
+    tuned->sort_keys = CLAMP(tuned->sort_keys, 1, 32);
     tuned->hash_slots = power_of_two_within(tuned->hash_slots, 16, 1 << 28);
     tuned->launch_rows = power_of_two_within(tuned->launch_rows, 64, 1 << 30);
     tuned->staging_bytes = CLAMP(tuned->staging_bytes, KIB(32), tuned->buffer_bytes);
@@ -186,6 +190,8 @@ clhist_status tune_device(device_traits *traits, const char *overrides) {
                       .zero_copy = info->shares_host_memory,
                       .table_cells = 1 << 14,
                       .tile_vectors = 4,
+                      .digit_bits = 8,
+                      .sort_keys = 16,
                       .exact_bytes = MIB(16),
                       .launch_rows = 1 << 30,
                       .staging_bytes = MIB(32)};

@@ -40,6 +40,8 @@
     X(tile_registers, "NVIDIA's limit on their registers, which lets more tiles overlap")          \
     X(bucket_bits, "log2 of the cells in a bucket; 0 lets the planner choose")                     \
     X(digit_bits, "bits that the radix sort takes in a pass")                                      \
+    X(sort_keys, "keys that a work-item holds while a tile is sorted")                             \
+    X(listed_slots, "a hash table of this size is put in order on the device; 0 for never")        \
     X(hash_slots, "slots of a new hash table")                                                     \
     X(hash_bytes, "the size at which a full hash table is emptied, not grown")                     \
     X(exact_bytes, "exact sums take the type's whole range if that needs no more than this")       \

@@ -71,9 +71,9 @@ static void unpack_accumulator(const shard *self, uint32_t p, const uint32_t *wo
 
 /* `index` is the cell's place in the state. False if a sparse state has no cell there. */
 static bool read_key(const shard *self, const uint32_t *words, uint64_t index, uint64_t *key) {
-    const launcher *runs = self->plan.runner->launcher;
-    *key = word_pair(words);
-    return !runs->read_key || runs->read_key(self, index, key);
+    /* In a hash table 0 marks a free slot, and key 0 has the last cell. */
+    *key = !self->is_list && index + 1 == self->state_cells ? 0 : word_pair(words);
+    return self->is_list || word_pair(words) != 0;
 }
 
 static void unpack_cell(const shard *self, const uint32_t *words, uint64_t index, store *into) {
@@ -122,9 +122,11 @@ static clhist_status read_state(shard *self, store *into) {
         if (into->accumulators[p].exact)
             into->accumulators[p].span = self->windows[p];
     TRY(store_allocate(into, shape));
+    TRY(store_make_space(into, self->filled_cells));
+    prefer_large_pages(into->keys, into->capacity * sizeof *into->keys);
     for (uint32_t p = 0; p < into->accumulator_count; p++)
         prefer_large_pages(into->accumulators[p].data,
-                           into->count * accumulator_cell_bytes(&into->accumulators[p]));
+                           into->capacity * accumulator_cell_bytes(&into->accumulators[p]));
     if (state_is_plain(self))
         return buffer_read(self->queue, &self->state, sizeof(state_header),
                            shape->cells * sizeof(uint64_t), into->accumulators[0].data);
@@ -142,6 +144,7 @@ clhist_status shard_collect(shard *self) {
     if (!self->is_cleared)
         return CLHIST_OK;
     TRY(shard_settle(self));
+    TRY(shard_list_cells(self));
     store cells;
     store_init(&cells, self->task.shape);
     clhist_status status = read_state(self, &cells);
@@ -171,17 +174,14 @@ clhist_status shard_drain(shard *self, store *into) {
 
 /* ---- Reading without leaving the device ---- */
 
-bool shard_holds_values(const shard *self) {
-    return self->is_cleared && self->held.count == 0 && state_is_plain(self);
+bool shard_holds_cells_in_order(const shard *self, uint64_t *cells) {
+    *cells = self->state_cells;
+    return self->is_cleared && self->state_rows == self->rows_pending &&
+           (!self->task.shape->sparse || self->is_list);
 }
 
 clhist_status shard_verify(shard *self) {
     clhist_totals totals;
     TRY(shard_settle(self));
     return read_totals(self, &totals);
-}
-
-clhist_status shard_copy_values(shard *self, driver_memory *memory, uint64_t offset) {
-    return ON_QUEUE(copy, self->queue, self->state.memory, sizeof(state_header), memory, offset,
-                    self->state_cells * sizeof(uint64_t));
 }

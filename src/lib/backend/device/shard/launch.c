@@ -25,6 +25,7 @@ clhist_status shard_open_state(shard *self, uint64_t cells) {
     }
     self->spare_bytes = bytes <= self->spare.bytes ? bytes : 0;
     self->is_cleared = true;
+    self->is_list = false;
     self->state_cells = cells;
     self->state_rows = self->filled_cells = self->tickets = 0;
     return CLHIST_OK;

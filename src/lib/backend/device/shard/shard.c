@@ -100,10 +100,10 @@ static clhist_status give_back_room(shard *self) {
     if (self->is_roomy)
         return CLHIST_OK;
     self->device->roomy_shards--;
+    shard_free_work(self);
     if (self->is_cleared && self->state_cells <= MOST_ROOM_PER_CELL * self->filled_cells)
         return CLHIST_OK;
     TRY(shard_collect(self));
-    shard_free_work(self);
     buffer_free(self->queue, &self->state);
     return CLHIST_OK;
 }

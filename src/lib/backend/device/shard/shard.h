@@ -29,10 +29,14 @@ bool shard_is_empty(const shard *self);
 /* Checks that every row is accounted for, and moves the cells and totals to `into`. */
 clhist_status shard_drain(shard *self, store *into);
 
-/* True if the cells on the device are, as they lie, the values that a reader wants. */
-bool shard_holds_values(const shard *self);
+/* Makes a hash table a list by ascending key, if the tuning says so and there is room. It waits. */
+clhist_status shard_list_cells(shard *self);
+
+/* True if all the shard's cells are on the device, in the order in which they are read. */
+bool shard_holds_cells_in_order(const shard *self, uint64_t *cells);
+
+/* Waits, and checks the row totals of the cells on the device. */
 clhist_status shard_verify(shard *self);
-clhist_status shard_copy_values(shard *self, driver_memory *memory, uint64_t offset);
 
 /* Adds the times and the device's name, and with `is_latest` sets the method and the plan. */
 void shard_add_profile(const shard *self, bool is_latest, clhist_profile *profile);

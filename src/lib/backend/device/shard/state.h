@@ -7,7 +7,7 @@
 #include "plan/sums.h"
 
 enum {
-    MAX_WORK_BUFFERS = 7,
+    MAX_WORK_BUFFERS = 6,
     MAX_OWN_NUMBERS = 4
 };
 
@@ -26,12 +26,14 @@ struct shard {
     problem task;
     plan plan;
     bool is_outgrown; /* the task has changed, so the next launch plans again */
+    bool sorts_once;  /* `rows_rarely_repeat` is known of the next launch alone */
     kernel_set program;
     device_guides guides;
 
     /* The header and the cells, which count as empty until they are cleared. */
     device_buffer state;
     bool is_cleared;
+    bool is_list; /* a sparse state has only filled cells, by ascending key */
     uint64_t state_cells;
     uint64_t state_rows;
     uint64_t filled_cells; /* of a sparse state, if its launcher leaves any there */
@@ -60,10 +62,9 @@ typedef struct launcher {
     clhist_status (*launch)(shard *self, const rows *piece);
     /* Brings the cells in the state up to date. */
     clhist_status (*settle)(shard *self);
-    /* Turns the first word of a sparse cell into its key. False if that place holds no cell. */
-    bool (*read_key)(const shard *self, uint64_t index, uint64_t *key);
     /* Follows the moving of all cells to the host. */
     void (*drained)(shard *self);
+    bool takes_lists; /* it can go on from a list that another launcher made */
 } launcher;
 
 /* For a strategy whose one kernel takes FILL_PARAMETERS, and then in the second the slices. */
@@ -100,6 +101,9 @@ void shard_took_rows(shard *self, uint64_t count);
 clhist_status shard_collect(shard *self);
 
 void shard_free_work(shard *self);
+
+/* Replaces a sparse state with a list of its cells, which has the same header. */
+void shard_adopt_list(shard *self, device_buffer list, uint64_t cells);
 
 /* ---- For this folder ---- */
 

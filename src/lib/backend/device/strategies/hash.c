@@ -80,7 +80,8 @@ static clhist_status rehash_into(shard *self, device_buffer *larger, uint64_t sl
     TRY(buffer_clear(self->queue, larger, state_bytes(self, slots + 1)));
     kernel_call rehash = {shard_kernel(self, REHASH)};
     pass_buffer(&rehash, &self->state);
-    pass_32(&rehash, slot_count(self));
+    pass_32(&rehash, self->state_cells);
+    pass_32(&rehash, self->is_list);
     pass_buffer(&rehash, larger);
     pass_bytes(&rehash, &self->layout, sizeof self->layout);
     pass_32(&rehash, slots);
@@ -95,6 +96,7 @@ static clhist_status grow_table(shard *self, uint64_t slots) {
     TRY(status);
     self->state = larger;
     self->state_cells = slots + 1;
+    self->is_list = false;
     return CLHIST_OK;
 }
 
@@ -110,7 +112,17 @@ static clhist_status make_room(shard *self) {
     return shard_collect(self);
 }
 
+/* If no table can hold the list, it goes to the host. */
+static clhist_status take_in_list(shard *self, uint64_t row_count) {
+    uint64_t slots = MAX(slots_for(self, row_count), power_of_two_above(2 * self->state_cells));
+    clhist_status status =
+        slots <= most_slots(self) ? grow_table(self, slots) : CLHIST_ERROR_MEMORY;
+    return status == CLHIST_ERROR_MEMORY ? shard_collect(self) : status;
+}
+
 static clhist_status prepare_table(shard *self, uint64_t row_count) {
+    if (self->is_cleared && self->is_list)
+        TRY(take_in_list(self, row_count));
     if (!self->is_cleared)
         return open_table(self, row_count);
     uint64_t wanted = slots_for(self, row_count);
@@ -118,7 +130,21 @@ static clhist_status prepare_table(shard *self, uint64_t row_count) {
     return status == CLHIST_ERROR_MEMORY ? CLHIST_OK : status;
 }
 
-/* ---- Launching and reading ---- */
+/* ---- Launching ---- */
+
+/* The first rows of a long batch have filled a new table, and few of them have repeated. On a GPU
+ * it is then faster to forget them and sort the batch, than to grow the table and sort that. */
+static bool should_have_sorted(const shard *self, uint64_t taken, uint64_t row_count) {
+    return !self->forced && !shard_tuning(self)->cpu_like && self->state_rows == taken &&
+           self->filled_cells > taken / 4 * 3 && row_count >= 8 * taken;
+}
+
+static void start_over_with_sort(shard *self) {
+    self->rows_pending -= self->state_rows;
+    self->rows_taken -= self->state_rows;
+    self->is_cleared = false;
+    self->is_outgrown = self->sorts_once = self->task.rows_rarely_repeat = true;
+}
 
 static clhist_status launch_hash(shard *self, const rows *piece) {
     uint64_t per_ticket = ticket_rows(&self->plan);
@@ -141,14 +167,12 @@ static clhist_status launch_hash(shard *self, const rows *piece) {
     shard_took_rows(self, taken - certain);
     self->tickets = header.tickets;
     self->filled_cells = header.filled;
-    return header.filled < fill_limit(slots) ? CLHIST_OK : make_room(self);
-}
-
-static bool read_key(const shard *self, uint64_t index, uint64_t *key) {
-    bool is_filled = *key != 0;
-    if (index == slot_count(self))
-        *key = 0;
-    return is_filled;
+    if (header.filled < fill_limit(slots))
+        return CLHIST_OK;
+    if (!should_have_sorted(self, taken, piece->count))
+        return make_room(self);
+    start_over_with_sort(self);
+    return CLHIST_OK;
 }
 
 const strategy hash_strategy = {
@@ -158,5 +182,5 @@ const strategy hash_strategy = {
     .files = "common/local_cells.cl common/cache.cl strategies/hash.cl",
     .kernels = {"fill_cells", "rehash"},
     .size_names = {"TILES_PER_TICKET"},
-    .launcher = &(const launcher){launch_hash, .read_key = read_key},
+    .launcher = &(const launcher){launch_hash, .takes_lists = true},
 };

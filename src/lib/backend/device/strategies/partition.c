@@ -1,4 +1,4 @@
-/* See cl/strategies/partition.cl. */
+/* See cl/strategies/partition.cl and buckets.cl. */
 #include <inttypes.h>
 
 #include "backend/device/shard/state.h"
@@ -9,7 +9,7 @@
 enum {
     MOST_BUCKETS = 4096,
     MOST_SECTIONS = 64, /* of buckets */
-    COUNT_BUCKETS = 1   /* the second kernel */
+    ADD_BUCKETS = 1     /* the second kernel */
 };
 
 /* The plan's own sizes. */
@@ -19,7 +19,9 @@ enum {
     PACKET,
     TILES_PER_SPLIT,
     SPLIT_CAPACITY,
-    GATHER_GROUP
+    GATHER_GROUP,
+    WEIGHT_BYTES,
+    VALUE_BYTES
 };
 
 /* The work buffers. */
@@ -31,28 +33,40 @@ enum {
 
 /* ---- Planning ---- */
 
+/* A weight or a value is carried as it was loaded. */
+static uint64_t carried_bytes(clhist_type type) {
+    return !type ? 0 : type_is_wide(type) ? 8 : 4;
+}
+
+static uint64_t place_bytes(const plan *chosen) {
+    return 2 + chosen->sizes[WEIGHT_BYTES] + chosen->sizes[VALUE_BYTES];
+}
+
 /* Tiles grow with the buckets, so that a bucket's segment still fills a few cache sectors. */
 static bool size_tiles(const problem *task, plan *draft, uint64_t room) {
     const tuning *tuned = tuned_for(task);
     uint64_t buckets = draft->sizes[MAX_BUCKETS];
-    uint64_t vectors = tuned->tile_vectors;
+    bool counts = schema_counts_only(task->shape);
+    /* What is carried stays in registers, too. */
+    uint64_t vectors = MAX(tuned->tile_vectors / divide_up(place_bytes(draft), 6), 1);
     draft->group = MIN(tuned->tile_group, task->most_group);
     while (draft->group < task->most_group && draft->group * vectors * draft->width < 32 * buckets)
         draft->group *= 2;
-    if (draft->group * vectors * draft->width < 16 * buckets && !tuned->loop_budget)
+    if (draft->group * vectors * draft->width < 16 * buckets && !tuned->loop_budget && counts)
         vectors *= 2;
     for (; vectors > 0; vectors /= 2) {
         uint64_t tile = draft->group * vectors * draft->width;
         uint64_t segment = tile / buckets;
         draft->unroll = MAX(power_of_two_below(MIN(draft->unroll, vectors)), 1);
         draft->sizes[TILES_PER_SPLIT] = vectors / draft->unroll;
-        draft->sizes[PACKET] = segment >= 32 ? 8 : segment >= 8 ? 4 : 2;
+        draft->sizes[PACKET] = segment >= 32 && counts ? 8 : segment >= 8 ? 4 : 2;
         draft->sizes[SPLIT_CAPACITY] =
-            round_up(tile + (draft->sizes[PACKET] - 1) * MIN(buckets, tile) + 10 * BANKS + 8, 8);
+            round_up(tile + (draft->sizes[PACKET] - 1) * MIN(buckets, tile) + 10 * BANKS + 8, 16);
         draft->copies = CLAMP(2048 / buckets, 1, MIN(draft->group, 8));
         if (tuned->copies)
             draft->copies = tuned->copies;
-        uint64_t bytes = 2 * draft->sizes[SPLIT_CAPACITY] + 4 * (buckets + 1) * draft->copies;
+        uint64_t bytes =
+            place_bytes(draft) * draft->sizes[SPLIT_CAPACITY] + 4 * (buckets + 1) * draft->copies;
         if (bytes <= room) {
             draft->local_bytes += bytes;
             return true;
@@ -62,22 +76,30 @@ static bool size_tiles(const problem *task, plan *draft, uint64_t room) {
 }
 
 static const char *plan_partition(const problem *task, plan *draft) {
-    if (!is_dense_counts(task))
-        return NEEDS_COUNTS;
+    if (task->shape->sparse)
+        return NEEDS_DENSE;
     const tuning *tuned = tuned_for(task);
-    uint64_t bucket_room = task->local_bytes * 3 / 4;
-    draft->sizes[BUCKET_BITS] = (uint64_t)CLAMP(bit_length(bucket_room / 4) - 1, 1, 15);
+    bool counts = schema_counts_only(task->shape);
+    draft->sizes[WEIGHT_BYTES] = carried_bytes(task->form.types[COLUMN_WEIGHT]);
+    draft->sizes[VALUE_BYTES] = carried_bytes(task->form.types[COLUMN_VALUE]);
+    uint64_t cell_bytes = 4 * draft->local_cell_words;
+    uint64_t bucket_room = task->local_bytes / 8 * (counts ? 6 : 7);
+    draft->sizes[BUCKET_BITS] = (uint64_t)CLAMP(bit_length(bucket_room / cell_bytes) - 1, 1, 15);
     if (tuned->bucket_bits)
         draft->sizes[BUCKET_BITS] = MIN(draft->sizes[BUCKET_BITS], tuned->bucket_bits);
     uint64_t buckets = divide_up(draft->cell_count, UINT64_C(1) << draft->sizes[BUCKET_BITS]);
     draft->sizes[MAX_BUCKETS] = power_of_two_above(MAX(buckets, 8));
-    uint64_t gather_bytes = 4 * ((UINT64_C(1) << draft->sizes[BUCKET_BITS]) + 1 +
-                                 draft->sizes[MAX_BUCKETS] + MOST_SECTIONS);
-    if (buckets > (tuned->loop_budget ? 256 : MIN(MOST_BUCKETS, 16 * task->most_group)) ||
+    draft->local_cells = (UINT64_C(1) << draft->sizes[BUCKET_BITS]) + counts;
+    uint64_t gather_bytes = cell_bytes * draft->local_cells +
+                            4 * (draft->sizes[MAX_BUCKETS] + MOST_SECTIONS + MAX_ACCUMULATORS + 1);
+    if (buckets > (tuned->loop_budget ? 256 / draft->local_cell_words
+                                      : MIN(MOST_BUCKETS, 16 * task->most_group)) ||
         gather_bytes > task->local_bytes ||
         !size_tiles(task, draft, claim_local_memory(task, draft)))
         return "has too little local memory for this many cells";
-    draft->sizes[GATHER_GROUP] = draft->kernel_groups[COUNT_BUCKETS] = task->most_group;
+    draft->sizes[GATHER_GROUP] = draft->kernel_groups[ADD_BUCKETS] = task->most_group;
+    draft->keeps_atomics = task->most_group > 1;
+    draft->extra_loops = counts ? 0 : draft->local_cell_words;
     draft->registers = tuned->tile_registers;
     size_launch(task, draft, 0);
     uint64_t tile = draft->group * draft->width * draft->unroll * draft->sizes[TILES_PER_SPLIT];
@@ -86,7 +108,9 @@ static const char *plan_partition(const problem *task, plan *draft) {
     /* The lists have a place for every tile of every bucket. */
     draft->launch_rows =
         MIN(MIN(draft->launch_rows, MIB(256)), power_of_two_below(MIB(32) / buckets * tile));
-    draft->cost = reading_cost(task) + (tuned->cpu_like ? 60 : 1.8 + (double)buckets / 1024);
+    double moving = 0.9 * (double)place_bytes(draft) + (double)buckets / (counts ? 1024 : 256);
+    draft->cost =
+        reading_cost(task) + (tuned->cpu_like ? 60.0 * task->shape->accumulator_count : moving);
     return NULL;
 }
 
@@ -111,7 +135,7 @@ static clhist_status launch_partition(shard *self, const rows *piece) {
         buckets * BUCKET_SPACING(chosen->sizes[MAX_BUCKETS]) * sizeof(bucket_totals);
     TRY(shard_open_state(self, chosen->cell_count));
     TRY(buffer_reserve(self->queue, &self->work[PACKETS],
-                       tiles * chosen->sizes[SPLIT_CAPACITY] * 2));
+                       tiles * chosen->sizes[SPLIT_CAPACITY] * place_bytes(chosen)));
     TRY(buffer_reserve(self->queue, &self->work[LISTS], tiles * buckets * 2 * sizeof(uint32_t)));
     TRY(buffer_reserve(self->queue, &self->work[BUCKETS], total_bytes));
     TRY(buffer_clear(self->queue, &self->work[BUCKETS], total_bytes));
@@ -122,24 +146,28 @@ static clhist_status launch_partition(shard *self, const rows *piece) {
     TRY(call_run(&split, self->queue, groups, chosen->group));
     shard_took_rows(self, piece->count);
 
-    kernel_call count = {shard_kernel(self, COUNT_BUCKETS)};
-    pass_buffer(&count, &self->state);
-    pass_32(&count, chosen->cell_count);
-    pass_partition(&count, self, tiles);
-    uint64_t per_unit = CLAMP(self->task.local_bytes >> (chosen->sizes[BUCKET_BITS] + 2), 1,
-                              shard_tuning(self)->groups_per_unit);
-    return call_run(&count, self->queue, shard_tuning(self)->units * per_unit,
+    kernel_call add = {shard_kernel(self, ADD_BUCKETS)};
+    pass_rows(&add, piece);
+    pass_buffer(&add, &self->state);
+    pass_bytes(&add, &self->layout, sizeof self->layout);
+    pass_32(&add, chosen->cell_count);
+    pass_partition(&add, self, tiles);
+    uint64_t per_unit =
+        CLAMP(self->task.local_bytes / (4 * chosen->local_cell_words * chosen->local_cells), 1,
+              shard_tuning(self)->groups_per_unit);
+    return call_run(&add, self->queue, shard_tuning(self)->units * per_unit,
                     chosen->sizes[GATHER_GROUP]);
 }
 
 const strategy partition_strategy = {
     .name = "partition",
-    .summary = "rows grouped into buckets of cells, each then counted locally",
+    .summary = "rows grouped into buckets of cells, each then added locally",
     .plan = plan_partition,
-    .files = "common/hot_cell.cl strategies/partition.cl",
-    .kernels = {"fill_cells", "count_buckets"},
+    .files =
+        "common/hot_cell.cl strategies/partition.cl common/local_cells.cl strategies/buckets.cl",
+    .kernels = {"fill_cells", "add_buckets"},
     .size_names = {"BUCKET_BITS", "MAX_BUCKETS", "PACKET", "TILES_PER_SPLIT", "SPLIT_CAPACITY",
-                   "GATHER_GROUP"},
+                   "GATHER_GROUP", "WEIGHT_BYTES", "VALUE_BYTES"},
     .describe = describe_partition,
     .launcher = &(const launcher){launch_partition},
 };
