@@ -30,7 +30,7 @@ typedef enum clhist_io_status {
 
 typedef enum clhist_io_format {
     CLHIST_IO_NPZ = 1, /* NumPy's archive: any histogram, with nothing lost */
-    CLHIST_IO_JSON     /* Scikit-HEP's UHI: dense and finite, with exact sums rounded once */
+    CLHIST_IO_JSON     /* Scikit-HEP's UHI: finite cells, with exact sums rounded once */
 } clhist_io_format;
 
 /* As clhist_last_error(), for the calls here. It is safe to print on a terminal. */
@@ -40,8 +40,8 @@ CLHIST_API const char *clhist_io_last_error(void);
 CLHIST_API clhist_io_status clhist_io_save(clhist_histogram *histogram, uint32_t flags,
                                            const char *path);
 
-/* The content tells the format. The histogram is the caller's to destroy, and fills on `context`.
- * `flags` may be NULL. */
+/* The content tells the format, and JSON may be any program's UHI. The histogram is the caller's to
+ * destroy, and fills on `context`. `flags` may be NULL. */
 CLHIST_API clhist_io_status clhist_io_load(clhist_context *context, const char *path,
                                            clhist_histogram **histogram, uint32_t *flags);
 

@@ -1,8 +1,10 @@
 /* Results drawn with characters. */
 #include "plot/plot.h"
 
+#include "io/printable.h"
 #include "io/write/numbers.h"
 #include "plot/colour.h"
+#include "plot/labels.h"
 #include "plot/raster.h"
 #include "plot/steps.h"
 #include "plot/terminal.h"
@@ -36,14 +38,14 @@ static const char *glyph(const chart *plot, const char *unicode, const char *asc
     return plot->screen.unicode ? unicode : ascii;
 }
 
-static double measure_across(void *state, const char *label) {
+static double measure_across(void *state, const tick *mark) {
     (void)state;
-    return (double)strlen(label) + 2;
+    return text_columns(mark->label) + 2;
 }
 
-static double measure_upright(void *state, const char *label) {
-    (void)state, (void)label;
-    return 1;
+static double measure_upright(void *state, const tick *mark) {
+    (void)state;
+    return mark->is_text ? 0.999 : 1; /* a category for each line, despite rounding */
 }
 
 /* A whole number of characters for each bin where possible, so that equal bins look equal. */
@@ -58,7 +60,7 @@ static int fit_margin(chart *plot, const ruler *y) {
     ruler_ticks(y, plot->height, 2.5, measure_upright, NULL, &plot->y_ticks);
     plot->margin = 1;
     for (size_t i = 0; i < plot->y_ticks.count; i++)
-        plot->margin = (int)fmax(plot->margin, (double)strlen(plot->y_ticks.items[i].label));
+        plot->margin = (int)fmax(plot->margin, text_columns(plot->y_ticks.items[i].label));
     plot->margin = smaller(plot->margin, plot->screen.columns - 8);
     return smaller(plot->screen.columns - plot->margin - 3, WIDEST_PLOT);
 }
@@ -73,7 +75,9 @@ static void begin_row(const chart *plot, int row) {
     for (size_t i = 0; i < plot->y_ticks.count && !*label; i++)
         if (place_of(plot->y_ticks.items[i].position, plot->height) == row)
             label = plot->y_ticks.items[i].label;
-    fprintf(plot->screen.stream, "%*.*s %s", plot->margin, plot->margin, label,
+    int columns = text_columns(label);
+    fprintf(plot->screen.stream, "%*s%.*s %s", plot->margin - smaller(columns, plot->margin), "",
+            columns > plot->margin ? plot->margin : TICK_LABEL_SIZE, label,
             *label ? glyph(plot, "┤", "+") : glyph(plot, "│", "|"));
 }
 
@@ -84,25 +88,29 @@ static void end_row(const chart *plot) {
 
 static void write_x_axis(const chart *plot, const ruler *x) {
     FILE *stream = plot->screen.stream;
+    ruler narrow = *x;
+    narrow.label_columns = (int)fmax(plot->width / fmax((double)ruler_length(x), 1) - 2, 11);
     tick_list ticks;
-    ruler_ticks(x, plot->width, 8, measure_across, NULL, &ticks);
+    ruler_ticks(&narrow, plot->width, 8, measure_across, NULL, &ticks);
     bool marked[WIDEST_PLOT] = {0};
-    char labels[MAX_TERMINAL_COLUMNS];
+    char labels[MAX_TERMINAL_COLUMNS + MAX_TICKS * TICK_LABEL_SIZE] = "", *end = labels;
     int used = 0;
     for (const tick *mark = ticks.items; mark < ticks.items + ticks.count; mark++) {
-        int length = (int)strlen(mark->label), column = place_of(mark->position, plot->width);
+        int length = text_columns(mark->label), column = place_of(mark->position, plot->width);
         int start =
             smaller(plot->margin + 2 + column - length / 2, plot->screen.columns - 1 - length);
         if (length == 0 || start <= used)
             continue;
         marked[column] = true;
-        used += sprintf(labels + used, "%*s", start + length - used, mark->label);
+        end += sprintf(end, "%*s%s", start - used, "", mark->label);
+        used = start + length;
     }
     fprintf(stream, "%*s %s", plot->margin, "", glyph(plot, "└", "+"));
     for (int column = 0; column < plot->width; column++)
         fputs(marked[column] ? glyph(plot, "┬", "+") : glyph(plot, "─", "-"), stream);
-    fprintf(stream, "\n%.*s\n", used, labels);
-    terminal_line(&plot->screen, x->cells->shown.names[x->axis], plot->margin + 2,
+    fprintf(stream, "\n%s\n", labels);
+    char title[AXIS_TITLE_SIZE];
+    terminal_line(&plot->screen, axis_title(&x->cells->shown, x->axis, title), plot->margin + 2,
                   0.45 * plot->width / (plot->screen.columns - plot->margin));
 }
 
@@ -146,30 +154,74 @@ static int format_value(const result_cells *cells, uint64_t cell, char *out) {
     return snprintf(out, BIN_LABEL_SIZE, "%.6g +- %.4g", value, fabs(sqrt(cells->variances[cell])));
 }
 
+/* The cells that get a line. Of more categories than fit, they are the largest, in that order. */
+typedef struct listing {
+    uint64_t cells[MAX_TERMINAL_ROWS];
+    size_t count;
+    uint64_t candidates;
+} listing;
+
+static bool is_larger(const result_cells *cells, uint64_t cell, uint64_t other) {
+    double value = cells_value(cells, cell), rival = cells_value(cells, other);
+    return value > rival || (isnan(rival) && !isnan(value));
+}
+
+static listing choose_lines(const result_cells *cells, size_t most) {
+    listing lines = {0};
+    uint64_t first = cells->count > 0 && !cells_is_used(cells, 0);
+    lines.candidates = cells->count - first;
+    for (uint64_t cell = first; cell < cells->count; cell++) {
+        size_t place = lines.count;
+        while (lines.candidates > most && place > 0 &&
+               is_larger(cells, cell, lines.cells[place - 1]))
+            place--;
+        if (place == most)
+            continue;
+        lines.count += lines.count < most;
+        memmove(lines.cells + place + 1, lines.cells + place,
+                (lines.count - place - 1) * sizeof *lines.cells);
+        lines.cells[place] = cell;
+    }
+    return lines;
+}
+
+static void write_listing_heading(const chart *plot, const result_cells *cells,
+                                  const listing *lines) {
+    char heading[3 * RESULT_TEXT_SIZE], title[AXIS_TITLE_SIZE], count[NUMBER_TEXT_SIZE];
+    int length = snprintf(heading, sizeof heading, "%s by %.255s", plot->quantity,
+                          axis_title(&cells->shown, 0, title));
+    format_grouped(count, lines->candidates);
+    if (lines->count < lines->candidates)
+        snprintf(heading + length, sizeof heading - (size_t)length, " (the %zu largest of %s)",
+                 lines->count, count);
+    terminal_line(&plot->screen, heading, 0, 0);
+}
+
 /* A line for each cell, with its numbers. False if they do not fit in the window. */
 static bool write_listing(chart *plot, const result_cells *cells, const step_list *steps) {
-    if (cells->count > (uint64_t)plot->height + 3)
+    ruler x = steps->x;
+    if (cells->count > (uint64_t)plot->height + 3 && !ruler_has_labels(&x))
         return false;
+    x.label_columns = plot->screen.columns * 2 / 5;
+    listing lines = choose_lines(cells, (size_t)plot->height + 3);
     char names[MAX_TERMINAL_ROWS][BIN_LABEL_SIZE], value[BIN_LABEL_SIZE];
     int name_width = 0, value_width = 0;
-    for (uint64_t cell = 0; cell < cells->count; cell++) {
-        uint64_t bin = cells->keys ? cells->keys[cell] : cell;
-        ruler_name_bins(&steps->x, bin, bin, names[cell]);
-        name_width = (int)fmax(name_width, (double)strlen(names[cell]));
+    for (size_t line = 0; line < lines.count; line++) {
+        uint64_t cell = lines.cells[line], bin = cells->keys ? cells->keys[cell] : cell;
+        ruler_name_bins(&x, bin, bin, names[line]);
+        name_width = (int)fmax(name_width, text_columns(names[line]));
         value_width = (int)fmax(value_width, format_value(cells, cell, value));
     }
     int length = smaller(plot->screen.columns - name_width - value_width - 5, WIDEST_PLOT / 2);
     if (length < 8)
         return false;
-    char heading[2 * RESULT_TEXT_SIZE];
-    snprintf(heading, sizeof heading, "%s by %s", plot->quantity, cells->shown.names[0]);
-    terminal_line(&plot->screen, heading, 0, 0);
+    write_listing_heading(plot, cells, &lines);
     int base = bar_base(&steps->y.scale, length);
-    for (uint64_t cell = 0; cell < cells->count; cell++) {
-        format_value(cells, cell, value);
-        fprintf(plot->screen.stream, "%*s  %*s %s", name_width, names[cell], value_width, value,
-                glyph(plot, "│", "|"));
-        double end = bar_end(&steps->y.scale, cells_value(cells, cell), length);
+    for (size_t line = 0; line < lines.count; line++) {
+        format_value(cells, lines.cells[line], value);
+        fprintf(plot->screen.stream, "%*s%s  %*s %s", name_width - text_columns(names[line]), "",
+                names[line], value_width, value, glyph(plot, "│", "|"));
+        double end = bar_end(&steps->y.scale, cells_value(cells, lines.cells[line]), length);
         terminal_colour(&plot->screen, BAR_COLOUR, false);
         for (int at = 0; at < length && at < (plot->points ? end : fmax(base, end)); at++)
             fputs(bar_piece(plot, base, end, at, false), plot->screen.stream);
@@ -181,9 +233,9 @@ static bool write_listing(chart *plot, const result_cells *cells, const step_lis
 static void write_columns(chart *plot, const step_list *steps) {
     plot->height = smaller(plot->height, TALLEST_BARS);
     int room = fit_margin(plot, &steps->y);
-    plot->width = even_length(steps->x.bins, room);
+    plot->width = even_length(ruler_length(&steps->x), room);
     double tallest[WIDEST_PLOT];
-    bool shared = steps->x.bins > (uint64_t)plot->width;
+    bool shared = ruler_length(&steps->x) > (uint64_t)plot->width;
     for (int column = 0; column < WIDEST_PLOT; column++)
         tallest[column] = NAN;
     for (const step *bar = steps->items; bar < steps->items + steps->count; bar++) {
@@ -266,17 +318,22 @@ static double shade_of(const raster *pixels, const scale *colours, int row, int 
 static bool write_heat_map(chart *plot, const result_cells *cells, bool projected, failure *error) {
     int halves = plot->screen.colour && plot->screen.unicode ? 2 : 1;
     int room = smaller(plot->height, TALLEST_MAP) * halves;
-    plot->height = (even_length(cells->shape[1], room) + halves - 1) / halves;
-    ruler y = ruler_of_axis(cells, 1);
+    ruler x = ruler_of_axis(cells, 0), y = ruler_of_axis(cells, 1);
+    y.label_columns = smaller(y.label_columns, plot->screen.columns / 3);
+    if (y.categories && ruler_length(&y) <= (uint64_t)(room / halves))
+        plot->height =
+            smaller(even_length(ruler_length(&y), room / halves), 3 * (int)ruler_length(&y));
+    else
+        plot->height = (even_length(ruler_length(&y), room) + halves - 1) / halves;
     room = fit_margin(plot, &y);
-    plot->width = even_length(cells->shape[0], room);
+    plot->width = even_length(ruler_length(&x), room);
     raster pixels;
     raster_size size = {(uint32_t)plot->width, (uint32_t)(plot->height * halves), 1};
     if (!raster_make(cells, size, &pixels, error))
         return false;
     scale colours = ruler_of_values(cells, pixels.span, plot->style->log_scale).scale;
-    char heading[3 * RESULT_TEXT_SIZE];
-    snprintf(heading, sizeof heading, "%.80s (shade: %s%s%s)", cells->shown.names[1],
+    char heading[3 * RESULT_TEXT_SIZE], title[AXIS_TITLE_SIZE];
+    snprintf(heading, sizeof heading, "%.80s (shade: %s%s%s)", axis_title(&cells->shown, 1, title),
              plot->quantity, projected ? ", other axes combined" : "",
              pixels.joined ? ", bins averaged" : "");
     terminal_line(&plot->screen, heading, 0, 0);

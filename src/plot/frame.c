@@ -8,15 +8,18 @@
 #include <string.h>
 
 enum {
-    TYPESET_SIZE = 3 * TICK_LABEL_SIZE + 8
+    TYPESET_SIZE = 3 * TICK_LABEL_SIZE + 8,
+    FEW_CATEGORIES = 20
 };
 
-static const text_style tick_text = {.size = 1};
 static const double tick_length = 0.35, label_offset = 0.65; /* in font sizes */
 
 /* With a real minus sign, infinity sign and powers of ten. */
-static const char *typeset(const char *label, char out[TYPESET_SIZE]) {
+static const char *typeset(const tick *mark, char out[TYPESET_SIZE]) {
     static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    const char *label = mark->label;
+    if (mark->is_text)
+        return label;
     char *end = out;
     const char *power = strchr(label, 'e');
     if (*label == '-') {
@@ -36,27 +39,54 @@ static const char *typeset(const char *label, char out[TYPESET_SIZE]) {
     return out;
 }
 
-static double label_width(canvas *sheet, const char *label) {
+/* Many categories are set smaller, so that more of them can be named. */
+static text_style style_of(const ruler *along) {
+    bool are_many = ruler_has_labels(along) && ruler_length(along) > FEW_CATEGORIES;
+    return (text_style){.size = are_many ? 0.75 : 1};
+}
+
+typedef struct tick_font {
+    canvas *sheet;
+    text_style style;
+} tick_font;
+
+static double label_width(const tick_font *font, const tick *mark) {
     char text[TYPESET_SIZE];
-    return canvas_text_width(sheet, typeset(label, text), tick_text);
+    return canvas_text_width(font->sheet, typeset(mark, text), font->style);
 }
 
-static double measure_across(void *state, const char *label) {
-    canvas *sheet = state;
-    return label_width(sheet, label) + 0.7 * sheet->font_size;
+static double measure_across(void *state, const tick *mark) {
+    const tick_font *font = state;
+    return label_width(font, mark) + 0.7 * font->sheet->font_size;
 }
 
-static double measure_upright(void *state, const char *label) {
-    (void)label;
-    return 1.2 * ((const canvas *)state)->font_size;
+static double measure_upright(void *state, const tick *mark) {
+    const tick_font *font = state;
+    return (mark->is_text ? 1.1 : 1.2) * font->style.size * font->sheet->font_size;
 }
 
-static void choose_ticks(canvas *sheet, box frame, frame_side side, const ruler *along,
-                         tick_list *ticks) {
+/* Categories at the bottom are turned upright where they would not all fit side by side. */
+static bool turns_labels(canvas *sheet, const ruler *along, double length) {
+    if (!ruler_has_labels(along))
+        return false;
+    tick_list ticks;
+    ruler_ticks(along, length, 0, measure_across, &(tick_font){sheet, style_of(along)}, &ticks);
+    size_t labelled = 0;
+    for (size_t i = 0; i < ticks.count; i++)
+        labelled += ticks.items[i].label[0] != '\0';
+    return labelled < ruler_length(along);
+}
+
+static tick_font choose_ticks(canvas *sheet, box frame, frame_side side, const ruler *along,
+                              tick_list *ticks) {
+    tick_font font = {sheet, style_of(along)};
+    font.style.upward = side == SIDE_BOTTOM && turns_labels(sheet, along, frame.width);
     if (side == SIDE_BOTTOM)
-        ruler_ticks(along, frame.width, 3.6 * sheet->font_size, measure_across, sheet, ticks);
+        ruler_ticks(along, frame.width, 3.6 * sheet->font_size,
+                    font.style.upward ? measure_upright : measure_across, &font, ticks);
     else
-        ruler_ticks(along, frame.height, 2.6 * sheet->font_size, measure_upright, sheet, ticks);
+        ruler_ticks(along, frame.height, 2.6 * sheet->font_size, measure_upright, &font, ticks);
+    return font;
 }
 
 box frame_heading(canvas *sheet, const char *title, const char *note) {
@@ -79,11 +109,17 @@ box frame_heading(canvas *sheet, const char *title, const char *note) {
 
 double frame_label_width(canvas *sheet, const ruler *y, double length) {
     tick_list ticks;
-    choose_ticks(sheet, (box){.height = length}, SIDE_LEFT, y, &ticks);
+    tick_font font = choose_ticks(sheet, (box){.height = length}, SIDE_LEFT, y, &ticks);
     double widest = 0;
     for (size_t i = 0; i < ticks.count; i++)
-        widest = fmax(widest, label_width(sheet, ticks.items[i].label));
+        widest = fmax(widest, label_width(&font, &ticks.items[i]));
     return widest;
+}
+
+double frame_label_depth(canvas *sheet, const ruler *x, double length) {
+    return turns_labels(sheet, x, length)
+               ? fmax(frame_label_width(sheet, x, length) - sheet->font_size, 0)
+               : 0;
 }
 
 box frame_inside(canvas *sheet, box area, const ruler *y, double y_length) {
@@ -118,8 +154,9 @@ static void stroke(canvas *sheet, uint32_t colour) {
     cairo_stroke(sheet->pen);
 }
 
-static void draw_tick(canvas *sheet, box frame, frame_side side, const tick *mark,
+static void draw_tick(const tick_font *font, box frame, frame_side side, const tick *mark,
                       tick_labels labels) {
+    canvas *sheet = font->sheet;
     double x = frame_x(frame, side == SIDE_BOTTOM ? mark->position : side == SIDE_RIGHT);
     double y = frame_y(frame, side == SIDE_BOTTOM ? 0 : mark->position);
     double right = side == SIDE_BOTTOM ? 0 : side == SIDE_RIGHT ? 1 : -1;
@@ -130,20 +167,26 @@ static void draw_tick(canvas *sheet, box frame, frame_side side, const tick *mar
     if (labels == LABELS_NONE || !mark->label[0])
         return;
     char text[TYPESET_SIZE];
-    double half = label_width(sheet, mark->label) / 2;
+    text_style style = font->style;
+    style.anchor = style.upward ? 1 : 0.5;
+    if (style.upward) {
+        canvas_text(sheet, x, y + sheet->font_size * label_offset, mark->label, style);
+        return;
+    }
+    double half = label_width(font, mark) / 2;
     if (labels == LABELS_WITHIN && x + half > frame_x(frame, 1) + 1)
         return;
     x = fmin(x + right * (sheet->font_size * label_offset + half), sheet->page.width - half - 2);
     canvas_text(sheet, fmax(x, half + 2), y + down * sheet->font_size * (label_offset + 0.45),
-                typeset(mark->label, text), (text_style){.size = 1, .anchor = 0.5});
+                typeset(mark, text), style);
 }
 
 void frame_ticks(canvas *sheet, box frame, frame_side side, const ruler *along,
                  tick_labels labels) {
     tick_list ticks;
-    choose_ticks(sheet, frame, side, along, &ticks);
+    tick_font font = choose_ticks(sheet, frame, side, along, &ticks);
     for (size_t i = 0; i < ticks.count; i++)
-        draw_tick(sheet, frame, side, &ticks.items[i], labels);
+        draw_tick(&font, frame, side, &ticks.items[i], labels);
 }
 
 tick_labels frame_bottom_labels(const panel_grid *grid, size_t index, size_t count) {

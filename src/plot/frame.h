@@ -29,6 +29,9 @@ box frame_panel(const panel_grid *grid, size_t index);
 /* The width of the widest label that an upright ruler of this length gets. */
 double frame_label_width(canvas *sheet, const ruler *y, double length);
 
+/* The height that the labels of a level ruler of this length need, beyond the usual line. */
+double frame_label_depth(canvas *sheet, const ruler *x, double length);
+
 typedef enum frame_side {
     SIDE_BOTTOM,
     SIDE_LEFT,

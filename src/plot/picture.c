@@ -4,6 +4,7 @@
 #ifdef HAVE_CAIRO
 
 #include "io/printable.h"
+#include "plot/labels.h"
 #include "plot/marks.h"
 
 #include <stdlib.h>
@@ -13,6 +14,8 @@ enum {
     STEP_COLUMNS = 1200,
     MAX_SLICES = 25,
     MAX_PAIRED_AXES = 8,
+    POINTS_FOR_A_LABEL = 14,
+    MAX_NAMED_CATEGORIES = 100,
     NOTE_SIZE = 2 * RESULT_TEXT_SIZE
 };
 
@@ -26,12 +29,30 @@ typedef struct picture {
 
 static box begin_page(picture *page, double width, double height, double font_size,
                       const char *remark) {
-    char note[NOTE_SIZE];
-    totals_describe(&page->cells->totals, false, note);
+    char note[NOTE_SIZE] = "";
+    if (result_counts_rows(&page->cells->shown))
+        totals_describe(&page->cells->totals, false, note);
     if (remark)
-        snprintf(note + strlen(note), RESULT_TEXT_SIZE, "  ·  %s", remark);
+        snprintf(note + strlen(note), RESULT_TEXT_SIZE, "%s%s", *note ? "  ·  " : "", remark);
     canvas_open(&page->sheet, width, height, font_size);
     return frame_heading(&page->sheet, page->style->title, note);
+}
+
+/* A side of the page grows until each of a moderate number of categories can be named. */
+static double page_length(const ruler *along, double usual, double margins) {
+    double named = fmin((double)ruler_length(along), MAX_NAMED_CATEGORIES);
+    return ruler_has_labels(along) ? fmax(usual, named * POINTS_FOR_A_LABEL + margins) : usual;
+}
+
+/* Room for labels that are turned upright. It is a guess, since there is no page to measure on. */
+static double page_depth(const ruler *x, double width) {
+    int longest = 0;
+    for (uint64_t bin = x->first; ruler_has_labels(x) && bin < x->bins && bin < MAX_TICKS; bin++) {
+        char label[BIN_LABEL_SIZE];
+        ruler_name_bins(x, bin, bin, label);
+        longest = (int)fmax(longest, text_columns(label));
+    }
+    return 10.0 * (longest + 1) * (double)ruler_length(x) > width ? 7.0 * longest : 0;
 }
 
 static void mark_if_empty(picture *page, box frame) {
@@ -73,10 +94,13 @@ static bool draw_one_axis(picture *page) {
     step_list steps;
     if (!steps_make(page->cells, STEP_COLUMNS, page->style->log_scale, &steps, page->error))
         return false;
-    box area = begin_page(page, 800, 500, 16, NULL);
+    double width = page_length(&steps.x, 800, 180);
+    box area = begin_page(page, width, 500 + page_depth(&steps.x, width), 16, NULL);
     box inside = frame_inside(sheet, area, &steps.y, area.height - 3.5 * sheet->font_size);
+    inside.height -= frame_label_depth(sheet, &steps.x, round(inside.width));
+    char title[AXIS_TITLE_SIZE];
     box frame = frame_panel(&(panel_grid){inside, 1, 1}, 0);
-    frame_label(sheet, area, inside, page->cells->shown.names[0], page->quantity);
+    frame_label(sheet, area, inside, axis_title(&page->cells->shown, 0, title), page->quantity);
     frame_grid(sheet, frame, SIDE_LEFT, &steps.y);
     frame = draw_steps(sheet, frame, &steps, LABELS_ALL);
     frame_ticks(sheet, frame, SIDE_LEFT, &steps.y, LABELS_ALL);
@@ -88,13 +112,16 @@ static bool draw_one_axis(picture *page) {
 /* For a frame of about this size. Bins that must be joined get a point each, to stay visible. */
 static bool make_raster(const result_cells *cells, uint32_t width, uint32_t height, raster *pixels,
                         failure *error) {
-    raster_size size = {raster_even_pixels(cells->shape[0], width, PIXELS_PER_POINT * width),
-                        raster_even_pixels(cells->shape[1], height, PIXELS_PER_POINT * height),
-                        MAX_SLICES};
+    uint64_t columns = cells->shape[0] - first_used_cell(&cells->shown.axes[0]);
+    uint64_t rows = cells->shape[1] - first_used_cell(&cells->shown.axes[1]);
+    raster_size size = {raster_even_pixels(columns, width, PIXELS_PER_POINT * width),
+                        raster_even_pixels(rows, height, PIXELS_PER_POINT * height), MAX_SLICES};
     return raster_make(cells, size, pixels, error);
 }
 
 static void title_slice(picture *page, box frame, const ruler *depth, uint64_t first) {
+    if (first >= depth->bins)
+        return;
     uint64_t end = first + raster_layer_bins(page->cells, MAX_SLICES);
     char name[28], bins[BIN_LABEL_SIZE], title[sizeof name + sizeof bins + 2];
     ruler_name_bins(depth, first, (end < depth->bins ? end : depth->bins) - 1, bins);
@@ -110,10 +137,14 @@ static bool draw_heat_maps(picture *page) {
     canvas *sheet = &page->sheet;
     bool sliced = cells->options.rank == 3;
     uint64_t layer_bins = raster_layer_bins(cells, MAX_SLICES);
-    size_t slices = sliced ? (cells->shape[2] + layer_bins - 1) / layer_bins : 1;
+    size_t slices = (raster_depth(cells) + layer_bins - 1) / layer_bins;
     size_t columns = slices <= 3 ? slices : (size_t)ceil(sqrt((double)slices));
     size_t rows = (slices + columns - 1) / columns;
     double width = columns == 1 ? 800 : 1100, height = rows == 1 ? 600 - 40.0 * columns : 800;
+    ruler x = ruler_of_axis(cells, 0), y = ruler_of_axis(cells, 1);
+    width = sliced ? width : page_length(&x, width, 320);
+    height =
+        (sliced ? height : page_length(&y, height, 160)) + page_depth(&x, width / (double)columns);
     raster pixels;
     if (!make_raster(cells, (uint32_t)(width - 200) / columns, (uint32_t)(height - 100) / rows,
                      &pixels, page->error))
@@ -128,7 +159,10 @@ static bool draw_heat_maps(picture *page) {
     box beside = {grid.area.x, grid.area.y + grid.headroom, grid.area.width,
                   grid.area.height - grid.headroom};
     grid.area.width = marks_colour_bar(sheet, beside, &colours, page->quantity).width;
-    frame_label(sheet, area, grid.area, cells->shown.names[0], cells->shown.names[1]);
+    grid.area.height -= frame_label_depth(sheet, &x, frame_panel(&grid, 0).width);
+    char titles[2][AXIS_TITLE_SIZE];
+    frame_label(sheet, area, grid.area, axis_title(&cells->shown, 0, titles[0]),
+                axis_title(&cells->shown, 1, titles[1]));
     if (columns > 2)
         sheet->font_size = 14;
     for (uint32_t slice = 0; slice < slices; slice++) {
@@ -137,7 +171,7 @@ static bool draw_heat_maps(picture *page) {
         close_frame(sheet, frame, &pixels.x, frame_bottom_labels(&grid, slice, slices), &pixels.y,
                     slice % columns == 0);
         if (sliced)
-            title_slice(page, frame, &depth, slice * layer_bins);
+            title_slice(page, frame, &depth, depth.first + slice * layer_bins);
     }
     mark_if_empty(page, frame_panel(&grid, 0));
     free(pixels.values);
@@ -164,7 +198,8 @@ static bool project_panel(picture *page, uint32_t points, projection *panel) {
 static void draw_projection(picture *page, box area, const panel_grid *grid,
                             const projection *panel, const scale *colours) {
     canvas *sheet = &page->sheet;
-    const char *const *names = page->cells->shown.names;
+    const result *shown = &page->cells->shown;
+    char titles[2][AXIS_TITLE_SIZE];
     size_t index = panel->row * grid->columns + panel->column;
     box frame = frame_panel(grid, index);
     tick_labels x_labels = frame_bottom_labels(grid, index, grid->rows * grid->columns);
@@ -176,8 +211,8 @@ static void draw_projection(picture *page, box area, const panel_grid *grid,
         marks_heat(sheet, frame, &panel->pixels, 0, colours);
         close_frame(sheet, frame, &panel->pixels.x, x_labels, &panel->pixels.y, leftmost);
     }
-    frame_label(sheet, area, frame, lowest ? names[panel->column] : NULL,
-                leftmost ? names[panel->row] : NULL);
+    frame_label(sheet, area, frame, lowest ? axis_title(shown, panel->column, titles[0]) : NULL,
+                leftmost ? axis_title(shown, panel->row, titles[1]) : NULL);
 }
 
 static bool draw_triangle(picture *page, uint32_t axes, uint32_t points, const projection *panels,
@@ -209,6 +244,12 @@ static bool draw_triangle(picture *page, uint32_t axes, uint32_t points, const p
             grid.area = inside;
     }
     grid.area = marks_colour_bar(sheet, grid.area, &colours, page->quantity);
+    double depth = 0;
+    for (uint32_t axis = 0; axis < axes; axis++) {
+        ruler x = ruler_of_axis(page->cells, axis);
+        depth = fmax(depth, frame_label_depth(sheet, &x, frame_panel(&grid, 0).width));
+    }
+    grid.area.height -= depth;
     for (size_t i = 0; i < count; i++)
         draw_projection(page, area, &grid, &panels[i], &colours.scale);
     mark_if_empty(page, frame_panel(&grid, axes - 1));

@@ -16,6 +16,9 @@ typedef struct raster {
     bool joined; /* some pixel has the mean of several bins */
 } raster;
 
+/* The bins that the layers show, and at least 1. */
+uint64_t raster_depth(const result_cells *cells);
+
 /* How many bins of the last axis share a layer, if there may be `most` layers. */
 uint64_t raster_layer_bins(const result_cells *cells, uint32_t most);
 

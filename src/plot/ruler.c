@@ -1,11 +1,16 @@
 #include "plot/ruler.h"
 
+#include "io/write/iso8601.h"
+#include "plot/labels.h"
+#include "plot/time_ticks.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_CATEGORIES = 40
+    MAX_CATEGORIES = 40, /* of distinct values */
+    LABEL_COLUMNS = 28
 };
 
 static const double infinite_share = 0.07;
@@ -34,14 +39,32 @@ static ruler ruler_of_distinct(const result_cells *cells) {
     return side;
 }
 
+/* As cells_edge(), on the ruler's scale. Seconds since 1970 would lose the finest ticks. */
+static double edge_of(const ruler *side, uint64_t index) {
+    const clhist_axis_options *axis = ruler_axis(side);
+    double edge = cells_edge(side->cells, side->axis, index);
+    return is_time(axis) && isfinite(edge)
+               ? ticks_from_start(axis, axis->time.edges[index - (has_flow(axis) ? 1 : 0)])
+               : edge;
+}
+
 ruler ruler_of_axis(const result_cells *cells, uint32_t axis) {
     if (cells->distinct)
         return ruler_of_distinct(cells);
     const clhist_axis *binning = &cells->options.axes[axis];
-    ruler side = {.cells = cells, .axis = axis, .bins = cells->shape[axis]};
+    const clhist_axis_options *options = &cells->shown.axes[axis];
+    ruler side = {.scale = {0, 1}, .cells = cells, .axis = axis, .bins = cells->shape[axis]};
+    if (is_category(options)) {
+        side.first = first_used_cell(options);
+        side.categories = true;
+        side.label_columns = LABEL_COLUMNS;
+        return side;
+    }
+    if (is_time(options))
+        side.resolution = time_resolution(&options->time, binning->bins);
     extent span = EMPTY_EXTENT;
-    for (uint64_t i = 0; i <= binning->bins; i++)
-        extent_add(&span, binning->edges[i]);
+    for (uint64_t i = 0; i <= side.bins; i++)
+        extent_add(&span, edge_of(&side, i));
     side.scale =
         scale_over(span, binning->kind == CLHIST_AXIS_LOG ||
                              (binning->kind == CLHIST_AXIS_EDGES && has_even_ratios(binning)));
@@ -67,12 +90,15 @@ ruler ruler_of_values(const result_cells *cells, extent span, bool log) {
 }
 
 interval ruler_bin(const ruler *side, uint64_t bin) {
-    if (side->categories)
-        return (interval){((double)bin + 0.1) / (double)side->bins,
-                          ((double)bin + 0.9) / (double)side->bins};
+    if (side->categories) {
+        /* Bars stand apart, and the cells of a map do not. */
+        double gap = side->cells->options.rank == 1 ? 0.1 : 0;
+        double place = (double)bin - (double)side->first, length = (double)ruler_length(side);
+        return (interval){(place + gap) / length, (place + 1 - gap) / length};
+    }
     uint64_t upper = side->cells->distinct ? bin : bin + 1;
-    return (interval){scale_position(&side->scale, cells_edge(side->cells, side->axis, bin)),
-                      scale_position(&side->scale, cells_edge(side->cells, side->axis, upper))};
+    return (interval){scale_position(&side->scale, edge_of(side, bin)),
+                      scale_position(&side->scale, edge_of(side, upper))};
 }
 
 pixel_run pixels_of(interval span, uint32_t count) {
@@ -90,9 +116,33 @@ static int digits_for(double edge, double width) {
     return isfinite(width) ? (int)fmin(fmax(fmax(digits, whole_digits), 3), 17) : 6;
 }
 
+static void name_categories(const ruler *side, uint64_t first, uint64_t last, char *label) {
+    category_text(ruler_axis(side), first, side->label_columns, label, TICK_LABEL_SIZE);
+    if (last > first)
+        category_text(ruler_axis(side), last, side->label_columns,
+                      stpcpy(label + strlen(label), " to "), TICK_LABEL_SIZE);
+}
+
+/* A bin of times goes by its start: the next one's follows. */
+static void name_times(const ruler *side, uint64_t first, uint64_t last, char *label) {
+    const clhist_axis_options *axis = ruler_axis(side);
+    uint64_t flow = has_flow(axis) ? 1 : 0;
+    bool is_under = first < flow, is_over = last >= axis->axis.bins + flow;
+    if (is_under || is_over)
+        label = stpcpy(label, is_under ? "before " : "from ");
+    name_time_edge(axis, is_under ? last : first - flow, side->resolution, label);
+    if (!is_under && !is_over && (last > first || axis->time.is_duration))
+        name_time_edge(axis, last + 1 - flow, side->resolution,
+                       stpcpy(label + strlen(label), " to "));
+}
+
 void ruler_name_bins(const ruler *side, uint64_t first, uint64_t last, char *label) {
     if (side->cells->distinct) {
         cells_format_distinct(side->cells, first, label);
+        return;
+    }
+    if (ruler_has_labels(side) || ruler_has_times(side)) {
+        (side->categories ? name_categories : name_times)(side, first, last, label);
         return;
     }
     double lo = cells_edge(side->cells, side->axis, first);
@@ -112,18 +162,30 @@ void ruler_name_bins(const ruler *side, uint64_t first, uint64_t last, char *lab
         snprintf(label, BIN_LABEL_SIZE, "%.*g to %.*g", low_digits, lo, high_digits, hi);
 }
 
+/* Every `stride`-th is labelled. The others get minor ticks, if there are few. */
 static void category_ticks(const ruler *side, uint64_t stride, tick_list *ticks) {
+    uint64_t length = ruler_length(side);
     ticks->count = 0;
-    for (uint64_t bin = 0; bin < side->bins; bin++) {
+    for (uint64_t place = 0; place < length; place += length <= MAX_TICKS ? 1 : stride) {
         tick *added = &ticks->items[ticks->count++];
-        *added = (tick){.position = ((double)bin + 0.5) / (double)side->bins};
-        if (bin % stride == 0)
-            cells_format_distinct(side->cells, bin, added->label);
+        *added = (tick){.position = ((double)place + 0.5) / (double)length,
+                        .is_text = ruler_has_labels(side)};
+        if (place % stride == 0 && added->is_text)
+            name_categories(side, side->first + place, 0, added->label);
+        else if (place % stride == 0)
+            cells_format_distinct(side->cells, place, added->label);
     }
 }
 
+static void number_ticks(const ruler *side, unsigned intervals, tick_list *ticks) {
+    if (ruler_has_times(side))
+        time_ticks(ruler_axis(side), &side->scale, intervals, ticks);
+    else
+        scale_ticks(&side->scale, intervals, ticks);
+}
+
 static bool is_infinity(const tick *mark) {
-    return strstr(mark->label, "inf") != NULL;
+    return !mark->is_text && strstr(mark->label, "inf") != NULL;
 }
 
 /* Whether the numbers keep apart. An infinity that is in a number's way loses its label. */
@@ -133,7 +195,7 @@ static bool settle_labels(tick_list *ticks, double length, label_measure *measur
     for (tick *mark = ticks->items; mark < ticks->items + ticks->count; mark++) {
         if (!mark->label[0])
             continue;
-        double half = measure(state, mark->label) / 2;
+        double half = measure(state, mark) / 2;
         if (previous && mark->position * length - half < taken) {
             if (!is_infinity(previous) && !is_infinity(mark))
                 return false;
@@ -155,17 +217,18 @@ static size_t count_numbers(const tick_list *ticks) {
 void ruler_ticks(const ruler *side, double length, double spacing, label_measure *measure,
                  void *state, tick_list *ticks) {
     if (side->categories) {
-        uint64_t stride = 1;
-        do
-            category_ticks(side, stride++, ticks);
-        while (!settle_labels(ticks, length, measure, state));
+        uint64_t stride = ruler_length(side) > MAX_TICKS ? ruler_length(side) / MAX_TICKS + 1 : 1;
+        do {
+            category_ticks(side, stride, ticks);
+            stride += 1 + stride / MAX_CATEGORIES;
+        } while (!settle_labels(ticks, length, measure, state));
         return;
     }
     /* One number alone gives no sense of scale, so two are worth some crowding. */
     unsigned intervals = (unsigned)fmax(length / spacing, 1);
-    scale_ticks(&side->scale, intervals, ticks);
+    number_ticks(side, intervals, ticks);
     while (count_numbers(ticks) < 2 && intervals < 5)
-        scale_ticks(&side->scale, ++intervals, ticks);
+        number_ticks(side, ++intervals, ticks);
     while (!settle_labels(ticks, length, measure, state) && intervals > 1)
-        scale_ticks(&side->scale, --intervals, ticks);
+        number_ticks(side, --intervals, ticks);
 }

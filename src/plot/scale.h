@@ -32,13 +32,14 @@ void scale_pad(scale *along, double below, double above);
 double scale_position(const scale *along, double value);
 
 enum {
-    TICK_LABEL_SIZE = 40,
+    TICK_LABEL_SIZE = 96,
     MAX_TICKS = 128
 };
 
 typedef struct tick {
     double position;
     char label[TICK_LABEL_SIZE]; /* such as "-2.5", "3e-9" or "inf"; empty for a minor tick */
+    bool is_text;                /* a category's label, whatever it looks like */
 } tick;
 
 typedef struct tick_list {

@@ -36,7 +36,10 @@ static void add_cells(step_maker *maker, const result_cells *cells) {
     double least_gap = cells->distinct ? 1.0 / maker->columns : 0;
     double reached = 0, between = values_are_amounts(cells) ? 0 : NAN;
     for (uint64_t cell = 0; cell < cells->count; cell++) {
-        interval span = ruler_bin(x, cells->keys ? cells->keys[cell] : cell);
+        uint64_t bin = cells->keys ? cells->keys[cell] : cell;
+        if (bin < x->first)
+            continue;
+        interval span = ruler_bin(x, bin);
         if (has_gaps && span.from - reached > least_gap)
             add_step(maker, (interval){reached, span.from}, between, 0);
         add_step(maker, span, cells_value(cells, cell),

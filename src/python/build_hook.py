@@ -1,4 +1,4 @@
-"""Builds libclhist and the extension with the project's Makefile, and puts them in the wheel."""
+"""Builds the libraries and the extension with the project's Makefile, for the wheel."""
 
 from __future__ import annotations
 
@@ -13,30 +13,48 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-def _make(root: str, build: Path) -> None:
+_WITHOUT_FILES = (
+    "clhist is built without save() and load(), which need a C++ compiler, pkg-config and the "
+    "headers of utf8proc, fast_float, libzip and Jansson (on Debian and Ubuntu: apt install g++ "
+    "pkg-config libutf8proc-dev libfast-float-dev libzip-dev libjansson-dev)"
+)
+
+
+def _make(root: str, build: Path, *arguments: str) -> None:
     # A make that started pip must not pass its own settings on.
     environment = {name: value for name, value in os.environ.items() if name != "MAKEFLAGS"}
     environment.setdefault("CFLAGS", "-O2")
-    settings = ["PARTS=library python", f"BUILD={build}", f"PYTHON={sys.executable}"]
-    command = ["make", "--silent", f"-j{os.cpu_count() or 1}", *settings, "extension"]
+    environment.setdefault("CXXFLAGS", "-O2")
+    settings = [f"BUILD={build}", f"PYTHON={sys.executable}"]
+    command = ["make", "--silent", f"-j{os.cpu_count() or 1}", *settings, *arguments]
+    subprocess.run(command, cwd=root, env=environment, check=True)
+
+
+def _build(root: str, build: Path) -> list[Path]:
+    """The compiled files of the package."""
     try:
-        subprocess.run(command, cwd=root, env=environment, check=True)
+        _make(root, build, "PARTS=library python", "extension")
     except (OSError, subprocess.CalledProcessError) as error:
         raise RuntimeError(
             "cannot build clhist, which needs make, a C compiler, and the headers of OpenCL and "
             "Python (on Debian and Ubuntu: apt install build-essential opencl-headers python3-dev)"
         ) from error
+    files = [build / "libclhist.so.0", *build.glob("python/*.so")]
+    try:
+        _make(root, build, "PARTS=library features saved", "io-library")
+    except subprocess.CalledProcessError:
+        print(f"warning: {_WITHOUT_FILES}", file=sys.stderr)
+        return files
+    return [*files, build / "libclhist_io.so.0"]
 
 
 class LibraryHook(BuildHookInterface):  # type: ignore[misc]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
-            _make(self.root, Path("build"))
+            _build(self.root, Path("build"))
             return
         self._build = tempfile.TemporaryDirectory(prefix="clhist-")
-        build = Path(self._build.name)
-        _make(self.root, build)
-        for path in build / "libclhist.so.0", *build.glob("python/*.so"):
+        for path in _build(self.root, Path(self._build.name)):
             build_data["force_include"][str(path.resolve())] = f"clhist/{path.name}"
         build_data.update(pure_python=False, infer_tag=True)
         # Where native.h keeps to the limited API, one wheel serves every later Python.

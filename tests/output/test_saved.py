@@ -168,7 +168,6 @@ def test_an_array_that_claims_terabytes_is_refused(clhist, tmp_path):
         ("storage", {"values": [1, 2]}, "one number for each cell"),
         ("storage", {"values": [1, 2, -3, 4]}, "'values'"),
         ("storage", {"values": [1, 2, 0.5, 4]}, "'values'"),
-        ("histogram", {"writer_info": {}}, "clhist did not write it"),
         ("histogram", {"axes": []}, "0 axes"),
     ],
 )

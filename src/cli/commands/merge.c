@@ -25,6 +25,7 @@ static bool add_result(result *total, const char *first_path, const char *path, 
         failure_set(error, error->status,
                     "%s\nmake them with the same options; --like %s copies the axes",
                     error->message, first_path);
+    ok = ok && result_set_histogram(total, total->histogram, error);
     if (ok) {
         for (uint32_t axis = 0; axis < total->options.rank; axis++)
             warn_of_name(part.names[axis], path, total->names[axis]);

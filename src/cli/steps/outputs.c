@@ -126,7 +126,7 @@ bool outputs_write(const cli_options *options, const result *made, failure *erro
               write_outputs(options, request, error);
     if (ok)
         shaping_warn(&shaped.shown);
-    if (ok && !options->quiet) {
+    if (ok && !options->quiet && result_counts_rows(&shaped.shown)) {
         char text[RESULT_TEXT_SIZE];
         totals_describe(&totals, true, text);
         fprintf(stderr, "%s\n", text);

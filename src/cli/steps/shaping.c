@@ -27,11 +27,17 @@ static bool rebin(const cli_options *options, shaped_result *shaped, failure *er
         factors[axis] = 1;
     if (!per_axis_counts("--rebin", &options->rebin, &names, factors, error))
         return false;
-    for (uint32_t axis = 0; axis < names.rank; axis++)
+    for (uint32_t axis = 0; axis < names.rank; axis++) {
+        if (axes[axis].kind == CLHIST_AXIS_CATEGORY && factors[axis] > 1)
+            return fail_usage(error,
+                              "--rebin: '%s' has categories, which cannot be joined; name the "
+                              "axes to rebin, as in --rebin COL=2",
+                              PRINTABLE(names.names[axis]));
         if (axes[axis].bins % factors[axis] != 0)
             return fail_usage(error, "--rebin: %llu does not divide the %llu bins of '%s'",
                               (unsigned long long)factors[axis],
                               (unsigned long long)axes[axis].bins, PRINTABLE(names.names[axis]));
+    }
     return library_ok(clhist_histogram_rebin(shaped->shown.histogram, factors, &shaped->rebinned),
                       error) &&
            result_set_histogram(&shaped->shown, shaped->rebinned, error);
@@ -44,8 +50,10 @@ static bool check_reading(const result *shown, failure *error) {
     clhist_histogram_options binning = shown->options;
     clhist_axis axes[CLHIST_MAX_RANK];
     for (uint32_t i = 0; i < binning.rank; i++)
-        axes[i] = binning.axes[i].edges ? (clhist_axis){.bins = 1, .hi = 1} : binning.axes[i];
+        axes[i] = binning.axes[i].kind == CLHIST_AXIS_DISTINCT ? binning.axes[i]
+                                                               : (clhist_axis){.bins = 1, .hi = 1};
     binning.axes = axes;
+    binning.axis_options = NULL;
     binning.flow = false;
     binning.method = NULL;
     result empty = *shown;
@@ -71,7 +79,8 @@ bool shaping_apply(const cli_options *options, const result *made, shaped_result
         shaped->shown.fraction = options->fraction;
     }
     shaped->shown.cumulative |= options->cumulative;
-    return (options->project.count == 0 || project(options, shaped, error)) &&
+    return result_set_histogram(&shaped->shown, made->histogram, error) &&
+           (options->project.count == 0 || project(options, shaped, error)) &&
            (options->rebin.count == 0 || rebin(options, shaped, error)) &&
            check_reading(&shaped->shown, error);
 }

@@ -2,9 +2,7 @@
 
 #include "io/write/numbers.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 /* Every array here has 8 bytes a cell. */
 static void *allocate(result_cells *cells, failure *error) {
@@ -45,7 +43,7 @@ static bool read_places(result_cells *cells, failure *error) {
                           error);
     }
     for (uint32_t axis = 0; axis < cells->options.rank; axis++)
-        cells->shape[axis] = cells->options.axes[axis].bins + (cells->options.flow ? 2 : 0);
+        cells->shape[axis] = cells_along(&cells->shown.axes[axis]);
     if (!cells->options.sparse)
         return true;
     cells->keys = allocate(cells, error);
@@ -83,6 +81,16 @@ void cells_free(result_cells *cells) {
     *cells = (result_cells){0};
 }
 
+bool cells_are_empty(const result_cells *cells) {
+    if (cells->totals.in_range > 0 || (cells->options.flow && cells->totals.outside > 0))
+        return cells->count == 0;
+    /* Cells that were assigned, or that another program filled, come from no counted rows. */
+    for (uint64_t cell = 0; cell < cells->count; cell++)
+        if (fabs(cells_value(cells, cell)) > 0)
+            return false;
+    return true;
+}
+
 void cells_locate(const result_cells *cells, uint64_t cell, uint64_t *indices) {
     uint64_t key = cells->keys ? cells->keys[cell] : cell;
     for (uint32_t axis = cells->options.rank - 1; axis > 0; axis--) {
@@ -90,6 +98,15 @@ void cells_locate(const result_cells *cells, uint64_t cell, uint64_t *indices) {
         key /= cells->shape[axis];
     }
     indices[0] = key;
+}
+
+bool cells_is_used(const result_cells *cells, uint64_t cell) {
+    uint64_t indices[CLHIST_MAX_RANK];
+    cells_locate(cells, cell, indices);
+    for (uint32_t axis = 0; axis < cells->options.rank; axis++)
+        if (indices[axis] < first_used_cell(&cells->shown.axes[axis]))
+            return false;
+    return true;
 }
 
 double cells_edge(const result_cells *cells, uint32_t axis, uint64_t index) {
@@ -100,7 +117,7 @@ double cells_edge(const result_cells *cells, uint32_t axis, uint64_t index) {
     if (cells->distinct)
         return ((const double *)cells->distinct)[index];
     const double *edges = cells->options.axes[axis].edges;
-    if (!cells->options.flow)
+    if (!has_flow(&cells->shown.axes[axis]))
         return edges[index];
     return index == 0 ? -INFINITY : index == cells->shape[axis] ? INFINITY : edges[index - 1];
 }
@@ -112,8 +129,7 @@ size_t cells_format_value(const result_cells *cells, uint64_t cell, char *out) {
 
 size_t cells_format_distinct(const result_cells *cells, uint64_t cell, char *out) {
     if (cells->distinct_type == CLHIST_I64)
-        return (size_t)snprintf(out, NUMBER_TEXT_SIZE, "%" PRId64,
-                                ((const int64_t *)cells->distinct)[cell]);
+        return format_integer(out, ((const int64_t *)cells->distinct)[cell]);
     if (cells->distinct_type == CLHIST_U64)
         return format_count(out, ((const uint64_t *)cells->distinct)[cell]);
     return format_double(out, cells_edge(cells, 0, cell));

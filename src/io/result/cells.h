@@ -32,12 +32,13 @@ static inline double cells_value(const result_cells *cells, uint64_t cell) {
 }
 
 /* Whether no row reached any cell. */
-static inline bool cells_are_empty(const result_cells *cells) {
-    return cells->totals.in_range == 0 && (!cells->options.flow || cells->totals.outside == 0);
-}
+bool cells_are_empty(const result_cells *cells);
 
 /* A cell's index on each axis. With flow cells, 0 is the underflow. */
 void cells_locate(const result_cells *cells, uint64_t cell, uint64_t *indices);
+
+/* False for a cell below a category axis, which is never shown. */
+bool cells_is_used(const result_cells *cells, uint64_t cell);
 
 /* The lower edge of the cell at `index`, up to shape[axis] for the last upper edge. Flow cells
  * reach to infinity. On a distinct axis it is the value, and `index` is below shape[axis]. */

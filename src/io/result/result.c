@@ -15,10 +15,11 @@ bool result_set_histogram(result *shown, clhist_histogram *histogram, failure *e
     if (!library_ok(clhist_histogram_describe(histogram, &shown->options), error))
         return false;
     for (uint32_t i = 0; i < shown->options.rank; i++) {
-        clhist_axis_options axis = {.size = sizeof axis};
-        if (!library_ok(clhist_histogram_describe_axis(histogram, i, &axis), error))
+        clhist_axis_options *axis = &shown->axes[i];
+        *axis = (clhist_axis_options){.size = sizeof *axis};
+        if (!library_ok(clhist_histogram_describe_axis(histogram, i, axis), error))
             return false;
-        shown->names[i] = axis.name ? axis.name : axis_numbers[i];
+        shown->names[i] = axis->name ? axis->name : axis_numbers[i];
     }
     return true;
 }
@@ -85,6 +86,14 @@ void totals_describe(const clhist_totals *totals, bool complete, char text[RESUL
         text += sprintf(text, "%s%s %s", separator, count, names[i]);
         separator = ", ";
     }
+}
+
+bool result_counts_rows(const result *shown) {
+    clhist_totals totals;
+    clhist_state state = {.size = sizeof state};
+    return clhist_histogram_totals(shown->histogram, &totals) != CLHIST_OK || totals.in_range ||
+           totals.outside || totals.missing || totals.rejected ||
+           clhist_histogram_export(shown->histogram, &state) != CLHIST_OK || !state.is_derived;
 }
 
 bool result_project(const result *whole, const uint32_t *axes, uint32_t count, result *projected,

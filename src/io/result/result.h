@@ -3,13 +3,16 @@
 #define IO_RESULT_RESULT_H
 
 #include "io/error.h"
+#include "io/result/axes.h"
 
 #include <clhist.h>
 
-/* It borrows the histogram, and points into it. */
+/* It borrows the histogram, and points into it. A fill or a merge can add labels to an axis, so
+ * set the histogram again after those. */
 typedef struct result {
     clhist_histogram *histogram;
-    clhist_histogram_options options;   /* as the histogram describes itself */
+    clhist_histogram_options options;          /* as the histogram describes itself */
+    clhist_axis_options axes[CLHIST_MAX_RANK]; /* likewise */
     const char *names[CLHIST_MAX_RANK]; /* of the axes; one that has none goes by its number */
     size_t numbers[CLHIST_MAX_RANK];    /* of the axes' columns in the input; 0 if unknown */
     bool density, fraction, cumulative;
@@ -38,6 +41,9 @@ void result_describe_quantity(const result *shown, char text[RESULT_TEXT_SIZE]);
 /* "12 rows: 9 in range, 2 outside, 1 missing, 0 rejected". Unless `complete`, it leaves out what
  * goes without saying. */
 void totals_describe(const clhist_totals *totals, bool complete, char text[RESULT_TEXT_SIZE]);
+
+/* False if the cells come from no counted rows, as when another program filled them. */
+bool result_counts_rows(const result *shown);
 
 /* Keeps `count` axes, with their names. The caller destroys the new histogram. */
 bool result_project(const result *whole, const uint32_t *axes, uint32_t count, result *projected,

@@ -48,7 +48,7 @@ static bool check(clhist_histogram *histogram, clhist_io_format format, result *
         return false;
     if (format == CLHIST_IO_NPZ)
         return npz_available(error);
-    return !histogram || json_check_options(&shown->options, error);
+    return !histogram || json_check_options(shown, error);
 }
 
 clhist_io_status clhist_io_check(clhist_histogram *histogram, clhist_io_format format) {
@@ -121,11 +121,13 @@ clhist_io_status clhist_io_read(clhist_context *context, FILE *stream, const cha
     bool ok = read_by_content(stream, &loader);
     arena_free(&loader.memory);
     if (ok)
-        *histogram = loader.shown.histogram;
+        *histogram = loader.histogram;
     else
-        clhist_histogram_destroy(loader.shown.histogram);
+        clhist_histogram_destroy(loader.histogram);
     if (ok && flags)
-        *flags = result_read_flags(&loader.shown);
+        *flags = result_read_flags(&(result){.density = loader.saved.density,
+                                             .fraction = loader.saved.fraction,
+                                             .cumulative = loader.saved.cumulative});
     return status_of(ok, &error);
 }
 

@@ -13,8 +13,8 @@ enum {
 };
 
 /* Whether JSON can carry a histogram with these options, as far as that can be told without its
- * cells. The axes must have their edges. */
-bool json_check_options(const clhist_histogram_options *options, failure *error);
+ * cells. */
+bool json_check_options(const result *shown, failure *error);
 
 /* Writes nothing if it cannot carry these cells. The caller checks the stream for errors. */
 bool json_write(const result_cells *cells, FILE *stream, failure *error);
@@ -22,8 +22,8 @@ bool json_write(const result_cells *cells, FILE *stream, failure *error);
 bool json_read(FILE *stream, result_loader *loader);
 
 /* Whether the storage holds something other than the accumulators, which are then saved too. */
-static inline bool json_needs_raw(const result *shown, const clhist_histogram_options *options) {
-    return result_read_flags(shown) || options->statistic;
+static inline bool json_needs_raw(const saved_description *saved) {
+    return saved->density || saved->fraction || saved->cumulative || saved->options.statistic;
 }
 
 #endif

@@ -17,7 +17,7 @@ void loader_complain(result_loader *loader, const char *format, ...) {
                 text_printable(shown, sizeof shown, reason));
 }
 
-static bool accepted(result_loader *loader, clhist_status status) {
+bool loader_accepted(result_loader *loader, clhist_status status) {
     if (status == CLHIST_OK)
         return true;
     if (status == CLHIST_ERROR_ARGUMENT)
@@ -25,12 +25,8 @@ static bool accepted(result_loader *loader, clhist_status status) {
     return fail_input(loader->error, "cannot load %s: %s", loader->path, clhist_last_error());
 }
 
-field_list loader_fields(result_loader *loader) {
-    return fields_of(loader->version, &loader->shown, &loader->options, &loader->state.totals);
-}
-
 bool loader_set_version(result_loader *loader, uint64_t version) {
-    loader->version = version;
+    loader->saved.version = version;
     return (version >= 1 && version <= LATEST_FORMAT_VERSION) ||
            fail_input(loader->error,
                       "%s has format version %" PRIu64 ", and this clhist reads versions 1 to %d; "
@@ -41,13 +37,13 @@ bool loader_set_version(result_loader *loader, uint64_t version) {
 bool loader_set_rank(result_loader *loader, uint64_t rank) {
     if (rank < 1 || rank > CLHIST_MAX_RANK)
         return fail_invalid(loader, "it has %" PRIu64 " axes, not 1 to %d", rank, CLHIST_MAX_RANK);
-    loader->options.rank = (uint32_t)rank;
+    loader->saved.options.rank = (uint32_t)rank;
     return true;
 }
 
 bool loader_set_statistic(result_loader *loader, const char *name) {
     for (uint32_t statistic = 0; statistic_name(statistic); statistic++) {
-        loader->options.statistic = statistic;
+        loader->saved.options.statistic = statistic;
         if (strcmp(name, statistic_name(statistic)) == 0)
             return true;
     }
@@ -55,84 +51,166 @@ bool loader_set_statistic(result_loader *loader, const char *name) {
 }
 
 bool loader_set_axis_kind(result_loader *loader, uint32_t axis, const char *name) {
-    for (uint32_t kind = 0; axis_kind_name(kind); kind++) {
-        loader->axes[axis].kind = kind;
-        if (strcmp(name, axis_kind_name(kind)) == 0)
+    for (uint32_t kind = 0; kind <= CLHIST_AXIS_TIME; kind++) {
+        loader_axis(loader, axis)->axis.kind = kind;
+        if (axis_kind_name(kind) && strcmp(name, axis_kind_name(kind)) == 0)
             return true;
     }
     return fail_invalid(loader, "'%s' is not a kind of axis", name);
 }
 
-bool loader_keep_name(result_loader *loader, const char *text, const char **name) {
-    size_t size = strlen(text) + 1;
-    char *copy = arena_allocate(&loader->memory, size, 1, loader->error);
-    if (copy)
-        *name = memcpy(copy, text, size);
-    return copy != NULL;
+static bool set_category_type(result_loader *loader, saved_axis *axis) {
+    const char *name = axis->category_type ? axis->category_type : "";
+    for (uint32_t type = 0; category_type_name(type); type++) {
+        axis->options.category.labels.type = type;
+        if (strcmp(name, category_type_name(type)) == 0)
+            return true;
+    }
+    return fail_invalid(loader, "'%s' is not a type of category", name);
 }
 
-uint64_t loader_axis_cells(const result_loader *loader, uint32_t axis) {
-    return loader->axes[axis].bins + (loader->options.flow ? 2 : 0);
+bool loader_apply_fields(result_loader *loader, uint32_t index) {
+    saved_axis *axis = &loader->saved.axes[index];
+    clhist_axis_options *options = &axis->options;
+    if (loader->saved.version < 2) {
+        axis->flow = loader->saved.options.flow;
+        if (is_category(options) || is_time(options))
+            return fail_invalid(loader, "version 1 has no %s axes",
+                                axis_kind_name(options->axis.kind));
+    }
+    options->flow = axis->flow ? CLHIST_FLOW_ON : CLHIST_FLOW_OFF;
+    if (axis->step && strlen(axis->step) >= sizeof options->time.step)
+        return fail_invalid(loader, "'%s' is not a step of time", axis->step);
+    if (axis->step)
+        stpcpy(options->time.step, axis->step);
+    return !is_category(options) || set_category_type(loader, axis);
+}
+
+bool loader_set_edges(result_loader *loader, uint32_t index, const void *edges, uint64_t count) {
+    clhist_axis_options *axis = loader_axis(loader, index);
+    axis->axis.bins = count - 1;
+    if (is_time(axis))
+        axis->time.edges = edges;
+    else
+        axis->axis.edges = edges;
+    return count >= 2;
+}
+
+void *loader_allocate_labels(result_loader *loader, uint32_t index, uint64_t count) {
+    clhist_axis_options *axis = loader_axis(loader, index);
+    clhist_labels *labels = &axis->category.labels;
+    if (count > CLHIST_MAX_LABELS) {
+        failure_set(loader->error, STATUS_BAD_INPUT,
+                    "cannot load %s: an axis has %" PRIu64 " labels, and the limit is %" PRIu64,
+                    loader->path, count, CLHIST_MAX_LABELS);
+        return NULL;
+    }
+    if (count > 0 && !labels->type) {
+        loader_complain(loader, "its categories have no type");
+        return NULL;
+    }
+    void *room = arena_allocate(&loader->memory, count, 8, loader->error);
+    axis->axis.bins = labels->count = count;
+    if (labels->type == CLHIST_LABELS_TEXT)
+        labels->strings = (const char *const *)room;
+    else if (labels->type)
+        labels->values =
+            (clhist_column){room, labels->type == CLHIST_LABELS_REAL ? CLHIST_F64 : CLHIST_I64};
+    return room;
 }
 
 uint64_t loader_dense_cells(const result_loader *loader) {
     uint64_t cells = 1;
-    for (uint32_t axis = 0; axis < loader->options.rank; axis++)
-        if (__builtin_mul_overflow(cells, loader_axis_cells(loader, axis), &cells))
+    for (uint32_t i = 0; i < loader->saved.options.rank; i++)
+        if (__builtin_mul_overflow(cells, cells_along(&loader->saved.axes[i].options), &cells))
             return UINT64_MAX;
     return cells;
 }
 
-static bool formula_gives_edges(const clhist_axis *axis) {
-    /* A whole-number axis ignores `bins`, so its limits alone could call for a huge one. */
-    if (axis->kind == CLHIST_AXIS_INTEGER && axis->hi - axis->lo + 1 != (double)axis->bins)
+static bool formula_gives_edges(const clhist_axis_options *saved) {
+    clhist_axis_options made = *saved;
+    made.flow = CLHIST_FLOW_OFF;
+    clhist_histogram_options options = {.size = sizeof options, .rank = 1, .axis_options = &made};
+    /* Limits or a step that are wrong could call for a huge axis. */
+    double cells = 0, bytes = 0;
+    if (clhist_histogram_estimate(&options, 0, &cells, &bytes) != CLHIST_OK ||
+        cells > 2 * (double)saved->axis.bins + 2)
         return false;
-    clhist_histogram_options options = {
-        .size = sizeof options, .rank = 1, .axes = axis, .sparse = true};
+    options.sparse = true;
     clhist_histogram *empty = NULL;
     bool same = clhist_histogram_create(NULL, &options, &empty) == CLHIST_OK &&
-                clhist_histogram_describe(empty, &options) == CLHIST_OK &&
-                options.axes[0].bins == axis->bins;
-    for (uint64_t i = 0; same && i <= axis->bins; i++)
-        same = options.axes[0].edges[i] == axis->edges[i];
+                clhist_histogram_describe_axis(empty, 0, &made) == CLHIST_OK &&
+                made.axis.bins == saved->axis.bins;
+    for (uint64_t i = 0; same && i <= saved->axis.bins; i++)
+        same = is_time(saved) ? made.time.edges[i] == saved->time.edges[i]
+                              : made.axis.edges[i] == saved->axis.edges[i];
     clhist_histogram_destroy(empty);
     return same;
 }
 
-/* The saved edges define the bins. The kind is kept only if it gives exactly those. */
-static void settle_axis(clhist_axis *axis) {
-    if (!axis->edges || axis->kind == CLHIST_AXIS_EDGES)
-        return;
-    double inset = axis->kind == CLHIST_AXIS_INTEGER ? 0.5 : 0;
-    axis->lo = axis->edges[0] + inset;
-    axis->hi = axis->edges[axis->bins] - inset;
-    if (!formula_gives_edges(axis))
-        axis->kind = CLHIST_AXIS_EDGES;
+/* The saved edges define the bins. A kind or a step is kept only if it gives exactly those. */
+static void settle_axis(clhist_axis_options *saved) {
+    clhist_axis *axis = &saved->axis;
+    saved->size = sizeof *saved;
+    if (saved->name && !saved->name[0])
+        saved->name = NULL;
+    if (is_time(saved)) {
+        saved->time.start = saved->time.edges[0];
+        saved->time.stop = saved->time.edges[axis->bins];
+        if (saved->time.step[0] && !formula_gives_edges(saved))
+            saved->time.step[0] = '\0';
+    } else if (axis->edges && axis->kind != CLHIST_AXIS_EDGES) {
+        double inset = axis->kind == CLHIST_AXIS_INTEGER ? 0.5 : 0;
+        axis->lo = axis->edges[0] + inset;
+        axis->hi = axis->edges[axis->bins] - inset;
+        if (!formula_gives_edges(saved))
+            axis->kind = CLHIST_AXIS_EDGES;
+    }
 }
 
 bool loader_create(result_loader *loader) {
-    if (loader->shown.density && loader->shown.fraction)
+    if (loader->saved.density && loader->saved.fraction)
         return fail_invalid(loader, "it is marked both as a density and as a fraction");
-    for (uint32_t axis = 0; axis < loader->options.rank; axis++) {
-        settle_axis(&loader->axes[axis]);
-        if (!loader->names[axis][0])
-            loader->names[axis] = NULL;
+    clhist_histogram_options options = loader->saved.options;
+    clhist_axis_options axes[CLHIST_MAX_RANK];
+    for (uint32_t i = 0; i < options.rank; i++) {
+        settle_axis(loader_axis(loader, i));
+        axes[i] = *loader_axis(loader, i);
     }
-    loader->options.size = sizeof loader->options;
-    loader->options.axes = loader->axes;
-    clhist_histogram **histogram = &loader->shown.histogram;
-    clhist_axis_options named[CLHIST_MAX_RANK];
-    clhist_histogram_options options = options_with_names(&loader->options, loader->names, named);
+    options.size = sizeof options;
+    options.axis_options = axes;
     clhist_state empty = {.size = sizeof empty};
-    if (!accepted(loader, clhist_histogram_create(loader->context, &options, histogram)) ||
-        !accepted(loader, clhist_histogram_export(*histogram, &empty)))
+    if (!loader_accepted(loader,
+                         clhist_histogram_create(loader->context, &options, &loader->histogram)) ||
+        !loader_accepted(loader, clhist_histogram_export(loader->histogram, &empty)))
         return false;
-    loader->state.size = sizeof loader->state;
     loader->state.accumulator_count = empty.accumulator_count;
     memcpy(loader->state.accumulators, empty.accumulators, sizeof empty.accumulators);
     return true;
 }
 
+/* Labels that were added are kept sorted, so in any other order they would be given wrong cells. */
+static bool check_labels(result_loader *loader, uint32_t index) {
+    const clhist_labels *saved = &loader_axis(loader, index)->category.labels;
+    clhist_axis_options made = {.size = sizeof made};
+    if (!loader_accepted(loader, clhist_histogram_describe_axis(loader->histogram, index, &made)))
+        return false;
+    const clhist_labels *kept = &made.category.labels;
+    bool same = kept->count == saved->count;
+    for (uint64_t i = 0; same && i < saved->count; i++)
+        same = saved->strings ? strcmp(saved->strings[i], kept->strings[i]) == 0
+                              : ((const int64_t *)saved->values.data)[i] ==
+                                    ((const int64_t *)kept->values.data)[i];
+    return same || fail_invalid(loader, "the categories of axis %u repeat or are out of order",
+                                (unsigned)index);
+}
+
 bool loader_import(result_loader *loader) {
-    return accepted(loader, clhist_histogram_import(loader->shown.histogram, &loader->state));
+    for (uint32_t i = 0; i < loader->saved.options.rank; i++)
+        if (is_category(loader_axis(loader, i)) && !check_labels(loader, i))
+            return false;
+    loader->state.size = sizeof loader->state;
+    loader->state.totals = loader->saved.totals;
+    loader->state.is_derived = loader->saved.is_derived;
+    return loader_accepted(loader, clhist_histogram_import(loader->histogram, &loader->state));
 }

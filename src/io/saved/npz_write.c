@@ -14,7 +14,9 @@
 enum {
     HEADER_CAPACITY = 1024, /* enough for CLHIST_MAX_RANK dimensions of 20 digits */
     HEADER_PREFIX = 10,
-    HEADER_ALIGNMENT = 64
+    HEADER_ALIGNMENT = 64,
+    SMALL_TEXT_BYTES = 16 << 20,
+    MAX_PADDING_RATIO = 32
 };
 
 typedef struct npz_writer {
@@ -32,6 +34,7 @@ typedef struct npy_array {
     uint32_t rank;
     const uint64_t *shape;
     const void *data;
+    const char *unit; /* of times, such as "[ms]" */
 } npy_array;
 
 /* Shows the stream to libzip as an empty archive. Given a path, libzip would make a temporary file
@@ -66,9 +69,10 @@ static bool fail_zip(npz_writer *writer, zip_error_t *cause) {
 /* A version 1 header. Returns its length. */
 static size_t format_header(const npy_array *array, char *header) {
     char *end = header + HEADER_PREFIX;
-    end += sprintf(end, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-                   HOST_IS_BIG_ENDIAN ? '>' : '<', array->kind,
-                   array->kind == 'U' ? array->size / 4 : array->size);
+    end +=
+        sprintf(end, "{'descr': '%c%c%zu%s', 'fortran_order': False, 'shape': (",
+                HOST_IS_BIG_ENDIAN ? '>' : '<', array->kind,
+                array->kind == 'U' ? array->size / 4 : array->size, array->unit ? array->unit : "");
     for (uint32_t i = 0; i < array->rank; i++)
         end += sprintf(end, "%" PRIu64 ",", array->shape[i]);
     end += sprintf(end, ")}");
@@ -118,9 +122,8 @@ static bool add_integer(npz_writer *writer, const char *name, int64_t value) {
     return copy && add_array(writer, name, numbers(CLHIST_I64, 0, NULL, copy));
 }
 
-/* `rank` is 1, or 0 for a single text. */
-static bool add_texts(npz_writer *writer, const char *name, const char *const *texts, uint32_t rank,
-                      uint64_t count) {
+/* In characters, and at least 1. */
+static size_t longest_text(const char *const *texts, uint64_t count) {
     size_t width = 1;
     for (uint64_t i = 0; i < count; i++) {
         size_t length = 0;
@@ -129,6 +132,13 @@ static bool add_texts(npz_writer *writer, const char *name, const char *const *t
             rest = text_next(rest, &character);
         width = length > width ? length : width;
     }
+    return width;
+}
+
+/* `rank` is 1, or 0 for a single text. */
+static bool add_texts(npz_writer *writer, const char *name, const char *const *texts, uint32_t rank,
+                      uint64_t count) {
+    size_t width = longest_text(texts, count);
     uint32_t *characters = arena_allocate(&writer->memory, count, width * 4, writer->error);
     for (uint64_t i = 0; characters && i < count; i++) {
         uint32_t *next = characters + i * width;
@@ -143,43 +153,97 @@ static bool add_text(npz_writer *writer, const char *name, const char *text) {
     return !text || add_texts(writer, name, &text, 0, 1);
 }
 
-static bool add_description(npz_writer *writer, const result_cells *cells) {
+static bool add_field(npz_writer *writer, const char *name, const saved_field *field) {
     static const uint8_t truth[] = {0, 1};
-    result_cells copy = *cells;
-    field_list fields =
-        fields_of(format_version_of(&cells->shown), &copy.shown, &copy.options, &copy.totals);
+    if (field->text)
+        return add_text(writer, name, *field->text);
+    if (field->flag)
+        return add_array(writer, name, (npy_array){'b', 1, 0, NULL, &truth[*field->flag]});
+    return add_integer(writer, name, (int64_t)*field->count);
+}
+
+static bool add_description(npz_writer *writer, const result_cells *cells) {
+    saved_description saved;
+    if (!describe_result(&cells->shown, &saved, writer->error))
+        return false;
     uint32_t rank = cells->options.rank;
     const char *names[CLHIST_MAX_RANK], *kinds[CLHIST_MAX_RANK];
     for (uint32_t axis = 0; axis < rank; axis++) {
-        names[axis] = saved_axis_name(&cells->shown, axis);
+        names[axis] = saved_axis_name(&cells->shown.axes[axis]);
         kinds[axis] = axis_kind_name(cells->options.axes[axis].kind);
     }
-    bool ok = add_integer(writer, "format_version", (int64_t)format_version_of(&cells->shown)) &&
+    bool ok = add_integer(writer, "format_version", (int64_t)saved.version) &&
               add_texts(writer, "names", names, 1, rank) &&
               add_texts(writer, "axis_kinds", kinds, 1, rank) &&
               add_text(writer, "quantity", result_quantity(&cells->shown)) &&
               add_text(writer, "statistic", statistic_name(cells->options.statistic));
-    for (size_t i = 0; ok && i < TEXT_FIELD_COUNT; i++)
-        ok = add_text(writer, fields.texts[i].name, *fields.texts[i].value);
-    for (size_t i = 0; ok && i < fields.flag_count; i++)
-        ok = add_array(writer, fields.flags[i].name,
-                       (npy_array){'b', 1, 0, NULL, &truth[*fields.flags[i].value]});
-    for (size_t i = 0; ok && i < ROW_FIELD_COUNT; i++)
-        ok = add_integer(writer, fields.rows[i].name, (int64_t)*fields.rows[i].value);
+    field_list fields = fields_of(&saved);
+    for (const saved_field *field = fields.items; ok && field < fields.items + fields.count;
+         field++)
+        ok = add_field(writer, field->name, field);
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        char name[MEMBER_NAME_SIZE];
+        fields = fields_of_axis(&saved, axis);
+        for (size_t i = 0; ok && i < fields.count; i++)
+            ok = add_field(writer, axis_member_name(name, fields.items[i].name, axis),
+                           &fields.items[i]);
+    }
     return ok;
 }
 
-static bool add_edges(npz_writer *writer, const result_cells *cells) {
+/* NumPy pads every text to the longest. Where that would swell a large array, they are saved as
+ * UTF-8 with a NUL after each. */
+static bool add_text_labels(npz_writer *writer, const char *name, const clhist_labels *labels) {
+    uint64_t bytes = 0, padded = 4 * labels->count * longest_text(labels->strings, labels->count);
+    for (uint64_t i = 0; i < labels->count; i++)
+        bytes += strlen(labels->strings[i]) + 1;
+    if (padded <= SMALL_TEXT_BYTES || padded / MAX_PADDING_RATIO <= bytes)
+        return add_texts(writer, name, labels->strings, 1, labels->count);
+    char *text = arena_allocate(&writer->memory, bytes, 1, writer->error), *end = text;
+    for (uint64_t i = 0; text && i < labels->count; i++)
+        end = stpcpy(end, labels->strings[i]) + 1;
+    return text && add_array(writer, name, numbers(CLHIST_U8, 1, &bytes, text));
+}
+
+static bool add_labels(npz_writer *writer, const char *name, const clhist_labels *labels) {
+    if (!labels->type || labels->type == CLHIST_LABELS_TEXT)
+        return add_text_labels(writer, name, labels);
+    if (labels->type != CLHIST_LABELS_BOOL)
+        return add_array(writer, name,
+                         numbers(labels->type == CLHIST_LABELS_REAL ? CLHIST_F64 : CLHIST_I64, 1,
+                                 &labels->count, labels->values.data));
+    uint8_t *truths = arena_allocate(&writer->memory, labels->count, 1, writer->error);
+    for (uint64_t i = 0; truths && i < labels->count; i++)
+        truths[i] = ((const int64_t *)labels->values.data)[i] != 0;
+    return truths && add_array(writer, name, (npy_array){'b', 1, 1, &labels->count, truths});
+}
+
+static bool add_axis(npz_writer *writer, const clhist_axis_options *axis, uint32_t index) {
+    char name[MEMBER_NAME_SIZE];
+    if (is_category(axis))
+        return add_labels(writer, axis_member_name(name, "categories", index),
+                          &axis->category.labels);
+    uint64_t count = axis->axis.bins + 1;
+    npy_array edges = numbers(CLHIST_F64, 1, &count, axis->axis.edges);
+    if (is_time(axis)) {
+        uint64_t tick = axis->time.tick;
+        edges.kind = axis->time.is_duration ? 'm' : 'M';
+        edges.data = axis->time.edges;
+        edges.unit = tick == CLHIST_SECOND        ? "[s]"
+                     : tick == CLHIST_MILLISECOND ? "[ms]"
+                     : tick == CLHIST_MICROSECOND ? "[us]"
+                                                  : "[ns]";
+    }
+    return add_array(writer, axis_member_name(name, "edges", index), edges);
+}
+
+static bool add_axes(npz_writer *writer, const result_cells *cells) {
     if (cells->distinct)
         return add_array(writer, "edges_0",
                          numbers(cells->distinct_type, 1, &cells->count, cells->distinct));
     bool ok = true;
-    for (uint32_t axis = 0; ok && axis < cells->options.rank; axis++) {
-        char name[MEMBER_NAME_SIZE];
-        uint64_t count = cells->options.axes[axis].bins + 1;
-        ok = add_array(writer, axis_member_name(name, "edges", axis),
-                       numbers(CLHIST_F64, 1, &count, cells->options.axes[axis].edges));
-    }
+    for (uint32_t axis = 0; ok && axis < cells->options.rank; axis++)
+        ok = add_axis(writer, &cells->shown.axes[axis], axis);
     return ok;
 }
 
@@ -236,7 +300,7 @@ bool npz_write(const result_cells *cells, FILE *stream, const char *path, failur
     if (source)
         writer.archive = zip_open_from_source(source, ZIP_CREATE | ZIP_TRUNCATE, &cause);
     bool ok = (writer.archive || fail_zip(&writer, &cause)) && add_values(&writer, cells) &&
-              add_edges(&writer, cells) && add_description(&writer, cells) &&
+              add_axes(&writer, cells) && add_description(&writer, cells) &&
               add_accumulators(&writer, cells) &&
               (zip_close(writer.archive) == 0 || fail_zip(&writer, zip_get_error(writer.archive)));
     if (!writer.archive)

@@ -1,8 +1,10 @@
 #include "io/write/csv.h"
 
 #include "io/printable.h"
+#include "io/write/iso8601.h"
 #include "io/write/numbers.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,8 +16,18 @@ enum {
 typedef struct edge_text {
     uint64_t index;
     size_t length; /* 0 until it is used */
-    char text[NUMBER_TEXT_SIZE];
+    char text[TIME_TEXT_SIZE];
 } edge_text;
+
+typedef struct csv_writer {
+    const result_cells *cells;
+    char delimiter;
+    FILE *stream;
+    edge_text *cache;
+    uint64_t resolutions[CLHIST_MAX_RANK]; /* of the time axes */
+    char row[(2 * CLHIST_MAX_RANK + 2) * TIME_TEXT_SIZE];
+    char *end; /* of what the row holds and the stream does not yet */
+} csv_writer;
 
 static void write_name(const char *name, const char *suffix, char delimiter, FILE *stream) {
     /* Some spreadsheets split a CSV at semicolons, and many readers skip a line that starts '#'. */
@@ -41,11 +53,12 @@ void csv_write_text(const char *text, char delimiter, FILE *stream) {
 
 static void write_header(const result_cells *cells, char delimiter, FILE *stream) {
     for (uint32_t axis = 0; axis < cells->options.rank; axis++) {
-        if (!cells->distinct) {
+        bool has_edges = !cells->distinct && !is_category(&cells->shown.axes[axis]);
+        if (has_edges) {
             write_name(cells->shown.names[axis], "_lo", delimiter, stream);
             fputc(delimiter, stream);
         }
-        write_name(cells->shown.names[axis], cells->distinct ? "" : "_hi", delimiter, stream);
+        write_name(cells->shown.names[axis], has_edges ? "_hi" : "", delimiter, stream);
         fputc(delimiter, stream);
     }
     fputs(result_quantity(&cells->shown), stream);
@@ -54,52 +67,100 @@ static void write_header(const result_cells *cells, char delimiter, FILE *stream
     fputc('\n', stream);
 }
 
-static size_t format_edge(const result_cells *cells, uint32_t axis, uint64_t index,
-                          edge_text *cache, char *out) {
-    edge_text *entry = &cache[(size_t)axis * CACHED_EDGES + index % CACHED_EDGES];
-    if (entry->length == 0 || entry->index != index) {
-        entry->index = index;
-        entry->length = format_double(entry->text, cells_edge(cells, axis, index));
-    }
-    memcpy(out, entry->text, NUMBER_TEXT_SIZE);
-    return entry->length;
+static size_t format_edge(const csv_writer *writer, uint32_t axis, uint64_t index, char *out) {
+    const clhist_axis_options *along = &writer->cells->shown.axes[axis];
+    double edge = cells_edge(writer->cells, axis, index);
+    if (!is_time(along) || isinf(edge))
+        return format_double(out, edge);
+    int64_t ticks = along->time.edges[index - (has_flow(along) ? 1 : 0)];
+    return along->time.is_duration
+               ? format_duration(out, ticks, along->time.tick)
+               : format_time(out, ticks, along->time.tick, writer->resolutions[axis]);
 }
 
-/* Writes the columns before the value, and returns their end. */
-static char *format_place(const result_cells *cells, uint64_t cell, char delimiter,
-                          edge_text *cache, char *out) {
+static void add_edge(csv_writer *writer, uint32_t axis, uint64_t index) {
+    edge_text *entry = &writer->cache[(size_t)axis * CACHED_EDGES + index % CACHED_EDGES];
+    if (entry->length == 0 || entry->index != index) {
+        entry->index = index;
+        entry->length = format_edge(writer, axis, index, entry->text);
+    }
+    memcpy(writer->end, entry->text, sizeof entry->text);
+    writer->end += entry->length;
+    *writer->end++ = writer->delimiter;
+}
+
+static void flush_row(csv_writer *writer) {
+    fwrite_unlocked(writer->row, 1, (size_t)(writer->end - writer->row), writer->stream);
+    writer->end = writer->row;
+}
+
+/* The overflow cell has no label, which is not the same as an empty text. */
+static void add_label(csv_writer *writer, const clhist_axis_options *axis, uint64_t cell) {
+    char digits[NUMBER_TEXT_SIZE];
+    const char *label = category_label(axis, cell, digits);
+    if (label && *label && axis->category.labels.type == CLHIST_LABELS_TEXT) {
+        flush_row(writer);
+        csv_write_text(label, writer->delimiter, writer->stream);
+    } else if (label) {
+        writer->end = stpcpy(writer->end, *label ? label : "\"\"");
+    }
+    *writer->end++ = writer->delimiter;
+}
+
+/* Adds the columns before the value. False for a cell that has no row. */
+static bool add_place(csv_writer *writer, uint64_t cell) {
+    const result_cells *cells = writer->cells;
     if (cells->distinct) {
-        out += cells_format_distinct(cells, cell, out);
-        *out++ = delimiter;
-        return out;
+        writer->end += cells_format_distinct(cells, cell, writer->end);
+        *writer->end++ = writer->delimiter;
+        return true;
     }
     uint64_t indices[CLHIST_MAX_RANK];
     cells_locate(cells, cell, indices);
+    for (uint32_t axis = 0; axis < cells->options.rank; axis++)
+        if (indices[axis] < first_used_cell(&cells->shown.axes[axis]))
+            return false;
     for (uint32_t axis = 0; axis < cells->options.rank; axis++) {
-        for (uint64_t side = 0; side < 2; side++) {
-            out += format_edge(cells, axis, indices[axis] + side, cache, out);
-            *out++ = delimiter;
+        if (is_category(&cells->shown.axes[axis])) {
+            add_label(writer, &cells->shown.axes[axis], indices[axis]);
+        } else {
+            add_edge(writer, axis, indices[axis]);
+            add_edge(writer, axis, indices[axis] + 1);
         }
     }
-    return out;
+    return true;
+}
+
+static void write_row(csv_writer *writer, uint64_t cell) {
+    const result_cells *cells = writer->cells;
+    if (!add_place(writer, cell))
+        return;
+    writer->end += cells_format_value(cells, cell, writer->end);
+    if (cells->variances) {
+        *writer->end++ = writer->delimiter;
+        writer->end += format_double(writer->end, cells->variances[cell]);
+    }
+    *writer->end++ = '\n';
+    flush_row(writer);
+}
+
+/* Spreadsheets and pandas know a time best with its seconds. */
+static uint64_t resolution_of(const clhist_axis_options *axis) {
+    uint64_t resolution = is_time(axis) ? time_resolution(&axis->time, axis->axis.bins) : 0;
+    return resolution == ONE_MINUTE ? CLHIST_SECOND : resolution;
 }
 
 bool csv_write(const result_cells *cells, char delimiter, FILE *stream, failure *error) {
-    edge_text *cache = calloc((size_t)cells->options.rank * CACHED_EDGES, sizeof *cache);
-    if (!cache)
+    csv_writer writer = {cells, delimiter, stream};
+    writer.end = writer.row;
+    writer.cache = calloc((size_t)cells->options.rank * CACHED_EDGES, sizeof *writer.cache);
+    if (!writer.cache)
         return fail_memory(error);
+    for (uint32_t axis = 0; axis < cells->options.rank; axis++)
+        writer.resolutions[axis] = resolution_of(&cells->shown.axes[axis]);
     write_header(cells, delimiter, stream);
-    for (uint64_t cell = 0; cell < cells->count && !ferror_unlocked(stream); cell++) {
-        char row[(2 * CLHIST_MAX_RANK + 2) * NUMBER_TEXT_SIZE];
-        char *end = format_place(cells, cell, delimiter, cache, row);
-        end += cells_format_value(cells, cell, end);
-        if (cells->variances) {
-            *end++ = delimiter;
-            end += format_double(end, cells->variances[cell]);
-        }
-        *end++ = '\n';
-        fwrite_unlocked(row, 1, (size_t)(end - row), stream);
-    }
-    free(cache);
+    for (uint64_t cell = 0; cell < cells->count && !ferror_unlocked(stream); cell++)
+        write_row(&writer, cell);
+    free(writer.cache);
     return true;
 }

@@ -21,6 +21,12 @@ size_t format_count(char *out, uint64_t value) {
     return format_digits(out, value, false);
 }
 
+size_t format_integer(char *out, int64_t value) {
+    *out = '-';
+    return value < 0 ? 1 + format_count(out + 1, -(uint64_t)value)
+                     : format_count(out, (uint64_t)value);
+}
+
 size_t format_grouped(char *out, uint64_t value) {
     return format_digits(out, value, true);
 }

@@ -16,6 +16,7 @@ extern "C" {
 /* With as few digits as read back to the same bits: "60", "0.1", "1e-300", "-inf", "nan". */
 size_t format_double(char *out, double value);
 size_t format_count(char *out, uint64_t value);
+size_t format_integer(char *out, int64_t value);
 
 /* With commas between the thousands, for people. */
 size_t format_grouped(char *out, uint64_t value);

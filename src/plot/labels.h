@@ -1,0 +1,19 @@
+/* The words that plots put on an axis. */
+#ifndef PLOT_LABELS_H
+#define PLOT_LABELS_H
+
+#include "io/result/result.h"
+
+enum {
+    AXIS_TITLE_SIZE = 4096
+};
+
+/* The axis's label, or else its name. Times that all lie within a day are given its date. */
+const char *axis_title(const result *shown, uint32_t axis, char title[AXIS_TITLE_SIZE]);
+
+/* Printable text for a cell of a category axis, in at most `columns` of a terminal and `capacity`
+ * bytes. A long one loses its middle, since labels tend to differ at their ends. */
+void category_text(const clhist_axis_options *axis, uint64_t cell, int columns, char *out,
+                   size_t capacity);
+
+#endif

@@ -1,0 +1,150 @@
+#include "plot/time_ticks.h"
+
+#include "io/write/iso8601.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+__extension__ typedef __int128 wide;
+
+enum {
+    MAX_INTERVALS = 12,
+    MONTHS_IN_400_YEARS = 4800,
+    DAYS_IN_400_YEARS = 146097,
+    FIRST_MONDAY = 4 /* in days since 1970 began */
+};
+
+/* One of the two is 0. */
+typedef struct round_step {
+    wide nanoseconds;
+    int64_t months;
+} round_step;
+
+/* Of 1, 2, 5, 10, 20... */
+static int64_t round_number_from(double least) {
+    for (int64_t power = 1;; power *= 10)
+        for (int digit = 1; digit <= 5; digit += digit == 1 ? 1 : 3)
+            if ((double)(digit * power) >= least)
+                return digit * power;
+}
+
+/* The shortest that is at least so many nanoseconds. Up to a day, each divides a day. */
+static round_step choose_step(double least, bool is_duration) {
+    static const uint64_t seconds[] = {1,   2,   5,    10,   15,   30,    60,    120,   300,
+                                       600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400};
+    static const uint64_t days[] = {2, 7, 14};
+    static const int64_t months[] = {1, 2, 3, 6};
+    const double day = CLHIST_DAY, month = 30.4 * day;
+    if (least <= CLHIST_SECOND)
+        return (round_step){round_number_from(least)};
+    for (size_t i = 0; i < sizeof seconds / sizeof *seconds; i++)
+        if ((double)(seconds[i] * CLHIST_SECOND) >= least)
+            return (round_step){(wide)seconds[i] * CLHIST_SECOND};
+    if (is_duration)
+        return (round_step){(wide)round_number_from(least / day) * CLHIST_DAY};
+    for (size_t i = 0; i < sizeof days / sizeof *days; i++)
+        if ((double)days[i] * day >= least)
+            return (round_step){(wide)days[i] * CLHIST_DAY};
+    for (size_t i = 0; i < sizeof months / sizeof *months; i++)
+        if ((double)months[i] * month * 1.02 >= least)
+            return (round_step){.months = months[i]};
+    return (round_step){.months = 12 * round_number_from(least / (12.04 * month))};
+}
+
+static wide round_down(wide value, wide step) {
+    return value - (value % step + step) % step;
+}
+
+/* In nanoseconds. Month 0 is January of the year 0. */
+static wide start_of_month(wide month) {
+    wide cycles = round_down(month, MONTHS_IN_400_YEARS) / MONTHS_IN_400_YEARS;
+    struct tm date = {
+        .tm_year = -1900, .tm_mon = (int)(month - cycles * MONTHS_IN_400_YEARS), .tm_mday = 1};
+    return (wide)timegm(&date) * CLHIST_SECOND + cycles * DAYS_IN_400_YEARS * CLHIST_DAY;
+}
+
+static void name_duration(int64_t ticks, uint64_t tick_length, char *out) {
+    static const struct {
+        uint64_t length;
+        const char *name;
+    } units[] = {{CLHIST_DAY, "d"},          {ONE_HOUR, "h"},
+                 {ONE_MINUTE, "min"},        {CLHIST_SECOND, "s"},
+                 {CLHIST_MILLISECOND, "ms"}, {CLHIST_MICROSECOND, "us"},
+                 {CLHIST_NANOSECOND, "ns"}};
+    wide rest = (wide)ticks * tick_length * (ticks < 0 ? -1 : 1);
+    const char *before = ticks < 0 ? "-" : "";
+    stpcpy(out, "0");
+    for (size_t i = 0; rest > 0; rest %= units[i++].length) {
+        if (rest < units[i].length)
+            continue;
+        out += sprintf(out, "%s%" PRIu64 "%s", before, (uint64_t)(rest / units[i].length),
+                       units[i].name);
+        before = " ";
+    }
+}
+
+void name_time_edge(const clhist_axis_options *axis, uint64_t edge, uint64_t resolution,
+                    char *out) {
+    if (axis->time.is_duration) {
+        name_duration(axis->time.edges[edge], axis->time.tick, out);
+        return;
+    }
+    format_time(out, axis->time.edges[edge], axis->time.tick, resolution);
+    char *mark = strchr(out, 'T');
+    if (mark)
+        *mark = ' ';
+}
+
+/* Midnight is given its date, and other times only what changes from tick to tick. */
+static void name_tick(const clhist_time_axis *axis, int64_t ticks, round_step step, char *label) {
+    uint64_t since_midnight = civil_time_of(ticks, axis->tick).nanoseconds;
+    if (axis->is_duration) {
+        name_duration(ticks, axis->tick, label);
+    } else if (since_midnight > 0) {
+        format_time_of_day(label, since_midnight, (uint64_t)step.nanoseconds);
+    } else {
+        size_t length = format_time(label, ticks, axis->tick, CLHIST_DAY);
+        if (step.months)
+            label[length - strlen(step.months % 12 ? "-01" : "-01-01")] = '\0';
+    }
+}
+
+static void add_round_times(const clhist_axis_options *axis, const scale *along, round_step step,
+                            tick_list *ticks) {
+    const clhist_time_axis *time = &axis->time;
+    wide start = (wide)time->edges[0] * time->tick;
+    wide stop = (wide)time->edges[axis->axis.bins] * time->tick;
+    civil_time date = civil_time_of(time->edges[0], time->tick);
+    bool is_weekly = !time->is_duration && step.nanoseconds > 2 * (wide)CLHIST_DAY;
+    wide origin = is_weekly ? FIRST_MONDAY * CLHIST_DAY : 0;
+    wide place = step.months ? round_down((wide)date.year * 12 + date.month - 1, step.months)
+                             : round_down(start - origin, step.nanoseconds) + origin;
+    for (; ticks->count + 1 < MAX_TICKS; place += step.months + step.nanoseconds) {
+        wide nanoseconds = step.months ? start_of_month(place) : place;
+        if (nanoseconds > stop)
+            return;
+        if (nanoseconds < start)
+            continue;
+        int64_t at = (int64_t)(nanoseconds / time->tick);
+        tick *added = &ticks->items[ticks->count++];
+        *added = (tick){scale_position(along, ticks_from_start(axis, at))};
+        name_tick(time, at, step, added->label);
+    }
+}
+
+void time_ticks(const clhist_axis_options *axis, const scale *along, unsigned intervals,
+                tick_list *ticks) {
+    intervals = intervals < 1 ? 1 : intervals > MAX_INTERVALS ? MAX_INTERVALS : intervals;
+    double least = fmax(along->hi / intervals, 1) * (double)axis->time.tick;
+    /* Times of day between the dates would suggest finer bins than there are. */
+    if (time_resolution(&axis->time, axis->axis.bins) == CLHIST_DAY)
+        least = fmax(least, CLHIST_DAY);
+    ticks->count = 0;
+    if (along->before > 0)
+        ticks->items[ticks->count++] = (tick){0, "-inf"};
+    add_round_times(axis, along, choose_step(least, axis->time.is_duration), ticks);
+    if (along->after > 0)
+        ticks->items[ticks->count++] = (tick){1, "inf"};
+}
