@@ -188,6 +188,12 @@ static void copy_run(char *to, const char *from, int64_t stride, int64_t size, u
         memcpy(to, from, count * (uint64_t)size);
         return;
     }
+    if (stride == 0) {
+        memcpy(to, from, (size_t)size);
+        for (uint64_t done = 1; done < count; done *= 2)
+            memcpy(to + done * (uint64_t)size, to, MIN(done, count - done) * (uint64_t)size);
+        return;
+    }
     switch (size) {
         COPY_AS(1);
         COPY_AS(2);
@@ -206,7 +212,9 @@ static void pack_column(const packing *job, int c, uint64_t row, uint64_t end) {
         uint64_t count = MIN(along->length - place, end - row);
         int64_t offset = offset_of_line(job->all, c, line) + (int64_t)place * stride;
         char *to = (char *)column_address(packed, row);
-        if (column_is_counter(source))
+        if (column_is_counter(source) && stride == 0)
+            copy_run(to, (const char *)&(uint32_t){(uint32_t)offset}, 0, sizeof(uint32_t), count);
+        else if (column_is_counter(source))
             for (uint64_t r = 0; r < count; r++)
                 ((uint32_t *)to)[r] = (uint32_t)(offset + (int64_t)r * stride);
         else

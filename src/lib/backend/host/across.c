@@ -2,6 +2,11 @@
 
 #include "core/util.h"
 
+enum {
+    BYTES_AHEAD = 2048,
+    CACHE_LINE = 64
+};
+
 static const loose_double *load_weights(const column *source, uint64_t first, size_t count,
                                         double *buffer) {
     if (source->type == CLHIST_F64 && source->stride == sizeof(double))
@@ -22,6 +27,7 @@ static const loose_double *load_weights(const column *source, uint64_t first, si
 SPECIALISED void add_run(double *restrict sums, size_t step, accumulator_kind kind,
                          const loose_double *restrict weights, size_t count, double value) {
     if (kind == ACCUMULATOR_W)
+#pragma GCC unroll 4
         for (size_t j = 0; j < count; j++)
             sums[j * step] += weights[j];
     else if (kind == ACCUMULATOR_WW)
@@ -32,11 +38,20 @@ SPECIALISED void add_run(double *restrict sums, size_t step, accumulator_kind ki
             sums[j * step] += weights[j] * value;
 }
 
+/* The processor's own prefetching stops at the end of each page. */
+static void ask_ahead(const void *run, size_t bytes) {
+    uintptr_t ahead = (uintptr_t)run + BYTES_AHEAD;
+    for (size_t i = 0; i < bytes; i += CACHE_LINE)
+        __builtin_prefetch((const void *)(ahead + i)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static void add_row(const host_table *table, size_t slot, size_t step, const column *weights,
                     uint64_t count, double value) {
     double buffer[BLOCK_ROWS];
     for (uint64_t first = 0; first < count; first += BLOCK_ROWS) {
         size_t length = MIN(count - first, BLOCK_ROWS);
+        if ((uint64_t)weights->stride <= sizeof(double))
+            ask_ahead(column_address(weights, first), length * (size_t)weights->stride);
         const loose_double *run = load_weights(weights, first, length, buffer);
         for (uint32_t a = 0; a < table->array_count; a++) {
             double *sums = (double *)table->arrays[a].data + slot + first * step;

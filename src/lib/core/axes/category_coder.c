@@ -21,7 +21,8 @@ enum {
 
 enum {
     PIECES_PER_THREAD = 32, /* the fewest that repay one */
-    MOST_PIECES = 2048      /* in a round */
+    MOST_PIECES = 2048,     /* in a round */
+    MEMO_PLACES = 256
 };
 
 /* Only a step that `is_alone` may add labels. Any other fails where it would have to. */
@@ -94,16 +95,19 @@ static clhist_status mark_codes(coder *self, uint64_t first, uint64_t count, boo
     return CLHIST_OK;
 }
 
+static uint32_t meaning_of(const label_set *set, const label *wanted) {
+    uint32_t number = wanted->type ? labels_find(set, wanted) : NO_LABEL;
+    return number != NO_LABEL ? FIRST_BIN + number : wanted->type ? OTHER_LABEL : NULL_LABEL;
+}
+
 static clhist_status look_up(coder *self, const label *wanted, bool is_alone, uint32_t *meaning) {
-    if (!wanted->type) {
-        *meaning = NULL_LABEL;
-        return CLHIST_OK;
-    }
     label_set *set = self->axis->labels;
-    uint32_t number = labels_find(set, wanted);
-    if (number == NO_LABEL && set->grows && self->may_grow)
-        TRY(is_alone ? labels_find_or_add(set, wanted, &number) : CLHIST_ERROR_STATE);
-    *meaning = number == NO_LABEL ? OTHER_LABEL : FIRST_BIN + number;
+    uint32_t found = meaning_of(set, wanted);
+    if (found == OTHER_LABEL && set->grows && self->may_grow) {
+        TRY(is_alone ? labels_find_or_add(set, wanted, &found) : CLHIST_ERROR_STATE);
+        found += FIRST_BIN;
+    }
+    *meaning = found;
     return CLHIST_OK;
 }
 
@@ -118,13 +122,32 @@ static clhist_status look_up_codes(coder *self, uint64_t first, uint64_t count, 
     return CLHIST_OK;
 }
 
+/* The meanings of the latest numbers, since most columns of labels have few. */
+typedef struct memo {
+    uint64_t numbers[MEMO_PLACES];
+    uint32_t meanings[MEMO_PLACES];
+} memo;
+
+/* UNUSED unless the number was the last to come to its place. */
+static uint32_t *recall(memo *recent, uint64_t number) {
+    uint64_t place = (number ^ number >> 48) % MEMO_PLACES;
+    if (recent->numbers[place] != number) {
+        recent->numbers[place] = number;
+        recent->meanings[place] = UNUSED;
+    }
+    return &recent->meanings[place];
+}
+
 static clhist_status look_up_numbers(coder *self, uint64_t first, uint64_t count, bool is_alone) {
     scalar numbers[CODER_ROWS];
     column_load(&self->source, first, count, numbers);
+    memo recent = {0};
     for (uint64_t r = 0; r < count; r++) {
+        uint32_t *meaning = recall(&recent, numbers[r].u64);
+        if (*meaning != UNUSED || is_set_aside(self, first + r))
+            continue;
         label entry = label_of_number(numbers[r], self->source.type);
-        if (!is_set_aside(self, first + r))
-            TRY(look_up(self, &entry, is_alone, &(uint32_t){0}));
+        TRY(look_up(self, &entry, is_alone, meaning));
     }
     return CLHIST_OK;
 }
@@ -152,19 +175,28 @@ clhist_status begin_coding_labels(coder *self) {
     return scan_pieces(self, look_up_codes, dictionary->count);
 }
 
+static double bin_of(uint32_t meaning) {
+    return meaning >= FIRST_BIN     ? (double)(meaning - FIRST_BIN)
+           : meaning == OTHER_LABEL ? INFINITY
+                                    : NAN;
+}
+
 void find_label_bins(const coder *self, uint64_t first, uint64_t count, double *bins) {
     scalar values[CODER_ROWS];
     load_codes(self, first, count, values);
-    uint64_t size = self->encoding.dictionary.count;
-    for (uint64_t r = 0; self->meanings && r < count; r++) {
-        uint32_t meaning = values[r].u64 < size ? self->meanings[values[r].u64] : NULL_LABEL;
-        bins[r] = meaning >= FIRST_BIN     ? (double)(meaning - FIRST_BIN)
-                  : meaning == OTHER_LABEL ? INFINITY
-                                           : NAN;
+    if (self->meanings) {
+        uint64_t size = self->encoding.dictionary.count;
+        for (uint64_t r = 0; r < count; r++)
+            bins[r] = values[r].u64 < size ? bin_of(self->meanings[values[r].u64]) : NAN;
+        return;
     }
-    for (uint64_t r = 0; !self->meanings && r < count; r++) {
-        label entry = label_of_number(values[r], self->source.type);
-        uint32_t number = entry.type ? labels_find(self->axis->labels, &entry) : NO_LABEL;
-        bins[r] = number != NO_LABEL ? (double)number : entry.type ? INFINITY : NAN;
+    memo recent = {0};
+    for (uint64_t r = 0; r < count; r++) {
+        uint32_t *meaning = recall(&recent, values[r].u64);
+        if (*meaning == UNUSED) {
+            label entry = label_of_number(values[r], self->source.type);
+            *meaning = meaning_of(self->axis->labels, &entry);
+        }
+        bins[r] = bin_of(*meaning);
     }
 }
