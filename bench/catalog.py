@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-from . import cliffs, devices, files, first_calls, package, reductions, repeated_calls, workloads
+from . import (
+    cliffs,
+    devices,
+    files,
+    first_calls,
+    package,
+    reductions,
+    repeated_calls,
+    tensors,
+    workloads,
+)
 from .session import Row
 
 WHOLE_CALLS = sorted([*repeated_calls.ROWS, *first_calls.ROWS], key=lambda row: row.name)
 ROWS = [
     *WHOLE_CALLS,
+    *tensors.ROWS,
     *workloads.ROWS,
     *package.ROWS,
     *reductions.ROWS,

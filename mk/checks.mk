@@ -60,8 +60,10 @@ CUDA_SUITES := $(addprefix cuda-,$(KERNEL_SUITES) rounded_edges cuda)
 
 .PHONY: test-cuda $(CUDA_SUITES) cuda-python
 
+# One of Python's tests fills the card, so they run alone.
 test-cuda:
-	@$(MAKE) $(in_parallel) --keep-going $(CUDA_SUITES) cuda-python
+	@$(MAKE) $(in_parallel) --keep-going $(CUDA_SUITES)
+	@$(MAKE) --no-print-directory cuda-python
 
 $(CUDA_SUITES): cuda-%: $(BUILD)/tests/engine/%_test
 	CLHIST_TEST_DEVICE=cuda $<

@@ -30,7 +30,7 @@ EXTENSION_OBJECTS := $(call objects_of,$(wildcard src/python/native/*.c))
 # The library and the command build without Python.
 .PHONY: extension
 all: $(if $(wildcard $(PYTHON_HEADERS)/Python.h),extension)
-extension pytest-python test-docs: $(EXTENSION)
+extension pytest-python pytest-cuda test-docs: $(EXTENSION)
 
 $(EXTENSION_OBJECTS): PART_FLAGS += -fPIC -fvisibility=hidden $(PYTHON_FLAGS)
 

@@ -9,6 +9,7 @@ from ._along import histogram_along
 from ._axes import Axis, Distinct, Edges, Integer, Log, Regular
 from ._devices import Device, devices
 from ._distinct import distinct
+from ._gpu.cards import release_gpu_memory
 from ._histogram import FilledCells, Histogram, Profile, Totals
 from ._native import DeviceError, UnsupportedError
 from ._numpy_like.functions import bincount, histogram, histogram2d, histogramdd
@@ -38,6 +39,7 @@ __all__ = [
     "histogram2d",
     "histogram_along",
     "histogramdd",
+    "release_gpu_memory",
     "summarize",
 ]
 

@@ -19,6 +19,8 @@ from ._devices import DeviceChoice, context_for
 from ._engine import library as c
 from ._engine.handles import Cells, Context, array_struct
 from ._engine.pace import Pace
+from ._gpu import functions as gpu
+from ._gpu.kinds import first_on_gpu
 from ._numpy_like.edges import extremes, histogram_edges
 
 
@@ -89,6 +91,8 @@ def histogram_along(
     All have the edges that `histogram` gives the whole array, less its nulls. The cells, int64
     counts or float64 sums, have the shape of the other axes and then the bins.
     """
+    if like := first_on_gpu(a, weights):
+        return like.kind.run(like, gpu.histogram_along, like, a, bins, range, weights, axis, exact)
     context, samples, weighted = context_for(device), numeric(a, "samples"), weights is not None
     columns = [samples, numeric(weights, "weights")] if weighted else [samples]
     if columns[-1].shape != samples.shape:

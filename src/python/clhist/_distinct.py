@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays.sources import numeric
 from ._axes import Distinct
 from ._devices import DeviceChoice
+from ._gpu import functions as gpu
+from ._gpu.kinds import first_on_gpu
 from ._histogram import Histogram
 
 
@@ -23,6 +25,8 @@ def distinct(
 
     NaN and nulls are left out, and -0 is 0.
     """
+    if like := first_on_gpu(a, weights):
+        return like.kind.run(like, gpu.distinct, like, a, weights, exact)
     samples: Any = numeric(a, "samples")
     weighted = weights is not None
     histogram = Histogram(Distinct(), weighted=weighted, exact=exact and weighted, device=device)

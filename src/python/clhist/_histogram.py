@@ -22,6 +22,8 @@ from ._engine import version1
 from ._engine.guard import Guard
 from ._engine.handles import Cells, Context
 from ._engine.pace import SLOW_ROWS, Pace
+from ._gpu import work as gpu
+from ._gpu.kinds import first_on_gpu
 
 Statistic = Literal["sum", "mean", "std", "min", "max"]
 
@@ -147,6 +149,13 @@ class Histogram:
             raise ValueError("weights need a histogram that was made with weighted=True")
         if (values is None) != (self._options["statistic"] is None):
             raise ValueError("fill() takes values if, and only if, the histogram has a statistic=")
+        if like := first_on_gpu(*coordinates, weights, values, where):
+            with self._guard as cells:
+                self._context = gpu.moved(like, cells)
+                self._sample_kinds.add(like.type.dtype.kind)
+                arrays = *coordinates, weights, values, where
+                like.kind.run(like, gpu.fill_arrays, like, cells, arrays)
+            return self
         given = {"weights": weights, "values": values, "where": where}
         others = {name: numeric(array, name) for name, array in given.items() if array is not None}
         columns = same_shape([*(numeric(x, "samples") for x in coordinates), *others.values()])
@@ -220,8 +229,18 @@ class Histogram:
         grid = grid.reshape(self._stored_shape)
         return grid[(slice(1, -1),) * grid.ndim] if self._options["flow"] and not flow else grid
 
-    def values(self, flow: bool = False) -> NDArray[Any]:
-        """The cells: int64 counts, or float64 sums or statistics. `flow` includes flow cells."""
+    def values(self, flow: bool = False, *, like: Any = None) -> NDArray[Any]:
+        """The cells: int64 counts, or float64 sums or statistics. `flow` includes flow cells.
+
+        With `like`, an array on a GPU, they come as that kind of array on that GPU.
+        """
+        if view := first_on_gpu(like):
+
+            def read(cells: Cells, _flags: int) -> Any:
+                gpu.moved(view, cells)
+                return gpu.read_cells(view, cells, cells.size(), self._counts_rows)
+
+            return view.kind.run(view, self._grid, read, flow)
         return self._grid(Cells.counts if self._counts_rows else Cells.values, flow)
 
     def variances(self, flow: bool = False) -> NDArray[np.float64] | None:

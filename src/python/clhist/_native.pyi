@@ -8,6 +8,8 @@ from typing_extensions import Self
 
 # As clhist_axis_options: kind, bins, lo, hi and, if wanted, float64 edges or None, and a name.
 AxisTuple: TypeAlias = tuple[Any, ...]
+# As clhist_column: an address on the GPU, a type and a stride.
+GpuColumn: TypeAlias = tuple[int, int, int]
 
 class DeviceError(RuntimeError): ...
 class UnsupportedError(DeviceError): ...
@@ -43,6 +45,22 @@ class Cells:
         /,
     ) -> bool:
         """False, with nothing done, unless the library can read every array where it lies."""
+    def move_to_gpu(self, context: int, /) -> None: ...
+    def fill_from_gpu(
+        self,
+        stream: int,
+        rows: int,
+        rows_to_follow: int,
+        coordinates: list[GpuColumn],
+        weights: GpuColumn | None,
+        values: GpuColumn | None,
+        mask: GpuColumn | None,
+        /,
+    ) -> None: ...
+    def read_to_gpu(
+        self, stream: int, what: str, address: int, capacity: int, number: int = 0, type: int = 0, /
+    ) -> None:
+        """`number` is the flags of "counts", "values" and "variances", or the axis of "edges"."""
     def reset(self) -> None: ...
     def counts(self, flags: int = 0, /) -> NDArray[np.int64]: ...
     def values(self, flags: int = 0, /) -> NDArray[np.float64]: ...

@@ -18,6 +18,9 @@ from ._devices import DeviceChoice, context_for
 from ._engine import library as c
 from ._engine.handles import Context, array_struct
 from ._engine.pace import Pace
+from ._gpu import work as gpu
+from ._gpu.kinds import first_on_gpu
+from ._gpu.views import View
 
 MOST_MERGED = 1024  # summaries after each slice; with more, a kept axis is the one to slice
 
@@ -82,6 +85,26 @@ def _reduce_present(context: Context, column: Column) -> NDArray[Any]:
     return record
 
 
+def _kept_axes(rank: int, axis: int | Sequence[int] | None) -> list[int]:
+    reduced = normalize_axis_tuple(range(rank) if axis is None else axis, rank)
+    return [index for index in range(rank) if index not in reduced]
+
+
+def _members(raw: NDArray[Any], dtype: np.dtype[Any], size: int) -> dict[str, NDArray[Any]]:
+    members = {field.name: raw[field.name] for field in fields(Summary)}
+    members.update(count=raw["count"].view(np.int64), missing=raw["missing"].view(np.int64))
+    if dtype.kind != "f" and size and raw["count"].all():
+        wide = np.int64 if dtype.kind == "i" else np.uint64
+        members.update(min=raw["integer_min"].view(wide), max=raw["integer_max"].view(wide))
+    return members
+
+
+def _summarize_on_gpu(samples: View, axis: int | Sequence[int] | None) -> Summary:
+    raw = gpu.summaries(samples, samples, _kept_axes(len(samples.shape), axis))
+    members = _members(raw, samples.type.dtype, samples.size).items()
+    return Summary(**{name: samples.kind.from_host(samples, it.copy()) for name, it in members})
+
+
 def summarize(
     a: ArrayLike, axis: int | Sequence[int] | None = None, *, device: DeviceChoice = None
 ) -> Summary:
@@ -89,10 +112,10 @@ def summarize(
 
     The min and max of integers are 64-bit integers, the counts int64 and the rest float64.
     """
+    if like := first_on_gpu(a):
+        return like.kind.run(like, _summarize_on_gpu, like, axis)
     context, samples = context_for(device), numeric(a, "samples")
-    axes = range(len(samples.shape))
-    reduced = normalize_axis_tuple(axes if axis is None else axis, len(axes))
-    kept = [index for index in axes if index not in reduced]
+    kept = _kept_axes(len(samples.shape), axis)
     if not kept and samples.plain is None:
         raw = _reduce_present(context, samples)
     elif samples.has_nulls:
@@ -103,9 +126,5 @@ def summarize(
     else:
         whole = samples.joined() if samples.plain is None else samples.plain
         raw = _reduce_in_slices(context, whole, kept)
-    members = {field.name: raw[field.name] for field in fields(Summary)}
-    members.update(count=raw["count"].view(np.int64), missing=raw["missing"].view(np.int64))
-    if samples.dtype.kind != "f" and samples.size and raw["count"].all():
-        wide = np.int64 if samples.dtype.kind == "i" else np.uint64
-        members.update(min=raw["integer_min"].view(wide), max=raw["integer_max"].view(wide))
+    members = _members(raw, samples.dtype, samples.size)
     return Summary(**{name: member.copy()[()] for name, member in members.items()})

@@ -4,13 +4,6 @@
 #include <pthread.h>
 #include <structmember.h>
 
-typedef struct cells {
-    PyObject base;
-    clhist_histogram *histogram;
-    unsigned long long rows_to_follow;
-    unsigned forks; /* before it was made */
-} cells;
-
 static unsigned forks;
 
 static void count_fork(void) {
@@ -223,6 +216,9 @@ PyObject *cells_type_create(void) {
         {"counts", read_counts, METH_VARARGS},
         {"values", read_values, METH_VARARGS},
         {"variances", read_variances, METH_VARARGS},
+        {"move_to_gpu", move_to_gpu, METH_O},
+        {"fill_from_gpu", fill_from_gpu, METH_VARARGS},
+        {"read_to_gpu", read_to_gpu, METH_VARARGS},
         {NULL},
     };
     static PyMemberDef members[] = {

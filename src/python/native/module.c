@@ -54,15 +54,15 @@ PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void) {
     PyObject *module = arrays_set_up() ? PyModule_Create(&definition) : NULL;
-    PyObject *cells = module ? cells_type_create() : NULL;
+    PyObject *cells_type = module ? cells_type_create() : NULL;
     bool is_done =
-        cells && PyModule_AddObjectRef(module, "Cells", cells) == 0 &&
+        cells_type && PyModule_AddObjectRef(module, "Cells", cells_type) == 0 &&
         add_exception(module, "clhist.DeviceError", "The device is absent, or it failed.",
                       PyExc_RuntimeError, &device_error) &&
         add_exception(module, "clhist.UnsupportedError",
                       "The device, or the method that was forced, cannot do this.", device_error,
                       &unsupported_error);
-    Py_XDECREF(cells);
+    Py_XDECREF(cells_type);
     if (!is_done)
         Py_CLEAR(module);
     return module;

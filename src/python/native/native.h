@@ -47,7 +47,20 @@ bool arrays_set_up(void);
 
 /* ---- cells.c ---- */
 
+typedef struct cells {
+    PyObject base;
+    clhist_histogram *histogram;
+    unsigned long long rows_to_follow;
+    unsigned forks; /* before it was made */
+} cells;
+
 PyObject *cells_type_create(void);
+
+/* ---- cuda.c: methods of Cells ---- */
+
+PyObject *move_to_gpu(PyObject *object, PyObject *address);
+PyObject *fill_from_gpu(PyObject *object, PyObject *arguments);
+PyObject *read_to_gpu(PyObject *object, PyObject *arguments);
 
 /* ---- edges.c ---- */
 

@@ -38,6 +38,7 @@ DEVICE_KINDS = {1: "cpu", 2: "gpu", 3: "other"}
 DTYPES: dict[int, np.dtype[Any]] = dict(
     enumerate(map(np.dtype, ("f4", "f8", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "?")), 1)
 )
+TYPE_F16, TYPE_BF16 = 12, 13
 TYPE_CODES = {dtype: code for code, dtype in DTYPES.items()}
 
 

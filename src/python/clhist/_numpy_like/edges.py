@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,6 +33,37 @@ _NUMBERS = {dtype.type for dtype in c.TYPE_CODES if dtype.kind != "b"}
 
 class LeftToNumPy(Exception):
     """The engine has no type for this input, or NumPy has an error for it."""
+
+
+_PLAIN = np.ndarray.__array_function__
+
+
+def refuse_foreign(value: object) -> None:
+    """Arrays with units, or on other devices, bring their own versions of NumPy's functions."""
+    if getattr(type(value), "__array_function__", _PLAIN) is not _PLAIN:
+        raise LeftToNumPy(f"{type(value).__name__} has its own histogram functions")
+
+
+def for_each_axis(value: Any, rank: int) -> list[Any]:
+    refuse_foreign(value)
+    try:
+        count = len(value)
+    except TypeError:
+        return [value] * rank
+    if count != rank:
+        raise LeftToNumPy("the bins or the range do not match the axes")
+    values = [value[axis] for axis in range(rank)]
+    for part in values:
+        refuse_foreign(part)
+    return values
+
+
+def pair_of_bins(bins: Any) -> Any:
+    """As histogram2d() passes them on."""
+    refuse_foreign(bins)
+    if isinstance(bins, Sized) and getattr(bins, "ndim", None) != 0 and len(bins) not in (1, 2):
+        return [np.asarray(bins)] * 2
+    return bins
 
 
 def finite_range(context: Context, samples: NDArray[Any]) -> tuple[int, float, float]:
@@ -66,8 +97,10 @@ def _edge_type(lo: type, hi: type, samples: np.dtype[Any] | None) -> np.dtype[An
     return common if common in (_FLOAT32, _FLOAT64) and samples.kind != "b" else None
 
 
-def _even_edges(bins: Any, limits: Any, samples: np.dtype[Any] | None) -> Binning | None:
-    """NumPy's own bits in one pass, in the usual cases. histogramdd() gives no `samples`."""
+def even_axis(
+    bins: Any, limits: Any, samples: np.dtype[Any] | None
+) -> tuple[np.dtype[Any], AxisTuple] | None:
+    """The type and formula of NumPy's edges in the usual cases. histogramdd() has no `samples`."""
     is_count = type(bins) is int or isinstance(bins, np.int64)
     if not is_count or type(limits) not in (tuple, list, np.ndarray) or len(limits) != 2:
         return None
@@ -79,11 +112,19 @@ def _even_edges(bins: Any, limits: Any, samples: np.dtype[Any] | None) -> Binnin
         return None
     if not 1 <= bins <= (EXACT_FLOAT32_INTEGERS if in_float32 else c.MAX_BINS):
         return None
-    edges = np.empty(bins + 1, dtype)
-    if not _native.space_evenly(edges, lo, hi, in_float32):
-        return None
     kind = c.AXIS_REGULAR if dtype.itemsize == 8 else c.AXIS_ROUNDED_F32
-    return edges, (c.AXIS_REGULAR_F32 if in_float32 else kind, len(edges) - 1, lo, hi)
+    return dtype, (c.AXIS_REGULAR_F32 if in_float32 else kind, int(bins), lo, hi)
+
+
+def _even_edges(bins: Any, limits: Any, samples: np.dtype[Any] | None) -> Binning | None:
+    """NumPy's own bits in one pass."""
+    if not (even := even_axis(bins, limits, samples)):
+        return None
+    kind, count, lo, hi = axis = even[1]
+    edges = np.empty(count + 1, even[0])
+    return (
+        (edges, axis) if _native.space_evenly(edges, lo, hi, kind == c.AXIS_REGULAR_F32) else None
+    )
 
 
 def histogram_edges(

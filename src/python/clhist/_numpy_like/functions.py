@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 import numpy as np
@@ -21,14 +21,19 @@ from .._devices import NOTICEABLE_ROWS, DeviceChoice, context_for
 from .._engine import library as c
 from .._engine.handles import Cells, Context
 from .._engine.pace import Pace
+from .._gpu import like_numpy as gpu
+from .._gpu.kinds import on_host
 from .edges import (
     EXACT_INTEGERS,
     LeftToNumPy,
     engine_axis,
     finite_range,
+    for_each_axis,
     histogram_edges,
     histogramdd_edges,
     leave_disorder_to_numpy,
+    pair_of_bins,
+    refuse_foreign,
 )
 
 if TYPE_CHECKING:
@@ -43,19 +48,11 @@ Result = TypeVar("Result")
 _KEYWORDS = "bins", "range", "density", "weights"
 _BINCOUNT_KEYWORDS = "weights", "minlength"
 
-_PLAIN = np.ndarray.__array_function__
-
-
-def _refuse_foreign(value: object) -> None:
-    """Arrays with units, or on other devices, bring their own versions of NumPy's functions."""
-    if getattr(type(value), "__array_function__", _PLAIN) is not _PLAIN:
-        raise LeftToNumPy(f"{type(value).__name__} has its own histogram functions")
-
 
 def _engine_array(values: Any) -> NDArray[Any]:
     array: NDArray[Any] = values
     if type(array) is not np.ndarray:
-        _refuse_foreign(values)
+        refuse_foreign(values)
         array = np.asarray(values)
     if array.dtype not in ENGINE_DTYPES:
         raise LeftToNumPy(f"the engine has no type for {array.dtype}")
@@ -73,21 +70,26 @@ def _weights_for(samples: NDArray[Any], weights: Any) -> NDArray[Any] | None:
 
 def _engine_or_numpy(
     ours: Callable[..., Result],
+    on_gpu: Callable[..., Result],
     numpys: Callable[..., Any],
     arguments: tuple[Any, ...],
     device: DeviceChoice,
     exact_sums: bool,
     keywords: Sequence[str] = _KEYWORDS,
 ) -> Result:
+    like = gpu.first_array(arguments, keywords)
     try:
+        if like:
+            return like.kind.run(like, on_gpu, like, exact_sums, *arguments)
         return ours(context_for(device), exact_sums, *arguments)
     except LeftToNumPy as error:
         reason = str(error)
+    arguments = on_host(arguments) if like else arguments
     samples, others = arguments[: -len(keywords)], arguments[-len(keywords) :]
     result: Result = numpys(*samples, **dict(zip(keywords, others)))
     if exact_sums:
         raise ValueError(f"exact=True is not possible, because {reason}")
-    return result
+    return like.kind.run(like, gpu.to_gpu, like, result) if like else result
 
 
 def _tally(
@@ -123,7 +125,7 @@ def _check_integer_sums(weights: NDArray[Any]) -> None:
 def _histogram(
     context: Context, exact: bool, a: Any, bins: Any, limits: Any, density: Any, weights: Any
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    _refuse_foreign(bins)
+    refuse_foreign(bins)
     samples = _engine_array(a)
     weights = _weights_for(samples, weights)
     whole = weights is not None and weights.dtype.kind != "f"
@@ -158,7 +160,7 @@ def histogram(
     """
     arguments = a, bins, range, density, weights
     exact = exact and weights is not None
-    return _engine_or_numpy(_histogram, np.histogram, arguments, device, exact)
+    return _engine_or_numpy(_histogram, gpu.histogram, np.histogram, arguments, device, exact)
 
 
 def _coordinates(sample: Any) -> list[NDArray[Any]]:
@@ -177,20 +179,6 @@ def _coordinates(sample: Any) -> list[NDArray[Any]]:
     return columns
 
 
-def _for_each_axis(value: Any, rank: int) -> list[Any]:
-    _refuse_foreign(value)
-    try:
-        count = len(value)
-    except TypeError:
-        return [value] * rank
-    if count != rank:
-        raise LeftToNumPy("the bins or the range do not match the axes")
-    values = [value[axis] for axis in range(rank)]
-    for part in values:
-        _refuse_foreign(part)
-    return values
-
-
 def _histogramdd(
     context: Context, exact: bool, sample: Any, bins: Any, limits: Any, density: Any, weights: Any
 ) -> tuple[NDArray[np.float64], list[NDArray[Any]]]:
@@ -198,7 +186,7 @@ def _histogramdd(
     weights = _weights_for(columns[0], weights)
     # Stacking promotes the types two at a time, which result_type() does not.
     dtype, rank = functools.reduce(np.promote_types, [x.dtype for x in columns]), len(columns)
-    per_axis = zip(columns, _for_each_axis(bins, rank), _for_each_axis(limits, rank))
+    per_axis = zip(columns, for_each_axis(bins, rank), for_each_axis(limits, rank))
     found = [histogramdd_edges(context, x, dtype, n, span) for x, n, span in per_axis]
     edges = [axis_edges for axis_edges, _ in found]
     axes = [axis or engine_axis(it, x.dtype) for (it, axis), x in zip(found, columns)]
@@ -227,17 +215,14 @@ def histogramdd(
     """As `numpy.histogramdd`. `device` and `exact` are as in `histogram`."""
     arguments = sample, bins, range, density, weights
     exact = exact and weights is not None
-    return _engine_or_numpy(_histogramdd, np.histogramdd, arguments, device, exact)
+    return _engine_or_numpy(_histogramdd, gpu.histogramdd, np.histogramdd, arguments, device, exact)
 
 
 def _histogram2d(
     context: Context, exact: bool, x: Any, y: Any, bins: Any, *others: Any
 ) -> tuple[NDArray[np.float64], NDArray[Any], NDArray[Any]]:
-    _refuse_foreign(bins)
-    if isinstance(bins, Sized) and getattr(bins, "ndim", None) != 0 and len(bins) not in (1, 2):
-        bins = [np.asarray(bins)] * 2
     columns = [_engine_array(x), _engine_array(y)]
-    cells, (x_edges, y_edges) = _histogramdd(context, exact, columns, bins, *others)
+    cells, (x_edges, y_edges) = _histogramdd(context, exact, columns, pair_of_bins(bins), *others)
     return cells, x_edges, y_edges
 
 
@@ -255,7 +240,7 @@ def histogram2d(
     """As `numpy.histogram2d`. `device` and `exact` are as in `histogram`."""
     arguments = x, y, bins, range, density, weights
     exact = exact and weights is not None
-    return _engine_or_numpy(_histogram2d, np.histogram2d, arguments, device, exact)
+    return _engine_or_numpy(_histogram2d, gpu.histogram2d, np.histogram2d, arguments, device, exact)
 
 
 def _bincount(context: Context, exact: bool, x: Any, weights: Any, minlength: Any) -> NDArray[Any]:
@@ -290,4 +275,6 @@ def bincount(
         return np.bincount(x, weights=weights, minlength=minlength)
     exact = exact and weights is not None
     arguments = x, weights, minlength
-    return _engine_or_numpy(_bincount, np.bincount, arguments, device, exact, _BINCOUNT_KEYWORDS)
+    return _engine_or_numpy(
+        _bincount, gpu.bincount, np.bincount, arguments, device, exact, _BINCOUNT_KEYWORDS
+    )

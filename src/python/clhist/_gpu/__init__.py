@@ -1,0 +1,1 @@
+"""Arrays on a CUDA GPU: read where they lie, with results of the caller's own kind."""

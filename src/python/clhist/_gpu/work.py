@@ -1,0 +1,158 @@
+"""Fills, ranges and results on the GPU and the stream of a call's first array, `like`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._engine import library as c
+from .._engine.handles import Cells, Context
+from . import library as cuda
+from .cards import card_for
+from .kinds import first_on_gpu
+from .views import View, loops_over, offsets_in
+
+MOST_LAUNCHES = 64  # an array whose layout needs more is packed first, if its library can
+
+ColumnTuple = tuple[int, int, int]
+
+
+def beside(like: View, array: Any) -> View:
+    """Another array of the same call. A single number from the host goes to the GPU."""
+    if array is like.array:
+        return like
+    view = first_on_gpu(array)
+    if view is None and like.kind.has_operations and np.ndim(array) == 0:
+        view = like.kind.view(like.kind.from_host(like, np.asarray(array)))
+    if view is None or (view.gpu != like.gpu and view.size):
+        other = "the host" if view is None else f"GPU {view.gpu}"
+        raise ValueError(f"the arrays are on two devices: GPU {like.gpu} and {other}")
+    if view.stream != like.stream:
+        cuda.context_follow(card_for(like.gpu).context.pointer, view.stream)
+    return view
+
+
+def packed(like: View, view: View, shape: Sequence[int], order: Sequence[int]) -> View:
+    return beside(like, view.kind.packed(view.array, shape, order))
+
+
+def _runs(like: View, views: list[View]) -> tuple[int, list[list[ColumnTuple]]]:
+    """The arrays, of one shape, as runs of evenly spaced values: their length, and each run's
+    columns. Any copies that this takes replace the originals in `views`."""
+    shape, strides = views[0].shape, views[0].all_strides()
+    if not views[0].size:
+        return 0, []
+    order = sorted(range(len(shape)), key=lambda axis: -abs(strides[axis]))
+    outer = loops_over(views, order)
+    inner = max(outer, key=lambda loop: (all(loop.strides), loop.length))
+    outer.remove(inner)
+    is_scattered = views[0].size // inner.length > MOST_LAUNCHES and like.kind.has_operations
+    # To the library a stride of 0 means packed, so a repeated value has to be written out.
+    if is_scattered or not all(inner.strides):
+        views[:] = [packed(like, view, shape, order) for view in views]
+        return views[0].size, [[(view.address, view.type.code, 0) for view in views]]
+    return inner.length, [
+        [(view.address + at, view.type.code, s) for view, at, s in zip(views, ats, inner.strides)]
+        for ats in offsets_in(outer, len(views))
+    ]
+
+
+def fill(
+    like: View,
+    cells: Cells,
+    coordinates: list[View],
+    weights: View | None = None,
+    values: View | None = None,
+    where: View | None = None,
+) -> None:
+    """The views have one shape."""
+    views, rank = [*coordinates, *filter(None, (weights, values, where))], len(coordinates)
+    rows = left = views[0].size
+    runs = [[(view.address, view.type.code, 0) for view in views]]
+    for view in views:
+        if view.strides is not None:
+            rows, runs = _runs(like, views)
+            break
+    try:
+        for run in runs:
+            left -= rows
+            cells.fill_from_gpu(
+                like.stream,
+                rows,
+                left,
+                run[:rank],
+                run[rank] if weights else None,
+                run[rank + bool(weights)] if values else None,
+                run[-1] if where else None,
+            )
+    finally:
+        card_for(like.gpu).hold(views)
+
+
+def fill_arrays(like: View, cells: Cells, arrays: Sequence[Any]) -> None:
+    """As Histogram.fill() takes them: the coordinates, and then weights, values and where."""
+    views = [None if it is None else beside(like, it) for it in arrays]
+    given = [view for view in views if view]
+    if len(given) > 1:
+        shapes = {tuple(view.shape) for view in given if view.shape} or {()}
+        if len(shapes) > 1:
+            raise ValueError(f"the arrays differ in shape: {', '.join(map(str, sorted(shapes)))}")
+        (shape,) = shapes
+        order = range(len(shape))
+        views = [
+            packed(like, it, shape, order) if it and shape and not it.shape else it for it in views
+        ]
+    *data, weights, values, where = views
+    if where and where.type.size > 1:
+        if not where.kind.has_operations:
+            raise TypeError("where= must be bool, or one byte a value")
+        is_real = where.type.dtype.kind == "f"
+        where = beside(like, abs(where.array) > 0 if is_real else where.array != 0)
+    fill(like, cells, data, weights, values, where)  # type: ignore[arg-type]
+
+
+def moved(like: View, cells: Cells) -> Context:
+    """Gives the cells to the GPU's context, which is returned."""
+    there = card_for(like.gpu).context
+    cells.move_to_gpu(there.pointer)
+    return there
+
+
+def finite_range(like: View, samples: View) -> tuple[int, float, float]:
+    """The number of finite samples, and their limits, rounded outward. It waits."""
+    views, found, context = [samples], cuda.Range(), card_for(like.gpu).context
+    rows, runs = samples.size, [[(samples.address, samples.type.code, 0)]]
+    if samples.strides is not None:
+        rows, runs = _runs(like, views)
+    for (column,) in runs:
+        cuda.range_update(context.pointer, found, cuda.Column(*column), None, rows, like.stream)
+    return found.count, found.lo, found.hi
+
+
+def read(like: View, cells: Cells, what: str, length: int, dtype: str, *details: int) -> Any:
+    """The "counts", "values", "variances" or "distinct" values, as the caller's kind."""
+    if not like.kind.has_operations:
+        return getattr(cells, what)(*details)
+    array, address = like.kind.new_array(like, length, dtype)
+    cells.read_to_gpu(like.stream, what, address, length, *details)
+    like.kind.written(like)
+    return array
+
+
+def read_cells(like: View, cells: Cells, length: int, counts: bool) -> Any:
+    if counts:
+        return read(like, cells, "counts", length, "int64")
+    return read(like, cells, "values", length, "float64")
+
+
+def summaries(like: View, samples: View, kept: Sequence[int]) -> Any:
+    """The library's records, on the host, one for each place on the kept axes."""
+    shape, strides = samples.shape or (1,), samples.all_strides() or (0,)
+    records = np.empty([shape[axis] for axis in kept], np.dtype(c.Summary))
+    bits = sum(1 << axis for axis in range(len(shape)) if axis not in kept)
+    output = records.ctypes.data, records.size
+    described = samples.described(0, shape, strides)
+    cuda.reduce(card_for(like.gpu).context.pointer, described, bits, *output, like.stream)
+    return records
