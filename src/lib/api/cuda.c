@@ -108,24 +108,32 @@ clhist_status clhist_cuda_context_release_scratch(clhist_context *context, uint6
 clhist_status clhist_cuda_histogram_move(clhist_histogram *histogram, clhist_context *context) {
     TRY(histogram_check(histogram));
     TRY(gpu_of(context, &(cuda_gpu *){NULL}));
+    if (histogram->plain)
+        TRY(shards_move(&histogram->plain->shards, context));
     return shards_move(&histogram->shards, context);
 }
 
 /* ---- Filling ---- */
 
-static clhist_status rows_on_gpu(const schema *shape, const clhist_batch *batch, rows *result) {
-    clhist_batch given;
-    READ_BATCH(given, column_on_gpu);
-    return check_batch(shape, result);
+static clhist_status fill_from_gpu(clhist_histogram *histogram, matrix_lines *line) {
+    for (column *each = line->first.columns; each < line->first.columns + MAX_COLUMNS; each++)
+        if (column_has_memory(each))
+            *each = column_on_gpu(&(clhist_column){each->base, each->type, each->stride});
+    const clhist_across *across = &line->first.across;
+    if (across->count) {
+        rows last = line->first;
+        last.columns[COLUMN_WEIGHT].offset += (int64_t)(across->count - 1) * across->stride;
+        TRY(device_check_rows(histogram->shards.context->devices[0], &last));
+    }
+    return fill_from_device(histogram, line, (ordering){0});
 }
 
 clhist_status clhist_cuda_histogram_fill(clhist_histogram *histogram, const clhist_batch *batch,
                                          clhist_cuda_stream stream) {
-    TRY(histogram_check(histogram));
-    matrix_lines lines = {.count = 1};
-    TRY(rows_on_gpu(&histogram->shape, batch, &lines.first));
-    RETURN_ON_STREAM(histogram->shards.context, stream,
-                     fill_from_device(histogram, &lines, (ordering){0}));
+    matrix_lines line;
+    clhist_encoding encodings[CLHIST_MAX_RANK];
+    TRY(read_batch(histogram, batch, encodings, &line));
+    RETURN_ON_STREAM(histogram->shards.context, stream, fill_from_gpu(histogram, &line));
 }
 
 clhist_status clhist_cuda_histogram_fill_along(clhist_histogram *histogram,

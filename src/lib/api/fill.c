@@ -65,15 +65,20 @@ clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines *lines)
     return status;
 }
 
-clhist_status clhist_histogram_fill(clhist_histogram *histogram, const clhist_batch *batch) {
+clhist_status read_batch(clhist_histogram *histogram, const clhist_batch *batch,
+                         clhist_encoding *encodings, matrix_lines *line) {
     TRY(histogram_check(histogram));
+    TRY(line_of_host_batch(&histogram->shape, batch, encodings, line));
+    for (uint32_t a = 0; a < histogram->shape.rank; a++)
+        if (rows_go_across(&line->first, a) && labels_are_waiting(&histogram->shape.axes[a]))
+            TRY(histogram_settle_axes(histogram));
+    return check_encoded_batch(&histogram->shape, &line->first, line->encodings);
+}
+
+clhist_status clhist_histogram_fill(clhist_histogram *histogram, const clhist_batch *batch) {
     matrix_lines lines;
     clhist_encoding encodings[CLHIST_MAX_RANK];
-    TRY(line_of_host_batch(&histogram->shape, batch, encodings, &lines));
-    for (uint32_t a = 0; a < histogram->shape.rank; a++)
-        if (rows_go_across(&lines.first, a) && labels_are_waiting(&histogram->shape.axes[a]))
-            TRY(histogram_settle_axes(histogram));
-    TRY(check_encoded_batch(&histogram->shape, &lines.first, lines.encodings));
+    TRY(read_batch(histogram, batch, encodings, &lines));
     return fill_lines(histogram, &lines);
 }
 

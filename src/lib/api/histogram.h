@@ -30,6 +30,10 @@ struct clhist_histogram {
 /* Refuses NULL, and a histogram whose fill failed part way. */
 clhist_status histogram_check(const clhist_histogram *histogram);
 
+/* Checks both, and reads no sample. The line borrows `encodings`, with room for each axis's. */
+clhist_status read_batch(clhist_histogram *histogram, const clhist_batch *batch,
+                         clhist_encoding *encodings, matrix_lines *line);
+
 /* Sends checked rows to where they are to be added. */
 clhist_status fill_lines(clhist_histogram *histogram, const matrix_lines *lines);
 clhist_status fill_across_on_devices(clhist_histogram *histogram, const rows *batch);
