@@ -11,6 +11,11 @@ from clhist._engine import library as c
 INCLUDE = Path(__file__).parents[2] / "include"
 STRUCTS = {
     "array": c.Array,
+    "array_batch": c.ArrayBatch,
+    "batch": c.Batch,
+    "encoding": c.Encoding,
+    "across": c.Across,
+    "selection": c.Selection,
     "device_info": c.DeviceInfo,
     "context_options": c.ContextOptions,
     "axis": c.Axis,
@@ -38,8 +43,8 @@ def facts():
             yield f"offsetof(clhist_{name}, {member}) == {getattr(struct, member).offset}"
             yield f"sizeof(((clhist_{name} *)0)->{member}) == {ctypes.sizeof(kind)}"
     for name, value in vars(c).items():
-        if name.startswith(("MAX_", "AXIS_", "READ_", "ALL_")):
-            yield f"CLHIST_{name} == {value}"
+        if name.isupper() and isinstance(value, int):
+            yield f"CLHIST_{name} == {'INT64_MIN' if value == -(2**63) else value}"
     for code, dtype in c.DTYPES.items():
         name = "BOOL" if dtype.kind == "b" else f"{dtype.kind.upper()}{8 * dtype.itemsize}"
         yield f"CLHIST_{name} == {code}"

@@ -5,24 +5,29 @@
 """
 
 from . import _engine  # isort: skip  # first, since it finds the extension
+from . import xarray as xarray
 from ._along import histogram_along
-from ._axes import Axis, Distinct, Edges, Integer, Log, Regular
+from ._along_many import histogramdd_along
+from ._axes import Axis, Category, Distinct, Edges, Integer, Log, Regular, Time
 from ._devices import Device, devices
 from ._distinct import distinct
 from ._gpu.cards import release_gpu_memory
-from ._histogram import FilledCells, Histogram, Profile, Totals
+from ._histogram import Estimate, FilledCells, Histogram, Profile, Totals, load
 from ._native import DeviceError, UnsupportedError
 from ._numpy_like.functions import bincount, histogram, histogram2d, histogramdd
 from ._summary import Summary, summarize
+from ._tags import loc, overflow, rebin, underflow
 
 __version__: str = _engine.library.version().decode()
 
 __all__ = [
     "Axis",
+    "Category",
     "Device",
     "DeviceError",
     "Distinct",
     "Edges",
+    "Estimate",
     "FilledCells",
     "Histogram",
     "Integer",
@@ -30,6 +35,7 @@ __all__ = [
     "Profile",
     "Regular",
     "Summary",
+    "Time",
     "Totals",
     "UnsupportedError",
     "bincount",
@@ -39,11 +45,18 @@ __all__ = [
     "histogram2d",
     "histogram_along",
     "histogramdd",
+    "histogramdd_along",
+    "load",
+    "loc",
+    "overflow",
+    "rebin",
     "release_gpu_memory",
     "summarize",
+    "underflow",
 ]
 
 # Pickles name a class by its module, so they must not depend on the private ones.
 for _name in __all__:
-    globals()[_name].__module__ = __name__
+    if hasattr(globals()[_name], "__name__"):
+        globals()[_name].__module__ = __name__
 del _name

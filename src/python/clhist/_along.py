@@ -72,7 +72,8 @@ def _fill_columns(cells: Cells, pace: Pace, axis: int, columns: list[Column]) ->
     shape = columns[0].shape
     outer = (*shape[:axis], 1, *shape[axis + 1 :])
     line = np.broadcast_to(np.arange(math.prod(outer), dtype=np.uint32).reshape(outer), shape)
-    filling.fill(cells, pace, [Column.of(line), columns[0]], *columns[1:])
+    weights = columns[1] if len(columns) > 1 else None
+    filling.fill(cells, pace, [Column.of(line), columns[0]], weights)
     return cells.values() if len(columns) > 1 else cells.counts()
 
 

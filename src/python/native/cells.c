@@ -153,6 +153,21 @@ static PyObject *fill(PyObject *object, PyObject *arguments) {
     return Py_NewRef(Py_True);
 }
 
+/* For a clhist_batch that ctypes has laid out. */
+static PyObject *fill_batch(PyObject *object, PyObject *address) {
+    cells *self = (cells *)object;
+    const clhist_batch *batch = PyLong_AsVoidPtr(address);
+    if (PyErr_Occurred())
+        return NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    clhist_status status = clhist_histogram_fill(self->histogram, batch);
+    PyEval_RestoreThread(thread);
+    if (status != CLHIST_OK)
+        return raise_status(status);
+    self->rows_to_follow = batch->rows_to_follow;
+    return Py_NewRef(Py_None);
+}
+
 static PyObject *reset(PyObject *object, PyObject *Py_UNUSED(nothing)) {
     cells *self = (cells *)object;
     PyThreadState *thread = PyEval_SaveThread();
@@ -212,6 +227,7 @@ PyObject *cells_type_create(void) {
     static PyMethodDef methods[] = {
         {"adopt", adopt, METH_O | METH_CLASS},
         {"fill", fill, METH_VARARGS},
+        {"fill_batch", fill_batch, METH_O},
         {"reset", reset, METH_NOARGS},
         {"counts", read_counts, METH_VARARGS},
         {"values", read_values, METH_VARARGS},

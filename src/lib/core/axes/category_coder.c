@@ -152,13 +152,27 @@ static clhist_status look_up_numbers(coder *self, uint64_t first, uint64_t count
     return CLHIST_OK;
 }
 
+/* A column of nothing but nulls often has the type of numbers, and may go to an axis of text. */
+static clhist_status refuse_numbers(coder *self, uint64_t first, uint64_t count, bool is_alone) {
+    (void)is_alone;
+    scalar numbers[CODER_ROWS];
+    column_load(&self->source, first, count, numbers);
+    for (uint64_t r = 0; r < count; r++) {
+        clhist_label_type type = label_of_number(numbers[r], self->source.type).type;
+        if (type && !is_set_aside(self, first + r))
+            return labels_check_type(self->axis->labels, type);
+    }
+    return CLHIST_OK;
+}
+
 clhist_status begin_coding_labels(coder *self) {
     const clhist_labels *dictionary = &self->encoding.dictionary;
     const label_set *set = self->axis->labels;
     REQUIRE(!self->encoding.tick, "a category axis takes no times");
     TRY(labels_check(dictionary));
     if (!dictionary->type) {
-        TRY(labels_check_type(set, label_of_number((scalar){0}, self->source.type).type));
+        if (set->type == CLHIST_LABELS_TEXT)
+            return scan_pieces(self, refuse_numbers, self->row_count);
         return set->grows && self->may_grow ? scan_pieces(self, look_up_numbers, self->row_count)
                                             : CLHIST_OK;
     }

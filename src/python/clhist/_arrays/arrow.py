@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .chunks import Chunk, Decoded
+from . import text, ticks
+from .chunks import TEXT, Chunk, Decoded, row_numbers, run_of
 
 
 class _Schema(Structure):
@@ -110,6 +111,39 @@ def _bools(owner: object, array: _Array) -> Chunk:
     return Chunk(_bits(owner, array, 1), _absent(owner, array))
 
 
+def _ticks(stored: str, dtype: np.dtype[Any], owner: object, array: _Array) -> Chunk:
+    return _numbers(np.dtype(stored), owner, array)._replace(encode=ticks.encoder(dtype))
+
+
+def _text(offset_type: np.dtype[Any], owner: object, array: _Array) -> Chunk:
+    size = (array.offset + array.length + 1) * offset_type.itemsize
+    offsets = _bytes(owner, array, 1, size).view(offset_type)[array.offset :]
+    address = array.buffers[2]
+
+    def encode(numbers: NDArray[Any]) -> tuple[None, Any]:
+        return None, text.between_offsets(address, offsets[numbers[0] : numbers[-1] + 2])
+
+    return Chunk(row_numbers((array.length,)), _absent(owner, array), encode)
+
+
+def _text_views(owner: object, array: _Array) -> Chunk:
+    """Each is four int32: a length, then up to 12 bytes or a prefix, a buffer and an offset."""
+    views = _bytes(owner, array, 1, 16 * (array.offset + array.length)).view(np.int32)
+    views = views.reshape(-1, 4)[array.offset :]
+    buffers = np.array([it or 0 for it in array.buffers[2 : array.n_buffers - 1]] or [0], np.intp)
+    absent = _absent(owner, array)
+
+    def encode(numbers: NDArray[Any]) -> tuple[None, Any]:
+        lengths, _, buffer, offset = views[run_of(numbers)].T
+        if absent is not None:  # under a null, a view may be anything
+            lengths = np.where(absent[run_of(numbers)], 0, lengths)
+        inline = views.ctypes.data + 4 + 16 * numbers
+        addresses = np.where(lengths <= 12, inline, buffers.take(buffer, mode="clip") + offset)
+        return None, text.at_addresses(addresses, lengths)
+
+    return Chunk(row_numbers((array.length,)), absent, encode)
+
+
 def _nulls(rows: int, dtype: np.dtype[Any]) -> Chunk:
     return Chunk(np.broadcast_to(dtype.type(0), rows), np.broadcast_to(True, rows))
 
@@ -124,13 +158,14 @@ def _coded(codes_of: Reader, entries_of: Reader, owner: object, array: _Array) -
         # Under a null, a code may be anything.
         return Decoded(array.length, lambda rows: column.take(codes.values[rows], mode="clip"))
 
-    if entries.absent is None:
-        return Chunk(look_up(table), codes.absent)
-    null_entry, null_code = look_up(entries.absent[:]), codes.absent
-    if null_code is None:
-        return Chunk(look_up(table), null_entry)
-    either = Decoded(array.length, lambda rows: null_entry[rows] | null_code[rows])
-    return Chunk(look_up(table), either)
+    absent = null_code = codes.absent
+    if entries.absent is not None:
+        absent = null_entry = look_up(entries.absent[:])
+        if null_code is not None:
+            absent = Decoded(array.length, lambda rows: null_entry[rows] | null_code[rows])
+    if entries.encode and isinstance(entries.values, Decoded):  # text is binned by its codes
+        return Chunk(codes.values, absent, text.coder(entries.encode(table)[1]))
+    return Chunk(look_up(table), absent, entries.encode)
 
 
 Reader = Callable[[object, _Array], Chunk]
@@ -138,16 +173,31 @@ Reader = Callable[[object, _Array], Chunk]
 _NUMBERS = {"c": "i1", "s": "i2", "i": "i4", "l": "i8", "e": "f2", "f": "f4", "g": "f8"}
 _NUMBERS |= {"C": "u1", "S": "u2", "I": "u4", "L": "u8"}
 
+# Dates, then times of day, timestamps and durations: how each is stored, and what it counts.
+_UNITS = {"s": "s", "m": "ms", "u": "us", "n": "ns"}
+_TIMES = {"tdD": ("i4", "M8[D]"), "tdm": ("i8", "M8[ms]")}
+_TIMES |= {f"tt{k}": ("i4" if k in "sm" else "i8", f"m8[{unit}]") for k, unit in _UNITS.items()}
+_TIMES |= {f"ts{k}": ("i8", f"M8[{unit}]") for k, unit in _UNITS.items()}
+_TIMES |= {f"tD{k}": ("i8", f"m8[{unit}]") for k, unit in _UNITS.items()}
+
 # For each format: the type of its values, and how to read a chunk.
 _FORMATS: dict[str, tuple[np.dtype[Any], Reader]] = {
     **{code: (np.dtype(it), partial(_numbers, np.dtype(it))) for code, it in _NUMBERS.items()},
+    **{
+        code: (np.dtype(it), partial(_ticks, stored, np.dtype(it)))
+        for code, (stored, it) in _TIMES.items()
+    },
+    "u": (TEXT, partial(_text, np.dtype("i4"))),
+    "U": (TEXT, partial(_text, np.dtype("i8"))),
+    "vu": (TEXT, _text_views),
     "b": (np.dtype(bool), _bools),
     "n": (np.dtype(float), lambda _, array: _nulls(array.length, np.dtype(float))),
 }
 
 
 def _format(schema: _Schema) -> tuple[np.dtype[Any], Reader] | None:
-    own = _FORMATS.get(schema.format.decode(errors="replace"))
+    # A timestamp's zone follows a colon. It is only for display: the ticks are in UTC.
+    own = _FORMATS.get(schema.format.decode(errors="replace").partition(":")[0])
     if not own or not schema.dictionary:
         return own
     entries = _format(schema.dictionary[0])
@@ -155,7 +205,7 @@ def _format(schema: _Schema) -> tuple[np.dtype[Any], Reader] | None:
 
 
 def read(source: Any) -> tuple[np.dtype[Any], list[Chunk]] | None:
-    """The type and the chunks of a column of numbers or bools. None for any other type."""
+    """The type and the chunks of a column of numbers, bools, text or times, or else None."""
     if hasattr(source, "__arrow_c_array__"):
         capsules = source.__arrow_c_array__()
         found = _format(_Schema.from_address(_capsule_pointer(capsules[0], b"arrow_schema")))

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._engine import library as c
 from .._engine.pace import Pace
-from .chunks import Column, Decoded
+from .chunks import Chunk, Column, Decoded, Encode
 
 BLOCK_ROWS = 1 << 20  # the most that are converted, gathered or decoded at a time
 
@@ -20,19 +20,24 @@ ENGINE_DTYPES = {
     **{np.dtype(order + "f2"): np.dtype("f4") for order in "<>"},
 }
 
-# One column's values, and which of them are absent.
-Part: TypeAlias = tuple[NDArray[Any], NDArray[np.bool_] | None]
+
+class Part(NamedTuple):
+    """A block of one chunk."""
+
+    values: NDArray[Any]
+    absent: NDArray[np.bool_] | None
+    encode: Encode | None
 
 
 def engine_typed(array: NDArray[Any]) -> NDArray[Any]:
     return array.astype(ENGINE_DTYPES[array.dtype], copy=False)
 
 
-def _aligned(columns: Sequence[Column]) -> Iterator[list[Any]]:
-    """Runs of rows that lie in one chunk of every column: each one's values, then its nulls."""
-    whole = [array for column in columns for array in column.chunks[0]]
+def _aligned(columns: Sequence[Column]) -> Iterator[tuple[list[Chunk], list[Any]]]:
+    """Runs of rows in one chunk of every column: those chunks, and each one's values and nulls."""
+    whole = [array for column in columns for array in column.chunks[0][:2]]
     if all(len(it.chunks) == 1 for it in columns) and Decoded not in map(type, whole):
-        yield whole
+        yield [column.chunks[0] for column in columns], whole
         return
     indices, starts = [0] * len(columns), [0] * len(columns)
     row, rows = 0, columns[0].size
@@ -41,11 +46,14 @@ def _aligned(columns: Sequence[Column]) -> Iterator[list[Any]]:
         ends = [start + chunk.values.size for start, chunk in zip(starts, chunks)]
         is_decoded = any(isinstance(array, Decoded) for chunk in chunks for array in chunk)
         stop = min(*ends, row + BLOCK_ROWS if is_decoded else rows)
-        yield [
-            None if array is None else array[row - start : stop - start]
-            for start, chunk in zip(starts, chunks)
-            for array in chunk
-        ]
+        yield (
+            chunks,
+            [
+                None if array is None else array[row - start : stop - start]
+                for start, chunk in zip(starts, chunks)
+                for array in chunk[:2]
+            ],
+        )
         row = stop
         for position, end in enumerate(ends):
             if end == row:
@@ -70,7 +78,7 @@ def _flat(arrays: list[NDArray[Any]]) -> Iterator[Sequence[NDArray[Any]]]:
 
 def blocks(columns: Sequence[Column], pace: Pace, bounded: bool = False) -> Iterator[list[Part]]:
     """A part of each column, valid until the next is taken. `bounded` keeps to BLOCK_ROWS."""
-    for run in _aligned(columns):
+    for chunks, run in _aligned(columns):
         for flat in _flat([array for array in run if array is not None]):
             rows = len(flat[0])
             # To the library a stride of 0 means packed, so a broadcast value has to be written out.
@@ -79,10 +87,10 @@ def blocks(columns: Sequence[Column], pace: Pace, bounded: bool = False) -> Iter
             for part in short if is_short else pace.slices(rows):
                 cut = (it[part] if it.strides[0] else it[part].copy() for it in flat)
                 arrays: list[Any] = [None if array is None else next(cut) for array in run]
-                yield list(zip(arrays[::2], arrays[1::2]))
+                yield list(map(Part, arrays[::2], arrays[1::2], [it.encode for it in chunks]))
 
 
 def present(column: Column, pace: Pace) -> Iterator[NDArray[Any]]:
     """The values that are not null, in blocks, for what takes no mask."""
-    for ((values, absent),) in blocks([column], pace, bounded=column.has_nulls):
+    for ((values, absent, _),) in blocks([column], pace, bounded=column.has_nulls):
         yield values if absent is None else values[~absent]

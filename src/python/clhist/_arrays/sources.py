@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from . import arrow
+from . import arrow, text, ticks
 from .blocks import ENGINE_DTYPES
-from .chunks import Column
+from .chunks import TEXT, Chunk, Column
 
 
 def _from_arrow(source: Any) -> Column | None:
@@ -18,7 +18,7 @@ def _from_arrow(source: Any) -> Column | None:
         return None
     dtype, chunks = found[0], [chunk for chunk in found[1] if chunk.values.size]
     rows = sum(chunk.values.size for chunk in chunks)
-    return Column(dtype, (rows,), chunks) if rows else Column.of(np.empty(0, dtype))
+    return Column(dtype, (rows,), chunks or [Chunk(np.empty(0, dtype))])
 
 
 def _from_pandas(pandas: Any, given: Any) -> Column | None:
@@ -32,10 +32,21 @@ def _from_pandas(pandas: Any, given: Any) -> Column | None:
     if isinstance(array, pandas.Categorical):
         if not array.categories.size:
             return Column.of(np.broadcast_to(0.0, len(array)), np.broadcast_to(True, len(array)))
-        entries = _nullable(array.categories) or Column.of(np.asarray(array.categories))
-        if (table := entries.plain) is not None:
-            return Column.coded(table, array.codes)
+        return _from_categorical(pandas, array)
+    if isinstance(array, kinds.DatetimeArray) and array.tz is not None:
+        return Column.of(np.asarray(array.tz_convert(None)))
     return None
+
+
+def _from_categorical(pandas: Any, array: Any) -> Column | None:
+    if pandas.api.types.is_string_dtype(array.categories):
+        encode = text.coder(text.of_strings(array.categories.tolist()))
+        return Column(TEXT, array.shape, [Chunk(array.codes, None, encode)])
+    entries = _nullable(array.categories) or Column.of(np.asarray(array.categories))
+    table = entries.plain
+    if table is None or table.dtype not in ENGINE_DTYPES:
+        return None
+    return Column.coded(table, array.codes)
 
 
 def _nullable(given: Any) -> Column | None:
@@ -62,6 +73,48 @@ def numeric(given: Any, what: str) -> Column:
     return column
 
 
+def _as_given(given: Any) -> Column:
+    """The items of a list stay objects, or NumPy would make text of a NaN among strings."""
+    if type(given) is Column:
+        return given
+    is_list = isinstance(given, (list, tuple, str, bytes))
+    return _nullable(given) or Column.of(np.asarray(given, object if is_list else None))
+
+
+def labels(given: Any) -> Column:
+    """A column of text or of numbers."""
+    column = _as_given(given)
+    values, absent, _ = column.chunks[0]
+    if isinstance(values, np.ndarray) and values.dtype.kind in "USTO":
+        column = text.column(values, absent)
+    if column.dtype != TEXT and column.dtype not in ENGINE_DTYPES:
+        raise TypeError(f"labels must be strings, integers or bools, not {column.dtype}")
+    return column
+
+
+def times(given: Any) -> Column:
+    """A column of ticks, whose dtype is a datetime64 or a timedelta64 unless all are null."""
+    column = _as_given(given)
+    values, absent, _ = column.chunks[0]
+    if isinstance(values, np.ndarray) and values.dtype.kind in "MmUSTO":
+        return ticks.column(values, absent)
+    if column.dtype.kind in "Mm":
+        return column
+    if all(it.absent is not None and it.absent[:].all() for it in column.chunks):
+        return Column.of(np.broadcast_to(ticks.NOT_A_TIME, column.shape))
+    raise TypeError(f"a Time axis takes dates, times or durations, not {column.dtype}")
+
+
+def any_column(given: Any) -> Column:
+    """Of numbers, text or times, whichever it holds."""
+    if isinstance(given, (list, tuple)) and not any(isinstance(it, (str, bytes)) for it in given):
+        given = np.asarray(given)
+    column = _as_given(given)
+    if column.dtype.kind in "Mm":
+        return times(column)
+    return labels(column) if column.dtype.kind in "USTO" else numeric(column, "samples")
+
+
 def same_shape(columns: Sequence[Column]) -> list[Column]:
     """Only single numbers are broadcast: a column against a row is far more often a mistake."""
     shapes = {column.shape for column in columns if column.shape} or {()}
@@ -78,6 +131,8 @@ def without_nulls(given: Any, what: str) -> Any:
     """For a short list, such as edges: a nullable column as a NumPy array, all else as it is."""
     if not (column := _nullable(given)):
         return given
-    if any(absent is not None and absent[:].any() for _, absent in column.chunks):
+    if any(chunk.encode for chunk in column.chunks):
+        return np.asarray(given)
+    if any(chunk.absent is not None and chunk.absent[:].any() for chunk in column.chunks):
         raise ValueError(f"one of the {what} is null")
     return column.joined()

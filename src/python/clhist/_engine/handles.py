@@ -41,6 +41,13 @@ def edges_axis(edges: NDArray[Any]) -> AxisTuple:
     return c.AXIS_EDGES, len(wide) - 1, 0, 0, wide if wide.flags.aligned else wide.copy()
 
 
+def column_struct(array: NDArray[Any] | None) -> c.Column:
+    """Describes a 1-D array of one of the library's types, which the caller keeps alive."""
+    if array is None:
+        return c.Column()
+    return c.Column(array.ctypes.data, c.TYPE_CODES[array.dtype], array.strides[0])
+
+
 def array_struct(array: NDArray[Any]) -> c.Array:
     """Describes an array of any rank and of one of the library's types, and keeps it alive."""
     if array.ndim > c.MAX_RANK:
@@ -74,6 +81,13 @@ class Cells(_native.Cells):
         create(*arguments, made := c_void_p())
         return cls.adopt(made.value or 0)
 
+    @classmethod
+    def create(cls, context: Context, axes: list[c.AxisOptions], **options: Any) -> Cells:
+        """Takes every kind of axis, where the constructor takes plain ones and is quicker."""
+        listed = (c.AxisOptions * len(axes))(*axes)
+        described = c.HistogramOptions(len(axes), axis_options=listed, **options)
+        return cls.made_by(c.histogram_create, context.pointer, described)
+
     def describe(self) -> c.HistogramOptions:
         options = c.HistogramOptions()
         c.histogram_describe(self.pointer, options)
@@ -101,11 +115,22 @@ class Cells(_native.Cells):
         code = c_int()
         return self._read(c.histogram_read_distinct, np.uint64, code).view(c.DTYPES[code.value])
 
-    def accumulator(self, name: bytes) -> NDArray[Any]:
+    def export(self) -> c.State:
         state = c.State()
         c.histogram_export(self.pointer, state)
+        return state
+
+    def accumulator(self, name: bytes) -> NDArray[Any]:
+        state = self.export()
         (raw,) = (it for it in state.accumulators[: state.accumulator_count] if it.name == name)
         return copy_out(raw.data, c.DTYPES[raw.type], state.cells * raw.width)
+
+    def assign(self, spans: list[tuple[int, int]], arrays: list[NDArray[Any]]) -> None:
+        """Sets a span of cells on each axis to the values, and any variances."""
+        first, end = ((c_int64 * len(spans))(*side) for side in zip(*spans))
+        flat = [np.ascontiguousarray(array).reshape(-1) for array in arrays]
+        values, variances, *_ = *map(column_struct, flat), None
+        c.histogram_assign(self.pointer, first, end, values, variances, len(flat[0]))
 
     def serialize(self) -> bytearray:
         c.histogram_serialize(self.pointer, None, 0, size := c_uint64())

@@ -32,6 +32,12 @@ MAX_ACCUMULATORS = 4
 ALL_AXES = 0xFFFFFFFF
 AXIS_REGULAR, AXIS_LOG, AXIS_INTEGER, AXIS_EDGES, AXIS_DISTINCT = range(5)
 AXIS_ROUNDED_F32, AXIS_REGULAR_F32 = 5, 6
+AXIS_CATEGORY, AXIS_TIME = 7, 8
+LABELS_TEXT, LABELS_INTEGER, LABELS_BOOL, LABELS_REAL = range(1, 5)
+FLOW_DEFAULT, FLOW_ON, FLOW_OFF = range(3)
+SELECT_ALL, SELECT_SLICE, SELECT_SUM, SELECT_EDGES, SELECT_LABELS = range(5)
+ADD, SUBTRACT, MULTIPLY, DIVIDE = range(1, 5)
+NO_BIN = NOT_A_TIME = -(1 << 63)
 READ_DENSITY, READ_CUMULATIVE, READ_FRACTION = 1, 2, 4
 STATISTICS = (None, "sum", "mean", "std", "min", "max")
 DEVICE_KINDS = {1: "cpu", 2: "gpu", 3: "other"}
@@ -55,6 +61,38 @@ class Sized(Structure):
         super().__init__(ctypes.sizeof(self), *values, **named)
 
 
+class Column(Structure):
+    _fields_ = (("data", c_void_p), ("type", c_int), ("stride", c_int64))
+
+
+class Labels(Structure):
+    _fields_ = (
+        ("type", c_int),
+        ("count", c_uint64),
+        *_fields(c_void_p, "strings bytes"),
+        ("values", Column),
+    )
+
+
+class Encoding(Sized):
+    _fields_ = (("dictionary", Labels), ("tick", c_uint64))
+
+
+class Across(Structure):
+    _fields_ = (("axis", c_uint32), ("count", c_uint64), ("stride", c_int64))
+
+
+class Batch(Sized):
+    _fields_ = (
+        ("rows", c_uint64),
+        ("coordinates", POINTER(Column)),
+        *_fields(Column, "weights values mask absent"),
+        ("rows_to_follow", c_uint64),
+        ("encodings", POINTER(Encoding)),
+        ("across", Across),
+    )
+
+
 class Array(Structure):
     _fields_ = (
         ("data", c_void_p),
@@ -62,6 +100,14 @@ class Array(Structure):
         ("rank", c_uint32),
         ("shape", POINTER(c_uint64)),
         ("strides", POINTER(c_int64)),
+    )
+
+
+class ArrayBatch(Sized):
+    _fields_ = (
+        ("kept", c_uint32),
+        ("coordinates", POINTER(Array)),
+        *_fields(Array, "weights values mask absent"),
     )
 
 
@@ -94,20 +140,6 @@ class Axis(Structure):
     )
 
 
-class Column(Structure):
-    _fields_ = (("data", c_void_p), ("type", c_int), ("stride", c_int64))
-
-
-class Labels(Structure):
-    _fields_ = (
-        ("type", c_int),
-        ("count", c_uint64),
-        ("strings", POINTER(c_char_p)),
-        ("bytes", c_void_p),
-        ("values", Column),
-    )
-
-
 class CategoryAxis(Structure):
     _fields_ = (("labels", Labels), ("added", c_uint64), ("grows", c_bool))
 
@@ -130,6 +162,16 @@ class AxisOptions(Sized):
         ("is_open", c_bool),
         ("category", CategoryAxis),
         ("time", TimeAxis),
+    )
+
+
+class Selection(Sized):
+    _fields_ = (
+        ("action", c_int),
+        *_fields(c_int64, "first end"),
+        ("factor", c_uint64),
+        ("list", POINTER(c_uint64)),
+        ("count", c_uint64),
     )
 
 
@@ -222,12 +264,17 @@ context_notice = _returning(c_char_p, "context_notice", _handle)
 reduce = checked("reduce", _handle, POINTER(Array), c_uint32, *_output)
 summary_merge = _returning(None, "summary_merge", c_void_p, c_void_p)
 
+histogram_create = checked("histogram_create", _handle, POINTER(HistogramOptions), _new_handle)
 histogram_describe = checked("histogram_describe", _handle, POINTER(HistogramOptions))
 histogram_describe_axis = checked(
     "histogram_describe_axis", _handle, c_uint32, POINTER(AxisOptions)
 )
 histogram_fill_along = checked(
     "histogram_fill_along", _handle, POINTER(Array), POINTER(Array), c_uint32
+)
+histogram_fill_arrays = checked("histogram_fill_arrays", _handle, POINTER(ArrayBatch))
+histogram_locate = checked(
+    "histogram_locate", _handle, c_uint32, POINTER(Column), POINTER(Encoding), c_uint64, c_void_p
 )
 histogram_wait = checked("histogram_wait", _handle)
 histogram_cells = checked("histogram_cells", _handle, POINTER(c_uint64))
@@ -238,6 +285,14 @@ histogram_merge = checked("histogram_merge", _handle, _handle)
 histogram_convert = checked("histogram_convert", _handle, c_bool, _new_handle)
 histogram_project = checked("histogram_project", _handle, POINTER(c_uint32), c_uint32, _new_handle)
 histogram_rebin = checked("histogram_rebin", _handle, POINTER(c_uint64), _new_handle)
+histogram_select = checked("histogram_select", _handle, POINTER(Selection), _new_handle)
+histogram_assign = checked(
+    "histogram_assign", _handle, *[POINTER(c_int64)] * 2, *[POINTER(Column)] * 2, c_uint64
+)
+histogram_assign_means = checked("histogram_assign_means", _handle, *[c_void_p] * 4, c_uint64)
+histogram_sum = checked("histogram_sum", _handle, c_bool, *[POINTER(c_double)] * 2)
+histogram_scale = checked("histogram_scale", _handle, c_double, c_double, _new_handle)
+histogram_calculate = checked("histogram_calculate", _handle, c_int, _handle, _new_handle)
 histogram_export = checked("histogram_export", _handle, POINTER(State))
 histogram_import = checked("histogram_import", _handle, POINTER(State))
 histogram_serialize = checked("histogram_serialize", _handle, *_output, POINTER(c_uint64))

@@ -1,0 +1,70 @@
+"""The axes of a Histogram."""
+
+from __future__ import annotations
+
+from typing import Any, SupportsIndex, overload
+
+from numpy.lib.array_utils import normalize_axis_index
+
+from .._engine import library as c
+from .._engine.handles import Cells
+from .base import Axis, Traits, shared_keywords
+from .category import Category
+from .numeric import Distinct, Edges, Integer, Log, Regular
+from .time import Time
+
+__all__ = ["Axes", "Axis", "Category", "Distinct", "Edges", "Integer", "Log", "Regular", "Time"]
+
+_KINDS: dict[int, type[Axis]] = {
+    it._KIND: it for it in (Regular, Log, Integer, Edges, Distinct, Category, Time)
+}
+
+
+class Axes(tuple[Axis, ...]):
+    """A histogram's axes, by position or by name."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def of(cells: Cells, rank: int) -> Axes:
+        described = [cells.describe_axis(index) for index in range(rank)]
+        flows = [it.flow == c.FLOW_ON for it in described]
+        # Where Histogram(flow=...) can say it all, the axes say nothing, and so suit any histogram.
+        is_usual = all(
+            flow == (any(flows) and not it.category.grows) for it, flow in zip(described, flows)
+        )
+        axes = []
+        for it, flow in zip(described, flows):
+            keywords = shared_keywords(it) | {"flow": None if is_usual else flow}
+            axis = _KINDS[it.axis.kind]._from_library(it, **keywords)
+            vars(axis)["traits"] = Traits(False, axis.traits.discrete, flow, flow)
+            axes.append(axis)
+        return Axes(axes)
+
+    @property
+    def name(self) -> tuple[str, ...]:
+        return tuple(axis.name for axis in self)
+
+    @property
+    def label(self) -> tuple[str, ...]:
+        return tuple(axis.label for axis in self)
+
+    def position(self, axis: SupportsIndex | str) -> int:
+        if not isinstance(axis, str):
+            return int(normalize_axis_index(axis.__index__(), len(self)))
+        if self.name.count(axis) != 1:
+            raise UnknownAxis(f"{axis!r} is not the name of one axis; the names are {[*self.name]}")
+        return self.name.index(axis)
+
+    @overload
+    def __getitem__(self, key: SupportsIndex | str, /) -> Axis: ...
+    @overload
+    def __getitem__(self, key: slice, /) -> tuple[Axis, ...]: ...
+    def __getitem__(self, key: Any, /) -> Any:
+        return super().__getitem__(self.position(key) if isinstance(key, str) else key)
+
+
+class UnknownAxis(ValueError, KeyError):
+    """A name is an argument to some calls, and a key to others."""
+
+    __str__ = ValueError.__str__

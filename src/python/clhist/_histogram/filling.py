@@ -1,0 +1,176 @@
+"""Filling a histogram: which array is which, lining them up, and streaming Dask's."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._arrays import filling, labelled, lazy
+from .._arrays.blocks import BLOCK_ROWS
+from .._arrays.chunks import Column
+from .._arrays.sources import numeric, same_shape
+from .._axes import Axis, Category, Time
+from .._devices import DeviceChoice, context_for
+from .._engine import library as c
+from .._engine.pace import SLOW_ROWS, Pace
+from .._gpu import work as gpu
+from .._gpu.kinds import first_on_gpu
+from .._gpu.views import View
+from .base import Stored, create_cells
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+# The arrays of a fill: each coordinate under the number of its axis, and the others by keyword.
+Arrays = dict[Any, Any]
+
+
+def _lined_up(arrays: Arrays, across: Axis | None) -> Arrays:
+    """Broadcasts the labelled arrays against each other by name, and takes off their labels."""
+    named = {role: array for role, array in arrays.items() if labelled.is_labelled(array)}
+    last = None
+    if across is not None and "weights" in named:
+        dimensions = named["weights"].dims
+        last = across.name if across.name in dimensions else dimensions[-1]
+        if any(last in array.dims for role, array in named.items() if role != "weights"):
+            raise ValueError(f"only the weights may have {last!r}, the dimension that goes across")
+    sizes, views = labelled.line_up(list(named.values()))
+    lined_up = dict(arrays)
+    shape = tuple(size for name, size in sizes.items() if name != last)
+    for role, view in zip(named, views):
+        if last is not None:
+            view = np.moveaxis(view, list(sizes).index(last), -1)
+            view = view if role == "weights" else view[..., 0]
+        whole = (*shape, sizes[last]) if last is not None and role == "weights" else shape
+        # One label or number stays one.
+        is_single = not named[role].ndim and not lazy.is_lazy(view)
+        lined_up[role] = named[role].data if is_single else np.broadcast_to(view, whole)
+    return lined_up
+
+
+def _fill_part(
+    kind: type[Filling], form: tuple[Any, ...], device: DeviceChoice, roles: list[Any], *blocks: Any
+) -> Filling:
+    """What one of Dask's tasks does, perhaps in another process."""
+    axes, options, across = form
+    context = context_for(device)
+    part = kind._of(context, create_cells(context, axes, options), device)
+    part._fill_arrays(dict(zip(roles, blocks)), across)
+    return part
+
+
+class Filling(Stored):
+    def fill(
+        self,
+        *coordinates: ArrayLike,
+        weights: ArrayLike | None = None,
+        values: ArrayLike | None = None,
+        where: ArrayLike | None = None,
+        across: int | str | None = None,
+        **named: ArrayLike,
+    ) -> Self:
+        """Adds rows, from one array for each axis, by position or name. Returns this histogram.
+
+        The arrays have one shape, or are single values; xarray's are lined up by name. `values`
+        are for the statistic. Rows for which `where` is false, NaN or null are rejected; a null
+        elsewhere makes a row missing. With `across`, `weights` has a column for each bin of that
+        axis, which takes no array.
+        """
+        if weights is not None and not self._options["weighted"]:
+            raise ValueError("weights need a histogram that was made with weighted=True")
+        if (values is None) != (self._options["statistic"] is None):
+            raise ValueError("fill() takes values if, and only if, the histogram has a statistic=")
+        if across is not None and weights is None:
+            raise ValueError("across= needs weights, with a column for each bin of that axis")
+        spread = None if across is None else self._known_axes.position(across)
+        given = {"weights": weights, "values": values, "where": where}
+        arrays = self._by_axis(coordinates, named, spread)
+        arrays |= {role: array for role, array in given.items() if array is not None}
+        if any(map(labelled.is_labelled, arrays.values())):
+            arrays = _lined_up(arrays, None if spread is None else self._known_axes[spread])
+        if like := first_on_gpu(*arrays.values()):
+            self._fill_on_gpu(like, arrays, spread)
+        elif any(map(lazy.is_lazy, arrays.values())):
+            self._fill_lazily(arrays, spread)
+        else:
+            self._fill_arrays(arrays, spread)
+        return self
+
+    def _by_axis(self, listed: tuple[Any, ...], named: Arrays, across: int | None) -> Arrays:
+        axes = self._known_axes
+        wanted = [index for index in range(len(axes)) if index != across]
+        if unknown := named and named.keys() - {axes[index].name for index in wanted}:
+            raise TypeError(
+                f"fill() takes no {min(unknown)!r}, but weights, values, where, across and the "
+                f"axes {[axes[index].name for index in wanted]}"
+            )
+        if len(listed) + len(named) != len(wanted):
+            raise TypeError(
+                f"fill() needs one array for each of {len(wanted)} axes, "
+                f"not {len(listed) + len(named)}; "
+                "for a table with a column for each axis, call fill(*table.T)"
+            )
+        found = {axes.position(name): array for name, array in named.items()}
+        rest = iter(listed)
+        return {index: found[index] if index in found else next(rest) for index in wanted}
+
+    def _fill_arrays(self, arrays: Arrays, axis_across: int | None) -> None:
+        columns = {
+            role: numeric(it, role) if isinstance(role, str) else self._known_axes[role]._column(it)
+            for role, it in arrays.items()
+        }
+        across = None
+        if axis_across is not None:
+            bins, shape = len(self._axes[axis_across]), columns["weights"].shape
+            if not bins or shape[-1:] != (bins,):
+                raise ValueError(f"weights of shape {shape} do not go across {bins} bins")
+            across, columns["weights"] = filling.Across.of(axis_across, columns["weights"])
+        shaped = dict(zip(columns, same_shape(list(columns.values()))))
+        coordinates = [column for role, column in shaped.items() if not isinstance(role, str)]
+        others = {role: column for role, column in shaped.items() if isinstance(role, str)}
+        self._fill(coordinates, others, across)
+
+    def _fill(
+        self, coordinates: list[Column], others: dict[str, Column], across: filling.Across | None
+    ) -> None:
+        columns = [*coordinates, *others.values()]
+        is_quick = not any(self._options[name] for name in ("sparse", "exact", "statistic"))
+        pace = Pace(self._context, is_quick and len(coordinates) <= 3)
+        with self._guard as cells:
+            self._sample_kinds.add(columns[0].dtype.kind)
+            # A label may be too long, and no one type may hold distinct values and earlier ones.
+            # If a later batch may be refused for that, the earlier ones wait in cells of their own.
+            may_refuse = self._has_labels or (self._distinct and len(self._sample_kinds) > 1)
+            is_short = columns[0].size <= min(SLOW_ROWS, BLOCK_ROWS)
+            is_one_batch = is_short and all(len(it.chunks) == 1 for it in columns)
+            target = cells
+            if may_refuse and not (is_one_batch and len(columns[0].shape) <= 1):
+                target = create_cells(self._context, self._axes, self._options, self._method)
+            self._may_have_grown = self._has_labels
+            filling.fill(target, pace, coordinates, **others, across=across)
+            if target is not cells:
+                c.histogram_merge(cells.pointer, target.pointer)
+
+    def _fill_on_gpu(self, like: View, arrays: Arrays, across: int | None) -> None:
+        if across is not None or any(isinstance(it, (Category, Time)) for it in self._known_axes):
+            raise TypeError("across=, and Category and Time axes, take arrays on the host only")
+        roles = *range(len(self._known_axes)), "weights", "values", "where"
+        with self._guard as cells:
+            self._context = gpu.moved(like, cells)
+            self._sample_kinds.add(like.type.dtype.kind)
+            like.kind.run(like, gpu.fill_arrays, like, cells, [*map(arrays.get, roles)])
+
+    def _fill_lazily(self, arrays: Arrays, across: int | None) -> None:
+        """Each chunk fills a histogram of its own, so a failure leaves this one as it was."""
+        form = tuple(self._axes), self._options, across
+        fill_part = functools.partial(_fill_part, type(self), form, self._device, list(arrays))
+        wide = None if across is None else list(arrays).index("weights")
+        total = lazy.fold_chunks(fill_part, operator.add, list(arrays.values()), wide)
+        with self._guard as cells, total._guard as added:
+            self._sample_kinds |= total._sample_kinds
+            self._may_have_grown = self._has_labels
+            c.histogram_merge(cells.pointer, added.pointer)
