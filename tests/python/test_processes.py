@@ -127,7 +127,7 @@ def test_a_gpu_that_auto_could_not_use_is_mentioned_once(monkeypatch):
     monkeypatch.setattr(clhist._devices, "_warned", set())
     with pytest.warns(RuntimeWarning, match="GPU: its driver is absent") as caught:
         for _ in range(2):
-            clhist.histogram(np.zeros(100_000))
+            clhist.histogram(np.zeros(clhist._devices.NOTICEABLE_ROWS))
     assert len(caught) == 1
 
 
