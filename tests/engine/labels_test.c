@@ -179,7 +179,7 @@ static void distinct_texts_are_counted(void) {
         ROWS = 400000,
         REPEATS = 4
     };
-    char(*texts)[8] = allocate(ROWS, sizeof *texts);
+    char(*texts)[12] = allocate(ROWS, sizeof *texts);
     const char **strings = allocate(ROWS, sizeof *strings);
     for (int r = 0; r < ROWS; r++) {
         snprintf(texts[r], sizeof *texts, "%06d", (ROWS - 1 - r) / REPEATS);
