@@ -66,7 +66,8 @@ static void make_axis(model *made, uint32_t a) {
         given->axis = (clhist_axis){CLHIST_AXIS_TIME};
         given->time = (clhist_time_axis){tick, false, time_edge(axis, 0) * per_second,
                                          time_edge(axis, axis->bins) * per_second};
-        strcpy(given->time.step, axis->kind == MODEL_HOURS ? "3h" : "3mo");
+        snprintf(given->time.step, sizeof given->time.step, "%s",
+                 axis->kind == MODEL_HOURS ? "3h" : "3mo");
         made->encodings[a].tick = ticks[draw(made, 3)];
     }
     axis->has_flow =

@@ -14,6 +14,7 @@ static clhist_status fill_each_weight(clhist_histogram *apart, const rows *batch
     clhist_across across = batch->across;
     rows pass = *batch;
     pass.across.count = 0;
+    REQUIRE(across.count, "there are no weights to go across an axis");
     for (uint32_t a = 0; a < apart->shape.rank; a++)
         pass.columns[place_of(a, across.axis)] = batch->columns[a];
     for (uint64_t j = 0; j < across.count; j++) {

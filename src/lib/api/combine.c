@@ -60,7 +60,7 @@ static clhist_status add_cells(clhist_histogram *into, const clhist_histogram *f
     clhist_status status = add_by_labels(into, from, numbers);
     if (status != CLHIST_OK)
         restore_labels(into, &mark);
-    for (uint32_t a = 0; a < into->shape.rank; a++)
+    for (uint32_t a = 0; a < CLHIST_MAX_RANK; a++)
         free(numbers[a]);
     return status;
 }
