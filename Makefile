@@ -33,7 +33,7 @@ ifneq ($(filter setup setup-checks,$(MAKECMDGOALS)),)
 include mk/setup.mk
 else
 # In order, because later parts use the variables of earlier ones.
-PARTS := library features saved command mpi python test checks host fuzz bench install lint
+PARTS := library features saved command arrow mpi python test checks host fuzz bench install lint
 include $(PARTS:%=mk/%.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

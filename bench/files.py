@@ -78,14 +78,14 @@ def _write_table(path: Path, rows: int, size: int = 0) -> tuple[NDArray[np.float
     return table, repeats
 
 
-def _time_duckdb(path: Path, cores: int) -> float:
+def _time_duckdb(path: Path, cores: int, reader: str = "read_csv") -> float:
     import duckdb
 
     scale = 64 / (HI - LO)
     query = f"""
         select floor((x - {LO}) * {scale})::int * 64 + floor((energy - {LO}) * {scale})::int,
                count(*)
-        from read_csv(?)
+        from {reader}(?)
         where x between {LO} and {HI} and energy between {LO} and {HI}
         group by 1"""
     with duckdb.connect(config={"threads": cores}) as database:
@@ -104,6 +104,38 @@ def large_table(session: Session) -> None:
     correct = np.array_equal(_counts(output), wanted)
     workload = "1 GB CSV, 2 of 8 columns"
     session.report(Line.speed("F1", workload, seconds, peers, correct=correct, target=1.5))
+
+
+def _write_parquet(path: Path, rows: int, size: int) -> tuple[NDArray[np.float64], int]:
+    """Repeats a group of `rows` rows up to `size` bytes. Gives them, and the repeats."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = np.random.default_rng(1).normal(size=(rows, 8))
+    group = pa.table(dict(zip(COLUMNS.split(","), table.T.copy())))
+    repeats = max(1, round(size / table.nbytes))
+    with path.open("wb") as file:
+        with pq.ParquetWriter(file, group.schema) as writer:
+            for _ in range(repeats):
+                writer.write_table(group)
+        file.flush()
+        os.fsync(file.fileno())
+    return table, repeats
+
+
+def large_parquet(session: Session) -> None:
+    if not (session.options.build / "plugins" / "arrow.so").exists():
+        raise Skipped("the Arrow plug-in is not built")
+    with _scratch(session) as folder:
+        path = folder / "large.parquet"
+        table, repeats = _write_parquet(path, session.scaled(1 << 20), session.scaled(2 * 10**9))
+        seconds, output = _time_command(_command(session, path, "-c", "x,energy", RANGE))
+        has_peer = _has_peer(session, "DuckDB", "duckdb")
+        peers = {"DuckDB": _time_duckdb(path, session.cores, "read_parquet")} if has_peer else {}
+    wanted = np.histogramdd(table[:, [2, 5]], 64, [(LO, HI)] * 2)[0].ravel() * repeats
+    correct = np.array_equal(_counts(output), wanted)
+    workload = "2 GB Parquet, 2 of 8 columns"
+    session.report(Line.speed("F5", workload, seconds, peers, correct=correct, target=1.5))
 
 
 def _boost(path: Path, cores: int) -> Callable[[], object]:
@@ -201,4 +233,5 @@ ROWS = [
     Row("F2", "the command on a 2 GB .npy, beside numpy.load and boost-histogram", large_array),
     Row("F3", "the command on a 1,000-row CSV, beside a NumPy script", small_table),
     Row("F4", "the command's memory with 20 GB through a pipe", long_pipe),
+    Row("F5", "the command on 2 GB of Parquet, beside DuckDB", large_parquet),
 ]

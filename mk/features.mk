@@ -26,19 +26,27 @@ $(eval $(call linked_feature,ZLIB,zlib))
 $(eval $(call linked_feature,ZSTD,libzstd))
 
 # libhdf5 brings some thirty libraries with it, which take longer to load than a small table takes
-# to bin. So it is not linked: the reader opens it, by the name found here, for HDF5 files only.
-ifndef WITH_HDF5
-WITH_HDF5 := $(call has_package,hdf5)
+# to bin, and the next two as many. So they are not linked: a reader opens its library, by the name
+# found here, when it meets such a file.
+# $(call loaded_feature,NAME,its name in pkg-config and after "lib")
+define loaded_feature
+ifndef WITH_$(1)
+WITH_$(1) := $$(call has_package,$(2))
 endif
-ifeq ($(WITH_HDF5),1)
-HDF5_FOLDERS := $(patsubst -L%,%,$(shell $(PKG_CONFIG) --libs-only-L hdf5)) \
-                $(shell $(PKG_CONFIG) --variable=libdir hdf5)
-HDF5_FILE := $(realpath $(firstword $(wildcard $(HDF5_FOLDERS:%=%/libhdf5.so)) \
-                                    $(shell $(CC) -print-file-name=libhdf5.so)))
-HDF5_SONAME := $(shell objdump -p $(HDF5_FILE) | sed -n 's/^ *SONAME *//p')
-FEATURE_FLAGS += -DHAVE_HDF5 $(call package_flags,hdf5) \
-                 -DHDF5_FOLDER=\"$(dir $(HDF5_FILE))\" -DHDF5_SONAME=\"$(HDF5_SONAME)\"
+ifeq ($$(WITH_$(1)),1)
+$(1)_FOLDERS := $$(patsubst -L%,%,$$(shell $$(PKG_CONFIG) --libs-only-L $(2))) \
+                $$(shell $$(PKG_CONFIG) --variable=libdir $(2))
+$(1)_FILE := $$(realpath $$(firstword $$(wildcard $$($(1)_FOLDERS:%=%/lib$(2).so)) \
+                                      $$(shell $$(CC) -print-file-name=lib$(2).so)))
+$(1)_SONAME := $$(shell objdump -p $$($(1)_FILE) | sed -n 's/^ *SONAME *//p')
+FEATURE_FLAGS += -DHAVE_$(1) $$(call package_flags,$(2)) \
+                 -D$(1)_FOLDER=\"$$(dir $$($(1)_FILE))\" -D$(1)_SONAME=\"$$($(1)_SONAME)\"
 endif
+endef
+
+$(eval $(call loaded_feature,HDF5,hdf5))
+$(eval $(call loaded_feature,NETCDF,netcdf))
+$(eval $(call loaded_feature,FITS,cfitsio))
 
 # fast_float is a C++ header. What uses it needs no C++ run-time library.
 FEATURE_SOURCES := src/io/number.cpp

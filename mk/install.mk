@@ -7,6 +7,8 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 INSTALL ?= install
+# The command looks here, from wherever it is.
+PLUGINDIR = $(BINDIR)/../lib/clhist
 
 HEADERS := $(wildcard include/*.h)
 MANUAL := $(wildcard docs/*.md)
@@ -54,6 +56,7 @@ install: all $(BUILD)/clhist
 	$(call install_files,755,$(BUILD)/clhist $(if $(filter 1,$(WITH_MPI)),$(BUILD)/clhist-mpi),$(BINDIR))
 	$(call install_library,clhist,$(SONAME))
 	$(call install_library,clhist_io,$(IO_SONAME))
+	$(if $(filter 1,$(WITH_ARROW)),$(call install_files,644,$(PLUGIN_FOLDER)/* $(wildcard $(ARROW_WHEEL)/*.txt),$(PLUGINDIR)))
 	$(call install_files,644,$(HEADERS),$(INCLUDEDIR))
 	$(foreach folder,$(KERNEL_FOLDERS),$(call install_files,644,$(call kernels_in,$(folder)),$(DATADIR)/clhist/$(folder)) &&) true
 	$(call install_files,644,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)
@@ -67,6 +70,9 @@ install: all $(BUILD)/clhist
 	@$(refresh_loader)
 
 uninstall:
+	rm -f '$(DESTDIR)$(PLUGINDIR)'/arrow.so '$(DESTDIR)$(PLUGINDIR)'/libarrow.so.* '$(DESTDIR)$(PLUGINDIR)'/libparquet.so.*
+	$(call remove_files,LICENSE.txt NOTICE.txt,$(PLUGINDIR))
+	rmdir '$(DESTDIR)$(PLUGINDIR)' 2>/dev/null || true
 	$(call remove_files,clhist clhist-mpi,$(BINDIR))
 	$(call remove_files,$(STATIC_LIBRARY) $(SHARED_LIBRARY) $(SONAME) libclhist.so,$(LIBDIR))
 	$(call remove_files,$(STATIC_IO_LIBRARY) $(SHARED_IO_LIBRARY) $(IO_SONAME) libclhist_io.so,$(LIBDIR))

@@ -6,7 +6,7 @@ CLANG_TIDY ?= clang-tidy
 
 files_named = $(sort $(shell find bench cl examples include src tests tools -name '$(1)'))
 C_FILES := $(call files_named,*.c)
-FORMATTED_FILES := $(C_FILES) $(foreach kind,h cl cpp cu,$(call files_named,*.$(kind)))
+FORMATTED_FILES := $(C_FILES) $(foreach kind,h hpp cl cpp cu,$(call files_named,*.$(kind)))
 SHELL_FILES := .ci/run $(call files_named,*.sh)
 LINT_FLAGS := -Itests $(FEATURE_FLAGS) $(MPI_FLAGS) $(PYTHON_FLAGS)
 TIDY_GOALS := $(addprefix tidy/,$(C_FILES) $(FEATURE_SOURCES))

@@ -4,7 +4,8 @@
 
 SETUP_PACKAGES := build-essential pkg-config ocl-icd-opencl-dev opencl-headers pocl-opencl-icd \
     libcairo2-dev fonts-dejavu-core libjansson-dev libzip-dev zlib1g-dev libzstd-dev \
-    libfast-float-dev libutf8proc-dev libhdf5-dev libopenmpi-dev openmpi-bin \
+    libfast-float-dev libutf8proc-dev libhdf5-dev libnetcdf-dev libcfitsio-dev \
+    libopenmpi-dev openmpi-bin \
     libcunit1-dev python3-dev python3-venv ca-certificates poppler-utils
 CHECK_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck git \
     oclgrind mesa-opencl-icd gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
@@ -20,6 +21,7 @@ $(SETUP_GOALS): packages
 packages:
 	@sh tools/install-packages.sh $(SETUP_PACKAGES) \
 	    $(if $(filter setup-checks,$(SETUP_GOALS)),$(CHECK_PACKAGES))
+	@$(if $(filter 0,$(WITH_ARROW)),:,sh tools/fetch-arrow.sh $(or $(ARROW_WHEEL),$(BUILD)/pyarrow))
 
 $(LATER_GOALS): later-goals
 	@:

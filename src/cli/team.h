@@ -5,6 +5,12 @@
 
 #include "io/error.h"
 
+/* The extent of an axis's column, in the member that suits it. */
+typedef struct axis_range {
+    clhist_range numbers;
+    clhist_time_range times;
+} axis_range;
+
 /* Every process makes the same calls in the same order, unless it fails: then it makes no more,
  * and whoever runs the team must end the others. The first process writes nothing before
  * `gather` has returned, so a failure anywhere leaves no output. */
@@ -17,7 +23,7 @@ typedef struct team {
     bool (*choose_device)(void *state, const char **device, failure *error);
 
     /* Makes each range that of all the shares. Called only if a limit is automatic. */
-    bool (*share_ranges)(void *state, clhist_range *ranges, size_t count, failure *error);
+    bool (*share_ranges)(void *state, axis_range *ranges, size_t count, failure *error);
 
     /* Adds the others' histograms to the first process's. With --check, each has been checked. */
     bool (*gather)(void *state, clhist_histogram *histogram, failure *error);

@@ -26,6 +26,18 @@ typedef enum cause_code {
     CAUSE_BAD_ROW,
     CAUSE_MAY_BE_TITLE, /* the line's number */
     CAUSE_MAY_BE_MISREAD,
+    CAUSE_MAY_MARK_ABSENCE, /* the cell */
+    CAUSE_DOTS_MAY_GROUP,
+    CAUSE_HEADER_ASSUMED,
+    CAUSE_EMPTY_SO_FAR,
+
+    /* What a column holds */
+    CAUSE_MAY_BE_TEXT,    /* the column's name */
+    CAUSE_DIGITS_LOST,    /* likewise */
+    CAUSE_PARTLY_NUMERIC, /* a cell of text */
+    CAUSE_TIME_NEEDS_FORMAT,
+    CAUSE_TIME_FORMAT_UNUSED, /* the format */
+    CAUSE_NOT_AN_AXIS,
 
     /* Arrays */
     CAUSE_ARRAY_IS_NO_TABLE,

@@ -13,11 +13,15 @@ enum {
 
 static void merge_ranges(void *from, void *into, int *count, MPI_Datatype *type) {
     (void)type;
-    for (int i = 0; i < *count; i++)
-        clhist_range_merge((clhist_range *)into + i, (const clhist_range *)from + i);
+    for (int i = 0; i < *count; i++) {
+        axis_range *own = (axis_range *)into + i;
+        const axis_range *other = (const axis_range *)from + i;
+        clhist_range_merge(&own->numbers, &other->numbers);
+        clhist_time_range_merge(&own->times, &other->times);
+    }
 }
 
-bool exchange_ranges(void *state, clhist_range *ranges, size_t count, failure *error) {
+bool exchange_ranges(void *state, axis_range *ranges, size_t count, failure *error) {
     if (!world_meet(state, error))
         return false;
     MPI_Datatype type;

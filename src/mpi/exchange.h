@@ -2,9 +2,9 @@
 #ifndef MPI_EXCHANGE_H
 #define MPI_EXCHANGE_H
 
-#include "io/error.h"
+#include "cli/team.h"
 
-bool exchange_ranges(void *state, clhist_range *ranges, size_t count, failure *error);
+bool exchange_ranges(void *state, axis_range *ranges, size_t count, failure *error);
 bool exchange_histograms(void *state, clhist_histogram *histogram, failure *error);
 
 #endif

@@ -112,7 +112,7 @@ def test_wrong_usage(clhist, arguments, message):
         ("absent.csv", "absent.csv"),
         ("stat in.csv", "Did you mean clhist stats?"),
         ("help", "Did you mean clhist --help?"),
-        ("in.csv -c label", "line 2"),
+        ("in.csv -c 1 --weight-column label", "line 2"),
         ("in.csv -c x --edges @absent.txt", "absent.txt"),
         ("in.csv -c x --edges @in.csv", "in.csv, line 1: 'x' is not a number"),
         ("in.csv -c x --like in.csv", "in.csv"),

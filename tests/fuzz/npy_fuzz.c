@@ -16,6 +16,7 @@ static void check_layout(const array_layout *header) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *const first[] = {"1"};
     array_layout header;
     failure error;
     if (npy_header_parse(data, size, "input", &header, &error))
@@ -35,7 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_layout(&header);
         uint64_t wanted = header.elements * header.element_size;
         read_all(file, header.data_offset + (wanted <= MOST_DATA ? wanted : 0),
-                 (read_options){.arrays.flatten = size & 2}, (query_options){.any_columns = true});
+                 (read_options){.arrays.flatten = size & 2},
+                 (query_options){first, size & 4 ? 1 : 0, .any_columns = !(size & 4)});
         array_layout_free(&header);
     }
     free(file);

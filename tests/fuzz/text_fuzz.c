@@ -3,9 +3,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const columns[] = {"x"}, *const cuts[] = {"1=-5:1e3"};
+    static const char *const both[] = {"1,2"}, *const formats[] = {"1=%d.%m.%Y"};
     static const char delimiters[] = {',', ';', '\t', ' '};
-    /* These would go to libhdf5 and libzip. */
-    if (memmem(data, size, "\x89HDF", 4) || (size >= 2 && memcmp(data, "PK", 2) == 0))
+    /* These would go to other libraries. */
+    if (memmem(data, size, "\x89HDF", 4) || memmem(data, size, "CDF", 3) ||
+        memmem(data, size, "SIMPLE", 6) || (size >= 2 && memcmp(data, "PK", 2) == 0))
         return 0;
     unsigned choice = size > 0 ? data[--size] ^ '\n' : 0;
     text_options options = {.skip_bad_rows = choice & 1};
@@ -33,6 +35,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         wanted.cuts = cuts;
         wanted.cut_count = 1;
         wanted.weight_column = "2";
+        break;
+    case 6:
+        wanted = (query_options){variant & 1 ? columns : both, 1, .counts_distinct = variant & 1,
+                                 .time_formats = formats, .time_format_count = variant >> 1};
         break;
     default:
         break;

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shlex
 
 import numpy as np
 
@@ -63,3 +64,21 @@ def zstd(data):
         block = data[start : start + step]
         frame += (len(block) << 3 | (start + step >= len(data))).to_bytes(3, "little") + block
     return bytes(frame)
+
+
+def labels(clhist, *arguments, **keywords):
+    """The count of each text or time in one column, without the quote that guards a sign."""
+    run = clhist(*arguments, "--unique", *SERIAL, **keywords)
+    return {label.removeprefix("'"): int(count) for label, count in run.rows[1:]}
+
+
+def summary(clhist, *arguments, **keywords):
+    """Each column's count, missing count and sum."""
+    run = clhist("stats", *arguments, *SERIAL, **keywords)
+    figures = zip(run.column("count", int), run.column("missing", int), run.column("sum"))
+    return dict(zip(run.column("column", str), figures))
+
+
+def advice(message):
+    """The options that a message says to give, each as the words to type."""
+    return [shlex.split(found) for found in re.findall(r"--[a-z-]+ '[^']*'", message)]

@@ -94,7 +94,7 @@ def test_a_matrix_is_columns_from_a_file_or_a_pipe(clhist, saved, write, order):
 def test_fields_are_columns(clhist, saved, write, align):
     path = saved(write(records(align)))
     assert rows(clhist, path, "-c", "x,p.y,v[1],ok") == rows_of(*TABLE.T, TABLE[:, 0] % 2)
-    assert "holds text" in refusal(clhist, path, "-c", "tag")
+    assert "holds text" in refusal(clhist, "stats", path, "-c", "tag")
 
 
 @each_writer

@@ -48,6 +48,11 @@ FORMS = {
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "utf-16 unmarked": CLEAN.encode("utf-16-le"),
+    "units": CLEAN.replace("y\n", "y\n,mV,kg/m^3\n"),
+    "units in brackets": CLEAN.replace("y\n", "y\n[-],[furlong],[-]\n"),
+    "units behind a hash": "# x y\n# s mV\n1.5 10\n-2.25 20\n1000 30\n",
+    "free text last": 'x y cmd\n1.5 10 sh -c "a, b\n-2.25 20 ls\n1000 30 sleep 5\n',
+    "aligned with blanks": "at      x n  y\nA b   1.5   10\nC   -2.25 1 20\nD    1000   30\n",
     "windows-1252": CLEAN.replace("ab", "é€").encode("cp1252"),
 }
 
@@ -178,7 +183,7 @@ def test_a_bad_row_is_named_or_else_counted(clhist, tmp_path, row):
 
 def test_rows_that_only_look_like_data_are_refused(clhist):
     assert "total" in refusal(clhist, "-c", "x", stdin=CLEAN + "Total,999.25,60\n")
-    assert "line 2" in refusal(clhist, "-c", "x", stdin="x,y\nmm,kg\n1,2\n3,4\n")
+    assert "line 2" in refusal(clhist, "-c", "x", stdin="x,y\noops,n.d.\n1,2\n3,4\n")
 
 
 def test_skipped_lines_are_still_numbered(clhist):
@@ -198,7 +203,7 @@ def test_no_rows_give_zeros(clhist, text):
 def test_the_wrong_columns_get_a_list_of_the_right_ones(clhist):
     assert "'name' is not numeric" in refusal(clhist, "-", stdin=CLEAN, status=2)
     assert "a, b, c, d" in refusal(clhist, "-", stdin="a,b,c,d\n1,2,3,4\n", status=2)
-    assert "numeric columns are x, y" in refusal(clhist, "-c", "name", stdin=CLEAN)
+    assert "numeric columns are x, y" in refusal(clhist, "stats", "-c", "name", stdin=CLEAN)
     assert "name, x, y" in refusal(clhist, "-c", "z", stdin=CLEAN)
     assert "column 1 (e) or 2 (E)" in refusal(clhist, "-c", " e", stdin="e,E\n1,2\n")
     assert values(clhist, "-c", "E", stdin="e,E\n1,2\n") == [2]

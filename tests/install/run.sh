@@ -83,6 +83,10 @@ echo "the README's example is examples/count.c"
 # shellcheck disable=SC2016
 sed -n '/^```c$/,/^```$/{/^```$/q;/^```c$/!p}' "$root/README.md" | diff - "$root/examples/count.c"
 
+echo "the installed command finds its plug-in"
+count_in_json() { echo '{"x": 7}' | clhist -c x --unique -q | tail -n 1; }
+expect "7,1" count_in_json
+
 echo "the man page and the completion know every option"
 # shellcheck disable=SC1091
 source "$prefix/share/bash-completion/completions/clhist"
@@ -105,7 +109,7 @@ expect "" find "$prefix" ! -type d
 echo "the source archive builds without the optional packages, and installs under DESTDIR"
 tar -xzf "$archive"
 "$MAKE" -s -j"$(nproc)" -C "clhist-$version" install BUILD=build CFLAGS=-O0 WERROR=1 \
-    WITH_{CAIRO,JANSSON,LIBZIP,ZLIB,ZSTD,HDF5,MPI}=0 DESTDIR="$work/stage" PREFIX=/opt/x
+    WITH_{CAIRO,JANSSON,LIBZIP,ZLIB,ZSTD,HDF5,NETCDF,FITS,ARROW,MPI}=0 DESTDIR="$work/stage" PREFIX=/opt/x
 grep -qx 'prefix=/opt/x' "$work/stage/opt/x/lib/pkgconfig/clhist.pc"
 bare=$work/stage/opt/x/bin/clhist
 expect "$counts" "$bare" table.csv -b 2 -q -o table.json --format csv

@@ -7,6 +7,8 @@ import subprocess
 
 import h5py
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 ROWS = 20_011
@@ -36,6 +38,9 @@ def data(tmp_path_factory):
     with h5py.File(folder / "table.h5", "w") as file:
         for name, column in zip("xyw", table.T):
             file.create_dataset(name, data=column, compression="gzip")
+    times = np.datetime64("2024-05-01", "s") + (x * 1e5).astype(int)
+    typed = pa.table({"kind": [f"k{value:.0f}" for value in x], "at": times, "y": y})
+    pq.write_table(typed, folder / "typed.parquet", row_group_size=3000)
     for index, part in enumerate(np.array_split(table, 4)):
         np.savetxt(folder / f"{index}.csv", part, delimiter=",", header="x,y,w")
     (folder / "3.csv.gz").write_bytes(gzip.compress((folder / "3.csv").read_bytes()))
@@ -81,6 +86,8 @@ CASES = {
     "two arrays": "rows.npy columns.npy -c 1 --stat max --value-column 2 -r -9:9",
     "fractions": "rows.npy -c 1,2 -b 5 --fraction --cumulative --format json",
     "deviation": "table.h5 -c x -b 3 --stat std --value-column y --format json",
+    "text and times": "typed.parquet -c kind,at -b 9",
+    "distinct times": "typed.parquet -c at --unique",
     "one row": "one.npy -b 4",
     "one text": "0.csv -c x,y -b 50 --sparse",
 }

@@ -36,8 +36,9 @@ static bool open_input(job *work, failure *error) {
     result *made = &work->made;
     uint32_t rank = (uint32_t)query_coordinate_count(asked);
     for (uint32_t axis = 0; axis < rank; axis++) {
-        made->names[axis] = query_coordinate(asked, axis)->name;
-        made->numbers[axis] = query_coordinate(asked, axis)->position + 1;
+        const selected_column *column = work->grid.columns[axis] = query_coordinate(asked, axis);
+        made->names[axis] = column->name;
+        made->numbers[axis] = column->position + 1;
     }
     work->grid.weight_name = name_of(query_weights(asked));
     work->grid.value_name = name_of(query_values(asked));
@@ -68,19 +69,19 @@ static bool create_histogram(const job *work, clhist_context *context,
 }
 
 /* Tries the options on stand-in limits, so that a mistake does not cost a pass over the input. */
-static bool rehearse(const job *work, failure *error) {
+static bool rehearse(job *work, failure *error) {
     clhist_histogram_options wanted = binning_options(&work->grid, work->options);
-    clhist_axis axes[CLHIST_MAX_RANK];
+    clhist_axis_options axes[CLHIST_MAX_RANK];
     for (uint32_t i = 0; i < wanted.rank; i++) {
-        axes[i] = wanted.axes[i];
+        axes[i] = wanted.axis_options[i];
         if (!binning_is_automatic(&work->grid, i))
             continue;
-        if (axes[i].kind == CLHIST_AXIS_INTEGER)
+        if (axes[i].axis.kind == CLHIST_AXIS_INTEGER || axes[i].axis.kind == CLHIST_AXIS_TIME)
             return true; /* the data decide its bins */
-        axes[i].lo = 1;
-        axes[i].hi = 2;
+        axes[i].axis.lo = 1;
+        axes[i].axis.hi = 2;
     }
-    wanted.axes = axes;
+    wanted.axis_options = axes;
     wanted.method = NULL;
     result empty = work->made;
     bool ok = create_histogram(work, NULL, &wanted, &empty, error);
@@ -88,11 +89,15 @@ static bool rehearse(const job *work, failure *error) {
     return ok;
 }
 
-static bool update_range(job *work, uint32_t axis, clhist_range *range, failure *error) {
+static bool update_range(job *work, uint32_t axis, axis_range *extent, failure *error) {
     kept_samples kept;
-    clhist_range serial = *range;
-    if (!query_kept_samples(work->files.asked, axis, &kept, error) ||
-        !library_ok(clhist_range_update(work->context, range, &kept.column, NULL, kept.rows),
+    if (!query_kept_samples(work->files.asked, axis, &kept, error))
+        return false;
+    if (work->grid.axes[axis].kind == CLHIST_AXIS_TIME)
+        return library_ok(clhist_time_range_update(&extent->times, &kept.column, NULL, kept.rows),
+                          error);
+    clhist_range *range = &extent->numbers, serial = *range;
+    if (!library_ok(clhist_range_update(work->context, range, &kept.column, NULL, kept.rows),
                     error))
         return false;
     work->range_seconds += clock_lap(&work->mark);
@@ -105,7 +110,7 @@ static bool update_range(job *work, uint32_t axis, clhist_range *range, failure 
     return ok;
 }
 
-static bool scan_ranges(job *work, clhist_range *ranges, failure *error) {
+static bool scan_ranges(job *work, axis_range *ranges, failure *error) {
     for (clhist_batch batch; next_batch(work, &batch, error);) {
         if (batch.rows == 0)
             return true;
@@ -117,6 +122,16 @@ static bool scan_ranges(job *work, clhist_range *ranges, failure *error) {
     return false;
 }
 
+static bool fit_axes(binning *grid, const axis_range *ranges, failure *error) {
+    clhist_range numbers[CLHIST_MAX_RANK] = {0};
+    for (uint32_t axis = 0; axis < grid->named.rank; axis++) {
+        numbers[axis] = ranges[axis].numbers;
+        if (!binning_fit_time(grid, axis, &ranges[axis].times, error))
+            return false;
+    }
+    return binning_fit(grid, numbers, error);
+}
+
 static bool settle_limits(job *work, failure *error) {
     uint32_t rank = work->grid.named.rank;
     bool automatic = false;
@@ -124,14 +139,14 @@ static bool settle_limits(job *work, failure *error) {
         automatic |= binning_is_automatic(&work->grid, axis);
     if (!automatic)
         return true;
-    clhist_range ranges[CLHIST_MAX_RANK] = {0};
+    axis_range ranges[CLHIST_MAX_RANK] = {0};
     const team *members = work->members;
     input *in = work->files.in;
     input_plan_rewind(in);
     input_name_pass(in, "finding the range");
     bool ok = rehearse(work, error) && scan_ranges(work, ranges, error) &&
               (!members || members->share_ranges(members->state, ranges, rank, error)) &&
-              binning_fit(&work->grid, ranges, error) && input_rewind(in, error);
+              fit_axes(&work->grid, ranges, error) && input_rewind(in, error);
     input_name_pass(in, "binning");
     return ok;
 }

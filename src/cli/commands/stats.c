@@ -7,9 +7,11 @@
 #include "cli/steps/outputs.h"
 #include "cli/steps/profile.h"
 #include "cli/steps/reading.h"
+#include "io/printable.h"
 #include "io/read/whole_array.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct job {
@@ -79,6 +81,25 @@ static bool add_batches(job *work, failure *error) {
     return false;
 }
 
+/* Columns that began empty were summarised in case they held numbers. */
+static void drop_spoilt_columns(job *work) {
+    name_list dropped = {0};
+    size_t kept = 0;
+    for (size_t column = 0; column < work->list.count; column++) {
+        if (query_coordinate(work->files.asked, column)->is_spoilt) {
+            name_list_add(&dropped, work->names[column]);
+            continue;
+        }
+        work->names[kept] = work->names[column];
+        work->summaries[kept++] = work->summaries[column];
+    }
+    work->list.count = kept;
+    char shown[sizeof dropped.text];
+    if (dropped.count > 0)
+        fprintf(stderr, "clhist: note: left out for having text below empty cells: %s\n",
+                text_printable(shown, sizeof shown, name_list_text(&dropped)));
+}
+
 static bool summarise_columns(job *work, failure *error) {
     const cli_options *options = work->options;
     if (!reading_open(&work->files, options, NULL, error))
@@ -102,6 +123,7 @@ static bool summarise_columns(job *work, failure *error) {
             !compare_summary(summary, &work->serial[column], work->names[column], error))
             return false;
     }
+    drop_spoilt_columns(work);
     return true;
 }
 
@@ -109,11 +131,12 @@ static bool summarise_array(job *work, failure *error) {
     const cli_options *options = work->options;
     if (options->files.count != 1)
         return fail_usage(error, "--axis takes one file at a time");
-    read_options wanted = reading_options(options);
+    read_options wanted;
     summary_list *list = &work->list;
     clhist_array array;
     uint32_t axes;
-    if (!whole_array_open(options->files.items[0], &wanted, &work->whole, &array, error) ||
+    if (!reading_options(&work->files, options, &wanted, error) ||
+        !whole_array_open(options->files.items[0], &wanted, &work->whole, &array, error) ||
         !parse_axis_set("--axis", span_of(options->reduced_axes), array.rank, &axes, error))
         return false;
     double count = 1;

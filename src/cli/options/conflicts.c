@@ -1,5 +1,7 @@
 #include "cli/options/conflicts.h"
 
+#include "io/bytes/encoding.h"
+
 /* The first option given that shapes an axis, or NULL. */
 static const char *binning_option(const cli_options *options) {
     if (options->bins.count > 0)
@@ -41,6 +43,9 @@ static bool check_input(const cli_options *options, failure *error) {
                                  "did you mean --columns?");
     if (options->header && options->no_header)
         return fail_usage(error, "give --header or --no-header, not both");
+    if (options->encoding && !encoding_is_known(options->encoding))
+        return fail_usage(error, "--encoding: '%s' is not among those that iconv -l lists",
+                          options->encoding);
     if (options->reduced_axes &&
         (options->columns.count > 0 || options->cuts.count > 0 || options->flatten))
         return fail_usage(error, "--axis summarises a whole array, so --columns, --where and "

@@ -70,6 +70,9 @@ typedef struct cli_options {
     char delimiter, decimal;
     bool header, no_header, skip_bad_rows;
     uint64_t skip_lines;
+    const char *encoding;
+    text_list absent_marks, text_columns, time_formats;
+    bool stored_values;
     const char *reduced_axes;
 
     /* Generated data */

@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 
-/* The new message for each cause. "%m" is the message so far, and "%s" the cause's argument. */
+/* The new message for each cause. "%m" is the message so far, "%s" the cause's argument, and "%%" a
+ * percent sign. */
 static const char *const wordings[CAUSE_COUNT] = {
     /* Options that do not suit the file */
     [CAUSE_NOT_RAW] = "%m; leave out --type",
@@ -28,6 +29,20 @@ static const char *const wordings[CAUSE_COUNT] = {
     [CAUSE_MAY_BE_TITLE] = "%m; if line %s is a title, give --skip-lines %s",
     [CAUSE_MAY_BE_MISREAD] =
         "%m; if the table is misread, see --delimiter, --header and --skip-lines",
+
+    [CAUSE_MAY_MARK_ABSENCE] = "%m; if it marks an absent value, give --na '%s'",
+    [CAUSE_DOTS_MAY_GROUP] =
+        "%m; give --decimal , if its dot groups thousands, or --decimal . to say that it does not",
+    [CAUSE_HEADER_ASSUMED] = "%m; give --no-header if it is data, or --header",
+    [CAUSE_EMPTY_SO_FAR] = "%m\nthe column's first rows are empty; leave it out with -c",
+
+    /* What a column holds */
+    [CAUSE_MAY_BE_TEXT] = "%m; for a bin for each text, give --as-text '%s'",
+    [CAUSE_DIGITS_LOST] = "%m; give --as-text '%s'",
+    [CAUSE_PARTLY_NUMERIC] = "%m; give --na for text that marks an absent value, such as --na '%s'",
+    [CAUSE_TIME_NEEDS_FORMAT] = "%m; give --time-format, such as %%d/%%m/%%Y or %%m/%%d/%%Y",
+    [CAUSE_TIME_FORMAT_UNUSED] = "%m; name the column, as in --time-format 'COL=%s'",
+    [CAUSE_NOT_AN_AXIS] = "%m; --as-text and --time-format are for the columns of -c",
 
     /* Arrays */
     [CAUSE_ARRAY_IS_NO_TABLE] = "%m; --flatten reads all of it as one column",
@@ -61,7 +76,10 @@ static void expand(const failure_cause *cause, const char *message, char *out, s
     size_t used = 0;
     for (const char *next = wordings[cause->code]; *next && used < capacity; next++) {
         char literal[] = {*next, '\0'};
-        const char *part = *next != '%' ? literal : *++next == 'm' ? message : cause->argument;
+        const char *part = *next != '%'     ? literal
+                           : *++next == 'm' ? message
+                           : *next == 's'   ? cause->argument
+                                            : literal;
         used += (size_t)snprintf(out + used, capacity - used, "%s", part);
     }
 }

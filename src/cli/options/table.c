@@ -68,7 +68,7 @@ const option_entry option_table[] = {
     {"axis", 0, "A[,B]", GROUP_INPUT, STATS, SETS(TEXT, reduced_axes),
      "summarise an array along these axes, numbered from 0 or back from -1"},
     {"dataset", 0, "PATH", GROUP_INPUT, READERS, SETS(TEXT, dataset),
-     "the array or group inside an HDF5 or .npz file"},
+     "the array, group or table inside an HDF5, NetCDF, FITS or .npz file"},
     {"delimiter", 0, "C", GROUP_INPUT, READERS, SETS(CHARACTER, delimiter),
      "the character between cells, or the word tab or space (default: detected)"},
     {"decimal", 0, "C", GROUP_INPUT, READERS, SETS(CHARACTER, decimal),
@@ -81,6 +81,17 @@ const option_entry option_table[] = {
      "ignore the first N lines of each file", .most = UINT64_MAX},
     {"skip-bad-rows", 0, NULL, GROUP_INPUT, READERS, SETS(FLAG, skip_bad_rows),
      "count unreadable rows as rejected, and go on"},
+    {"na", 0, "TEXT[,TEXT]", GROUP_INPUT, READERS, SETS(LIST, absent_marks),
+     "more marks for an absent value, numbers such as -999 too; repeatable"},
+    {"time-format", 0, "FORMAT", GROUP_INPUT, FILES, SETS(LIST, time_formats),
+     "for times that are not ISO 8601: as strptime has it, or epoch-s, epoch-ms, epoch-us or "
+     "epoch-ns; COL=FORMAT is for one column"},
+    {"as-text", 0, "COL[,COL...]", GROUP_INPUT, FILES, SETS(LIST, text_columns),
+     "read these axes as text, whatever they look like"},
+    {"encoding", 0, "NAME", GROUP_INPUT, READERS, SETS(TEXT, encoding),
+     "the encoding of text tables: any that iconv -l lists"},
+    {"stored-values", 0, NULL, GROUP_INPUT, READERS, SETS(FLAG, stored_values),
+     "do not apply a file's fill values, scale, offset and units of time"},
 
     {"bins", 'b', "N[,N...]", GROUP_BINNING, BINNERS, SETS(LIST, bins),
      "one count for all axes, or one each; int gives a bin to each whole number "

@@ -1,9 +1,11 @@
 #include "cli/steps/binning.h"
 
 #include "cli/steps/memory.h"
+#include "cli/steps/typed_axes.h"
 #include "io/printable.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,6 +45,41 @@ static bool read_range(span text, clhist_axis *axis, failure *error) {
            fail_usage(error, "--range: in '%.*s' LO is above HI", SPAN_SHOWN(text));
 }
 
+static column_content content_of(const binning *grid, uint32_t axis) {
+    return grid->columns[axis] ? grid->columns[axis]->as.content : COLUMN_NUMBERS;
+}
+
+static void make_category_axis(binning *grid, uint32_t axis) {
+    grid->axes[axis] = (clhist_axis){.kind = CLHIST_AXIS_CATEGORY};
+    grid->described[axis].category =
+        (clhist_category_axis){.labels.type = CLHIST_LABELS_TEXT, .grows = true};
+}
+
+/* Beside other axes, one of text ignores what is given for all. */
+static bool read_typed_axis(binning *grid, uint32_t axis, span bins, axis_words given,
+                            failure *error) {
+    const char *name = PRINTABLE(grid->named.names[axis]);
+    if (content_of(grid, axis) == COLUMN_TEXT) {
+        make_category_axis(grid, axis);
+        return grid->named.rank > 1 || !(bins.text || given.range.text || given.edges.text) ||
+               fail_usage(error,
+                          "'%s' holds text, and each has a bin of its own, so %s does not apply",
+                          name,
+                          bins.text          ? "--bins"
+                          : given.range.text ? "--range"
+                                             : "--edges");
+    }
+    clhist_axis_options *described = &grid->described[axis];
+    described->axis = grid->axes[axis];
+    if (bins.text && !parse_count("--bins", bins, 1, CLHIST_MAX_BINS, &described->axis.bins, error))
+        return fail_usage(error, "%s, and '%s' holds %s", error->message, name,
+                          content_name(content_of(grid, axis)));
+    bool ok =
+        time_axis_read(&grid->columns[axis]->as, given, described, &grid->time_edges[axis], error);
+    grid->axes[axis] = described->axis;
+    return ok;
+}
+
 static bool read_log_bins(binning *grid, const cli_options *options, failure *error) {
     uint32_t selected[CLHIST_MAX_RANK], count;
     if (!per_axis_select("--log-bins", &options->log_bins, &grid->named, selected, &count, error))
@@ -52,6 +89,9 @@ static bool read_log_bins(binning *grid, const cli_options *options, failure *er
         const char *name = PRINTABLE(grid->named.names[selected[i]]);
         if (axis->kind == CLHIST_AXIS_EDGES)
             continue;
+        if (content_of(grid, selected[i]) != COLUMN_NUMBERS)
+            return fail_usage(error, "--log-bins: '%s' holds %s, not numbers", name,
+                              content_name(content_of(grid, selected[i])));
         if (axis->kind == CLHIST_AXIS_INTEGER)
             return fail_usage(error, "'%s' cannot have both --bins int and --log-bins", name);
         if (axis->lo <= 0 || axis->hi <= 0)
@@ -75,6 +115,11 @@ static bool read_axes(binning *grid, const cli_options *options, failure *error)
         clhist_axis *axis = &grid->axes[i];
         edge_list *given = &grid->given[i];
         *axis = (clhist_axis){.bins = default_bins(named->rank), .lo = NAN, .hi = NAN};
+        if (content_of(grid, i) != COLUMN_NUMBERS) {
+            if (!read_typed_axis(grid, i, bins[i], (axis_words){ranges[i], edges[i]}, error))
+                return false;
+            continue;
+        }
         if ((bins[i].text && !read_bins(bins[i], axis, error)) ||
             (ranges[i].text && !read_range(ranges[i], axis, error)) ||
             (edges[i].text && !edges_read(edges[i], given, error)))
@@ -106,7 +151,20 @@ static bool copy_saved_axes(binning *grid, const cli_options *options, failure *
                           options->command == COMMAND_FILE ? "choose the columns with --columns"
                                                            : "change --dims");
     memcpy(grid->axes, saved.axes, saved.rank * sizeof *saved.axes);
-    return check_saved_order(grid, options, error);
+    if (!check_saved_order(grid, options, error))
+        return false;
+    for (uint32_t i = 0; i < saved.rank; i++) {
+        clhist_axis_options *described = &grid->described[i];
+        if (!library_ok(clhist_histogram_describe_axis(grid->like.histogram, i, described),
+                        error) ||
+            !axis_check_content(described, content_of(grid, i), grid->named.names[i], error))
+            return false;
+        described->name = grid->named.names[i];
+        described->label = grid->labels[i];
+        if (options->flow)
+            described->flow = CLHIST_FLOW_DEFAULT;
+    }
+    return true;
 }
 
 bool binning_load(binning *grid, const cli_options *options, failure *error) {
@@ -115,11 +173,22 @@ bool binning_load(binning *grid, const cli_options *options, failure *error) {
 
 bool binning_read(binning *grid, const cli_options *options, axis_names named, failure *error) {
     grid->named = named;
+    for (uint32_t i = 0; i < named.rank; i++) {
+        const char *unit = grid->columns[i] ? grid->columns[i]->unit : NULL;
+        if (unit && asprintf(&grid->labels[i], "%s (%s)", named.names[i], unit) < 0) {
+            grid->labels[i] = NULL;
+            return fail_memory(error);
+        }
+        grid->described[i] = (clhist_axis_options){
+            .size = sizeof(clhist_axis_options), .name = named.names[i], .label = grid->labels[i]};
+    }
     if (options->like)
         return copy_saved_axes(grid, options, error);
     if (!options->unique)
         return read_axes(grid, options, error);
     grid->axes[0] = (clhist_axis){.kind = CLHIST_AXIS_DISTINCT};
+    if (content_of(grid, 0) != COLUMN_NUMBERS)
+        make_category_axis(grid, 0);
     return named.rank == 1 ||
            fail_usage(error,
                       "--unique takes one column, not %u; --sparse --bins int counts combinations "
@@ -128,38 +197,56 @@ bool binning_read(binning *grid, const cli_options *options, axis_names named, f
 }
 
 bool binning_is_automatic(const binning *grid, uint32_t axis) {
-    return isnan(grid->axes[axis].lo) || isnan(grid->axes[axis].hi);
+    return isnan(grid->axes[axis].lo) || isnan(grid->axes[axis].hi) ||
+           time_axis_is_automatic(&grid->described[axis]);
 }
 
 bool binning_fit(binning *grid, const clhist_range *ranges, failure *error) {
     for (uint32_t i = 0; i < grid->named.rank; i++)
-        if (binning_is_automatic(grid, i) &&
+        if (binning_is_automatic(grid, i) && grid->axes[i].kind != CLHIST_AXIS_TIME &&
             !library_ok(clhist_axis_fit(&grid->axes[i], &ranges[i]), error))
             return fail(error, error->status, "'%s': %s; set both limits with --range",
                         PRINTABLE(grid->named.names[i]), error->message);
     return true;
 }
 
-clhist_histogram_options binning_options(const binning *grid, const cli_options *options) {
+bool binning_fit_time(binning *grid, uint32_t axis, const clhist_time_range *range,
+                      failure *error) {
+    clhist_axis_options *described = &grid->described[axis];
+    return !time_axis_is_automatic(described) ||
+           library_ok(clhist_time_axis_fit(&described->time, range, described->axis.bins), error) ||
+           fail(error, error->status, "'%s': %s; set both limits with --range",
+                PRINTABLE(described->name), error->message);
+}
+
+clhist_histogram_options binning_options(binning *grid, const cli_options *options) {
+    bool has_columns = grid->columns[0] != NULL;
+    for (uint32_t i = 0; i < grid->named.rank; i++)
+        grid->described[i].axis = grid->axes[i];
     bool weighted = options->weight_column || options->weights;
     return (clhist_histogram_options){
         .size = sizeof(clhist_histogram_options),
         .rank = grid->named.rank,
-        .axes = grid->axes,
+        .axes = has_columns ? NULL : grid->axes,
+        .axis_options = has_columns ? grid->described : NULL,
         .statistic = (clhist_statistic)options->statistic,
         .weighted = weighted,
         .variance = options->variance,
         .exact = options->exact,
         .flow = options->flow || (options->like && grid->like.options.flow),
-        .sparse = options->sparse || grid->axes[0].kind == CLHIST_AXIS_DISTINCT,
+        .sparse = options->sparse || options->unique || grid->axes[0].kind == CLHIST_AXIS_DISTINCT,
         .method = options->method,
         .weight_name = grid->weight_name,
         .value_name = grid->value_name};
 }
 
+static clhist_axis_kind kind_of(const clhist_histogram_options *wanted, int32_t axis) {
+    return wanted->axes ? wanted->axes[axis].kind : wanted->axis_options[axis].axis.kind;
+}
+
 static bool fail_size(const clhist_histogram_options *wanted, failure *error) {
     const char *remedy = "Use --sparse to keep only the filled cells, or fewer --bins.";
-    if (wanted->rank == 1 && wanted->axes[0].kind == CLHIST_AXIS_INTEGER)
+    if (wanted->rank == 1 && kind_of(wanted, 0) == CLHIST_AXIS_INTEGER)
         remedy = "Narrow --range, or count each distinct value with --unique.";
     else if (wanted->sparse || wanted->rank == 1)
         remedy = "Use fewer --bins.";
@@ -181,7 +268,8 @@ bool binning_create(const cli_options *options, clhist_context *context,
     if (!binning_check_size(options, wanted, error))
         return false;
     clhist_axis_options axes[CLHIST_MAX_RANK];
-    clhist_histogram_options named = options_with_names(wanted, made->names, axes);
+    clhist_histogram_options named =
+        wanted->axes ? options_with_names(wanted, made->names, axes) : *wanted;
     clhist_status status = clhist_histogram_create(context, &named, &made->histogram);
     if (library_ok(status, error))
         return result_set_histogram(made, made->histogram, error);
@@ -190,7 +278,7 @@ bool binning_create(const cli_options *options, clhist_context *context,
     int32_t axis = clhist_last_error_axis();
     if (axis >= 0)
         return fail_usage(error, "'%s': %s%s", PRINTABLE(made->names[axis]), error->message,
-                          wanted->axes[axis].kind == CLHIST_AXIS_INTEGER
+                          kind_of(wanted, axis) == CLHIST_AXIS_INTEGER
                               ? "; change --range, or count each distinct value with --unique"
                               : "");
     return status == CLHIST_ERROR_TOO_LARGE && fail_size(wanted, error);
@@ -199,7 +287,11 @@ bool binning_create(const cli_options *options, clhist_context *context,
 void binning_free_edges(binning *grid) {
     for (uint32_t i = 0; i < CLHIST_MAX_RANK; i++) {
         free(grid->given[i].edges);
+        free(grid->time_edges[i]);
+        free(grid->labels[i]);
         grid->given[i] = (edge_list){0};
+        grid->time_edges[i] = NULL;
+        grid->labels[i] = NULL;
     }
 }
 

@@ -5,14 +5,21 @@
 #include "cli/options/edges.h"
 #include "cli/options/per_axis.h"
 #include "cli/options/saved.h"
+#include "io/read/selection.h"
 
 /* Zero it first, and free it after a failure too. */
 typedef struct binning {
     axis_names named;
-    const char *weight_name, *value_name; /* for the caller to set */
-    clhist_axis axes[CLHIST_MAX_RANK];    /* a limit that is still automatic is NaN */
+    const char *weight_name, *value_name;            /* for the caller to set */
+    const selected_column *columns[CLHIST_MAX_RANK]; /* likewise; NULL for generated data */
+    clhist_axis axes[CLHIST_MAX_RANK];               /* a limit that is still automatic is NaN */
     edge_list given[CLHIST_MAX_RANK];
     result like;
+
+    /* What goes with the axes of columns. */
+    clhist_axis_options described[CLHIST_MAX_RANK];
+    char *labels[CLHIST_MAX_RANK];
+    int64_t *time_edges[CLHIST_MAX_RANK];
 } binning;
 
 /* Loads --like, if it was given. */
@@ -23,11 +30,12 @@ bool binning_read(binning *grid, const cli_options *options, axis_names named, f
 
 bool binning_is_automatic(const binning *grid, uint32_t axis);
 
-/* Settles the automatic limits, from a range for each axis. */
+/* Settles the automatic limits, from a range for each axis: of numbers, and then of times. */
 bool binning_fit(binning *grid, const clhist_range *ranges, failure *error);
+bool binning_fit_time(binning *grid, uint32_t axis, const clhist_time_range *range, failure *error);
 
 /* The histogram that the options ask for. It points into the binning. */
-clhist_histogram_options binning_options(const binning *grid, const cli_options *options);
+clhist_histogram_options binning_options(binning *grid, const cli_options *options);
 
 /* Refuses a histogram that would not fit in memory. Its limits may still be automatic. */
 bool binning_check_size(const cli_options *options, const clhist_histogram_options *wanted,

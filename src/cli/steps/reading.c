@@ -1,5 +1,6 @@
 #include "cli/steps/reading.h"
 
+#include "cli/options/arguments.h"
 #include "cli/options/remedies.h"
 
 #include <stdio.h>
@@ -7,28 +8,45 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-read_options reading_options(const cli_options *options) {
-    header_choice header = options->header ? HEADER_PRESENT : HEADER_DETECT;
-    return (read_options){.text = {.delimiter = options->delimiter,
-                                   .decimal = options->decimal,
-                                   .header = options->no_header ? HEADER_ABSENT : header,
-                                   .skip_lines = options->skip_lines,
-                                   .skip_bad_rows = options->skip_bad_rows},
-                          .arrays = {.raw_type = (clhist_type)options->raw_type,
-                                     .raw_dims = (uint32_t)options->dims,
-                                     .flatten = options->flatten,
-                                     .dataset = options->dataset},
-                          .threads = (uint32_t)options->threads};
+static bool list_absent_marks(const text_list *typed, typed_names *marks, failure *error) {
+    for (size_t i = 0; i < typed->count; i++) {
+        span rest = span_of(typed->items[i]);
+        for (span item; span_next(&rest, ',', &item);)
+            if (!names_add(marks, (typed_name){item.text, item.length}, error))
+                return false;
+    }
+    return true;
 }
 
-static input_options input_options_of(const cli_options *options, const team *members) {
-    file_list files = {options->files.items, options->files.count};
+bool reading_options(reading *self, const cli_options *options, read_options *wanted,
+                     failure *error) {
+    if (!list_absent_marks(&options->absent_marks, &self->absent_marks, error))
+        return false;
+    header_choice header = options->header ? HEADER_PRESENT : HEADER_DETECT;
+    *wanted = (read_options){.text = {.delimiter = options->delimiter,
+                                      .decimal = options->decimal,
+                                      .header = options->no_header ? HEADER_ABSENT : header,
+                                      .skip_lines = options->skip_lines,
+                                      .skip_bad_rows = options->skip_bad_rows,
+                                      .encoding = options->encoding},
+                             .arrays = {.raw_type = (clhist_type)options->raw_type,
+                                        .raw_dims = (uint32_t)options->dims,
+                                        .flatten = options->flatten,
+                                        .dataset = options->dataset,
+                                        .stored_values = options->stored_values},
+                             .absent_marks = self->absent_marks,
+                             .threads = (uint32_t)options->threads};
+    return true;
+}
+
+static input_options input_options_of(const path_list *paths, const cli_options *options,
+                                      const team *members) {
+    file_list files = {(const char *const *)paths->paths, paths->count};
     if (members) {
         files.share_index = members->rank;
         files.share_count = members->size;
     }
-    return (input_options){files, reading_options(options),
-                           .progress = !options->quiet && files.share_index == 0};
+    return (input_options){files, .progress = !options->quiet && files.share_index == 0};
 }
 
 static query_options query_options_of(const cli_options *options) {
@@ -38,13 +56,22 @@ static query_options query_options_of(const cli_options *options) {
                            .weight_column = options->weight_column,
                            .value_column = options->value_column,
                            .cuts = options->cuts.items,
-                           .cut_count = options->cuts.count};
+                           .cut_count = options->cuts.count,
+                           .counts_distinct = options->unique,
+                           .text_columns = options->text_columns.items,
+                           .text_column_count = options->text_columns.count,
+                           .time_formats = options->time_formats.items,
+                           .time_format_count = options->time_formats.count};
 }
 
 bool reading_open(reading *self, const cli_options *options, const team *members, failure *error) {
-    input_options files = input_options_of(options, members);
+    for (size_t i = 0; i < options->files.count; i++)
+        if (!path_list_add(&self->files, options->files.items[i], error))
+            return false;
+    input_options files = input_options_of(&self->files, options, members);
     query_options wanted = query_options_of(options);
-    if (!roles_list_names(&wanted, &self->names, error))
+    if (!reading_options(self, options, &files.read, error) ||
+        !roles_list_names(&wanted, &self->names, error))
         return false;
     files.read.text.expected_names = self->names;
     return input_open(&files, &self->in, error) &&
@@ -55,7 +82,9 @@ bool reading_open(reading *self, const cli_options *options, const team *members
 void reading_close(reading *self) {
     query_destroy(self->asked);
     input_close(self->in);
+    path_list_free(&self->files);
     free(self->names.memory.data);
+    free(self->absent_marks.memory.data);
 }
 
 bool reading_next(reading *self, clhist_batch *batch, failure *error) {
@@ -63,13 +92,13 @@ bool reading_next(reading *self, clhist_batch *batch, failure *error) {
     return input_next(self->in, &rows, error) && query_apply(self->asked, rows, batch, error);
 }
 
-static void print_warning(failure *warning) {
-    remedies_add(warning);
-    fprintf(stderr, "clhist: warning: %s\n", warning->message);
+static void print_report(const char *kind, failure *report) {
+    remedies_add(report);
+    fprintf(stderr, "clhist: %s: %s\n", kind, report->message);
 }
 
 void reading_print_skipped(const reading *self) {
-    input_report_warnings(self->in, print_warning);
+    input_report(self->in, print_report);
 }
 
 static bool is_input(const text_list *files, const char *path) {

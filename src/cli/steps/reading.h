@@ -5,13 +5,15 @@
 #include "cli/options/options.h"
 #include "cli/team.h"
 #include "io/query/query.h"
+#include "io/read/folders.h"
 #include "io/read/input.h"
 
 /* Zero it to start, and close it even after a failure. */
 typedef struct reading {
+    path_list files;
     input *in;
     query *asked;
-    typed_names names;
+    typed_names names, absent_marks;
 } reading;
 
 /* `members` is NULL for a process alone. */
@@ -21,10 +23,12 @@ void reading_close(reading *self);
 /* The query's batch of the input's next block. No rows means the end. */
 bool reading_next(reading *self, clhist_batch *batch, failure *error);
 
-/* Says on standard error which files were empty, and what --skip-bad-rows has skipped. */
+/* Says on standard error which files were empty, what was skipped, and what was assumed. */
 void reading_print_skipped(const reading *self);
 
-read_options reading_options(const cli_options *options);
+/* They point into `self`, which need not be open. */
+bool reading_options(reading *self, const cli_options *options, read_options *wanted,
+                     failure *error);
 
 /* Refuses an -o that would replace the data. */
 bool reading_check_outputs(const cli_options *options, failure *error);

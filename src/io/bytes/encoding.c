@@ -7,7 +7,7 @@
 
 enum {
     SNIFF_SIZE = 4096,
-    LONGEST_CHARACTER = 4
+    LONGEST_CHARACTER = 8 /* with any escape before it */
 };
 
 typedef struct converter {
@@ -16,6 +16,7 @@ typedef struct converter {
     /* A read may ask for less than a character, so the output waits here. */
     char out[64 << 10];
     size_t start, end;
+    bool has_ended;
 } converter;
 
 /* Bytes that mean nothing in the encoding stop the conversion, unless they are to be dropped. */
@@ -31,7 +32,8 @@ static bool convert_more(converter *self, byte_stream *inner, failure *error) {
         return false;
     char *in = (char *)bytes, *out = self->out;
     size_t in_left = size, out_left = sizeof self->out;
-    iconv(self->handle, &in, &in_left, &out, &out_left);
+    iconv(self->handle, size > 0 ? &in : NULL, &in_left, &out, &out_left);
+    self->has_ended = size == 0;
     if (size > 0 && in_left == size)
         return fail_input(error, "%s is truncated, or is not valid %s", stream_name(inner),
                           self->encoding);
@@ -44,8 +46,9 @@ static bool convert_more(converter *self, byte_stream *inner, failure *error) {
 static bool read_converted(void *state, byte_stream *inner, void *buffer, size_t size, size_t *got,
                            failure *error) {
     converter *self = state;
-    if (self->start == self->end && !convert_more(self, inner, error))
-        return false;
+    while (self->start == self->end && !self->has_ended)
+        if (!convert_more(self, inner, error))
+            return false;
     *got = self->end - self->start < size ? self->end - self->start : size;
     memcpy(buffer, self->out + self->start, *got);
     self->start += *got;
@@ -78,7 +81,9 @@ static const char *guess_encoding(const char *bytes, size_t size) {
     return little * 4 > size ? "UTF-16LE" : big * 4 > size ? "UTF-16BE" : NULL;
 }
 
-static const char *skip_byte_order_mark(byte_stream *stream, const char *bytes, size_t size) {
+/* NULL if the text needs no conversion. */
+static const char *settle_encoding(byte_stream *stream, const char *bytes, size_t size,
+                                   const char *given) {
     static const struct {
         const char *mark;
         size_t size;
@@ -93,19 +98,27 @@ static const char *skip_byte_order_mark(byte_stream *stream, const char *bytes, 
             stream_skip(stream, marks[i].size);
             return marks[i].encoding;
         }
-    return guess_encoding(bytes, size < SNIFF_SIZE ? size : SNIFF_SIZE);
+    return given ? given : guess_encoding(bytes, size < SNIFF_SIZE ? size : SNIFF_SIZE);
 }
 
-bool encoding_normalize(byte_stream **stream, failure *error) {
+bool encoding_normalize(byte_stream **stream, const char *given, failure *error) {
     const char *bytes;
     size_t size;
     if (!stream_peek(*stream, SNIFF_SIZE, &bytes, &size, error))
         return false;
-    const char *encoding = skip_byte_order_mark(*stream, bytes, size);
+    const char *encoding = settle_encoding(*stream, bytes, size, given);
     return !encoding || push_converter(stream, encoding, error);
 }
 
-static bool is_utf8(const char *text, size_t size) {
+bool encoding_is_known(const char *name) {
+    iconv_t handle;
+    if (!*name || !open_iconv(name, false, &handle))
+        return false;
+    iconv_close(handle);
+    return true;
+}
+
+bool encoding_is_utf8(const char *text, size_t size) {
     utf8proc_int32_t character;
     for (utf8proc_ssize_t length; size > 0; text += length, size -= (size_t)length)
         if ((length = utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)size, &character)) <
@@ -115,7 +128,7 @@ static bool is_utf8(const char *text, size_t size) {
 }
 
 char *encoding_copy_as_utf8(const char *text, size_t size) {
-    if (is_utf8(text, size))
+    if (encoding_is_utf8(text, size))
         return strndup(text, size);
     iconv_t handle;
     if (!open_iconv("CP1252", true, &handle))

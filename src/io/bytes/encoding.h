@@ -4,9 +4,14 @@
 
 #include "io/bytes/stream.h"
 
-/* Drops a byte-order mark, and converts UTF-16 and UTF-32. Eight-bit encodings pass as they are,
- * since numbers are the same in all of them. */
-bool encoding_normalize(byte_stream **stream, failure *error);
+/* Converts from the encoding that a byte-order mark shows, else from `given`, which may be NULL,
+ * else from what is plainly UTF-16. Anything else passes as it is. */
+bool encoding_normalize(byte_stream **stream, const char *given, failure *error);
+
+/* Whether iconv knows this name. */
+bool encoding_is_known(const char *name);
+
+bool encoding_is_utf8(const char *text, size_t size);
 
 /* A copy to free, read as Windows-1252 unless it is valid UTF-8. NULL if that cannot be done. */
 char *encoding_copy_as_utf8(const char *text, size_t size);

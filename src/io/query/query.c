@@ -1,14 +1,20 @@
 #include "io/query/query.h"
 
+#include "io/query/contents.h"
+#include "io/query/time_labels.h"
+
 #include <string.h>
 
 struct query {
     const selection *chosen;
     column_roles roles;
+    bool counts_distinct;
+    time_labels times; /* if it counts distinct ones */
 
     /* Of the latest batch. */
     const block *rows;
     clhist_column *coordinates;
+    clhist_encoding encodings[CLHIST_MAX_RANK];
     const uint8_t *mask; /* or NULL */
     buffer mask_memory, absent_memory, kept_memory, packed_memory;
 };
@@ -19,7 +25,9 @@ bool query_create(const query_options *options, selection *chosen, query **creat
     if (!self)
         return fail_memory(error);
     self->chosen = chosen;
+    self->counts_distinct = options->counts_distinct;
     if (roles_assign(options, chosen, &self->roles, error) &&
+        contents_settle(options, &self->roles, chosen, error) &&
         ((self->coordinates = calloc(self->roles.coordinate_count, sizeof *self->coordinates)) ||
          fail_memory(error)))
         return true;
@@ -32,6 +40,7 @@ void query_destroy(query *self) {
     if (!self)
         return;
     roles_free(&self->roles);
+    time_labels_free(&self->times);
     free(self->coordinates);
     free(self->mask_memory.data);
     free(self->absent_memory.data);
@@ -101,6 +110,27 @@ static bool use_column(query *self, size_t index, clhist_column *role, clhist_ba
     return absent != NULL;
 }
 
+/* Says what a coordinate's numbers stand for, unless they stand for themselves. */
+static bool encode(query *self, size_t coordinate, clhist_batch *batch, failure *error) {
+    size_t index = self->roles.coordinates[coordinate];
+    const column_reading *as = &self->chosen->columns[index].as;
+    if (as->content == COLUMN_NUMBERS)
+        return true;
+    for (size_t i = 0; !batch->encodings && i < self->roles.coordinate_count; i++)
+        self->encodings[i] = (clhist_encoding){.size = sizeof(clhist_encoding)};
+    batch->encodings = self->encodings;
+    clhist_encoding *encoding = &self->encodings[coordinate];
+    if (!as->labels && !self->counts_distinct) {
+        encoding->tick = (uint64_t)as->tick;
+        return true;
+    }
+    if (!as->labels && !time_labels_find(&self->times, as, &self->rows->columns[index], batch->rows,
+                                         &self->coordinates[coordinate], error))
+        return false;
+    encoding->dictionary = labels_dictionary(as->labels ? as->labels : &self->times.texts);
+    return true;
+}
+
 bool query_apply(query *self, const block *rows, clhist_batch *batch, failure *error) {
     const column_roles *roles = &self->roles;
     self->rows = rows;
@@ -113,7 +143,8 @@ bool query_apply(query *self, const block *rows, clhist_batch *batch, failure *e
     if (self->mask)
         batch->mask = (clhist_column){self->mask, CLHIST_U8, 0};
     for (size_t i = 0; i < roles->coordinate_count; i++)
-        if (!use_column(self, roles->coordinates[i], &self->coordinates[i], batch, error))
+        if (!use_column(self, roles->coordinates[i], &self->coordinates[i], batch, error) ||
+            !encode(self, i, batch, error))
             return false;
     return use_column(self, roles->weights, &batch->weights, batch, error) &&
            use_column(self, roles->values, &batch->values, batch, error);

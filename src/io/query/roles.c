@@ -81,7 +81,8 @@ static bool is_at(const selection *chosen, size_t index, size_t position) {
 
 static bool is_default_coordinate(const assignment *self, size_t position) {
     const selection *chosen = self->chosen;
-    return chosen->first->columns[position].content == COLUMN_NUMBERS &&
+    const file_column *column = &chosen->first->columns[position];
+    return column->is_numeric && !column->is_filler &&
            !is_at(chosen, self->roles->weights, position) &&
            !is_at(chosen, self->roles->values, position);
 }
@@ -92,7 +93,7 @@ static bool check_default_coordinates(const assignment *self, failure *error) {
     const char *text = NULL; /* the name of a column of it */
     for (size_t i = 0; i < first->column_count; i++) {
         numeric += is_default_coordinate(self, i);
-        if (!text && first->columns[i].content == COLUMN_TEXT)
+        if (!text && !first->columns[i].is_numeric && !first->columns[i].is_filler)
             text = first->columns[i].name;
     }
     bool are_few = numeric <= MAX_DEFAULT_COORDINATES;
@@ -147,7 +148,7 @@ bool roles_assign(const query_options *options, selection *chosen, column_roles 
         return false;
     /* A NaN weight is added to its cell, where an absent one makes the row missing. */
     if (roles->weights != NO_COLUMN)
-        chosen->columns[roles->weights].keeps_nan = true;
+        chosen->columns[roles->weights].as.keeps_nan = true;
     for (size_t i = 0; i < options->column_count; i++)
         if (!add_typed_coordinates(&self, options->columns[i], error))
             return false;

@@ -14,6 +14,11 @@ typedef struct query_options {
     const char *value_column;
     const char *const *cuts;
     size_t cut_count;
+    bool counts_distinct;            /* so the coordinate must lose no digit */
+    const char *const *text_columns; /* to be read as text whatever they look like; as `columns` */
+    size_t text_column_count;
+    const char *const *time_formats; /* each is FORMAT or COL=FORMAT */
+    size_t time_format_count;
 } query_options;
 
 typedef struct column_cut {

@@ -4,6 +4,7 @@
 #include "io/bytes/spool.h"
 #include "io/printable.h"
 #include "io/read/formats/formats.h"
+#include "io/read/values/converted.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -28,6 +29,7 @@ struct input {
     requested_column *requested;
     read_request request;
     block rows;
+    converted *conversions; /* one for each column */
 
     size_t count, current;
     input_file *files;
@@ -118,6 +120,9 @@ void input_close(input *in) {
         return;
     progress_clear(&in->line);
     close_file(in);
+    for (size_t i = 0; in->conversions && i < in->chosen.count; i++)
+        converted_free(&in->conversions[i]);
+    free(in->conversions);
     selection_free(&in->chosen);
     spool_free(&in->kept);
     free(in->requested);
@@ -153,7 +158,8 @@ bool input_start(input *in, failure *error) {
     in->requested = calloc(count, sizeof *in->requested);
     in->request = (read_request){count, in->requested};
     in->rows = (block){.column_count = count, .columns = calloc(count, sizeof(block_column))};
-    if (!in->requested || !in->rows.columns)
+    in->conversions = calloc(count, sizeof *in->conversions);
+    if (!in->requested || !in->rows.columns || !in->conversions)
         return fail_memory(error);
     for (; in->current < in->count && in->files[in->current].index < in->first_index; in->current++)
         in->files[in->current].is_empty = in->files[in->current].is_spooled = true;
@@ -196,22 +202,45 @@ static bool keep_block(input *in, input_file *file, failure *error) {
     return true;
 }
 
+static void keep_findings(input *in) {
+    const reader *open = in->open;
+    if (open->bad_rows > 0 && in->bad_rows == 0)
+        in->first_bad_row = open->first_bad_row;
+    in->bad_rows += open->bad_rows;
+    for (note_kind kind = 0; kind < NOTE_KINDS; kind++)
+        if (notes_have(&open->notes, kind) && !notes_have(&in->chosen.notes, kind))
+            in->chosen.notes.items[kind] = open->notes.items[kind];
+    for (size_t i = 0; open->column_count > 0 && i < in->chosen.count; i++)
+        in->chosen.columns[i].is_spoilt |= open->columns[in->requested[i].position].is_spoilt;
+}
+
 static bool finish_file(input *in, input_file *file, failure *error) {
     const reader *open = in->open;
     if (!stream_check_unchanged(open->stream, error))
         return false;
     if (in->is_rewound && in->file_rows != file->rows)
         return fail_changed(error, stream_name(open->stream));
-    if (!in->is_rewound && open->bad_rows > 0) {
-        if (in->bad_rows == 0)
-            in->first_bad_row = open->first_bad_row;
-        in->bad_rows += open->bad_rows;
-    }
+    if (!in->is_rewound)
+        keep_findings(in);
     file->rows = in->file_rows;
     file->is_spooled |= file->rows == 0;
     in->bytes_done += file->bytes;
     close_file(in);
     return true;
+}
+
+/* What the user says of a column's numbers, which is the same for every format. */
+static bool convert_numbers(input *in, size_t index, failure *error) {
+    const typed_names *marks = &in->options.read.absent_marks;
+    const column_reading *as = &in->chosen.columns[index].as;
+    converted *memory = &in->conversions[index];
+    block_column *column = &in->rows.columns[index];
+    if (!converted_mark_all(memory, column, in->rows.rows, marks, error))
+        return false;
+    return !as->epoch_unit ||
+           converted_ticks(memory, column, in->rows.rows, &(time_scale){as->epoch_unit}, as->tick,
+                           error) ||
+           reader_fail_in_column(in->open, in->requested[index].position, error);
 }
 
 static bool read_file(input *in, input_file *file, failure *error) {
@@ -224,6 +253,9 @@ static bool read_file(input *in, input_file *file, failure *error) {
     }
     if (in->rows.rows == 0)
         return finish_file(in, file, error);
+    for (size_t i = 0; i < in->chosen.count; i++)
+        if (in->requested[i].as.content == COLUMN_NUMBERS && !convert_numbers(in, i, error))
+            return false;
     if (in->will_rewind && !in->is_rewound && !keep_block(in, file, error))
         return false;
     in->file_rows += in->rows.rows;
@@ -297,15 +329,20 @@ static bool describe_empty_files(const input *in, failure *warning) {
     return count > 0;
 }
 
-void input_report_warnings(const input *in, void (*report)(failure *warning)) {
+void input_report(const input *in, void (*report)(const char *kind, failure *message)) {
     failure warning;
     if (describe_empty_files(in, &warning))
-        report(&warning);
+        report("warning", &warning);
+    for (note_kind kind = 0; kind < NOTE_KINDS; kind++) {
+        warning = in->chosen.notes.items[kind];
+        if (notes_have(&in->chosen.notes, kind))
+            report(kind < WARNING_DOTS_MAY_GROUP ? "note" : "warning", &warning);
+    }
     if (in->bad_rows == 0)
         return;
     warning = in->first_bad_row;
     warning.status = STATUS_DONE;
     failure_prefix(&warning, "skipped %" PRIu64 " bad %s ", in->bad_rows,
                    in->bad_rows == 1 ? "row:" : "rows; the first:");
-    report(&warning);
+    report("warning", &warning);
 }

@@ -39,7 +39,8 @@ bool input_rewind(input *in, failure *error);
 /* What the line of progress says from now on, in place of "reading". */
 void input_name_pass(input *in, const char *activity);
 
-/* After a pass: tells of the files that were empty, and of the bad rows that were skipped. */
-void input_report_warnings(const input *in, void (*report)(failure *warning));
+/* After a pass: tells of empty files, of bad rows that were skipped, and of what was assumed.
+ * `kind` is "warning" or "note". */
+void input_report(const input *in, void (*report)(const char *kind, failure *message));
 
 #endif

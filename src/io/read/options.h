@@ -16,6 +16,7 @@ typedef struct text_options {
     header_choice header;
     uint64_t skip_lines;
     bool skip_bad_rows;
+    const char *encoding;
     typed_names expected_names; /* a row that has one of them is the header */
 } text_options;
 
@@ -24,12 +25,14 @@ typedef struct array_options {
     uint32_t raw_dims;
     bool flatten;
     const char *dataset;
+    bool stored_values; /* fill values, scales, offsets and units of time are not applied */
 } array_options;
 
 typedef struct read_options {
     text_options text;
     array_options arrays;
-    uint32_t threads; /* 0 means one for each core */
+    typed_names absent_marks; /* beside those that are built in */
+    uint32_t threads;         /* 0 means one for each core */
 } read_options;
 
 #endif

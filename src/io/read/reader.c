@@ -30,8 +30,11 @@ void reader_close(reader *self) {
         return;
     if (self->format->methods->close)
         self->format->methods->close(self);
-    for (size_t i = 0; i < self->column_count; i++)
+    for (size_t i = 0; i < self->column_count; i++) {
         free(self->columns[i].name);
+        free(self->columns[i].unit);
+        free(self->columns[i].example);
+    }
     free(self->columns);
     stream_close(self->stream);
     free(self);
@@ -64,12 +67,42 @@ bool reader_add_column(reader *self, const char *name, column_content content, f
     char numbered[32];
     snprintf(numbered, sizeof numbered, "column%zu", count + 1);
     bool is_named = name && *name;
-    self->columns[count] = (file_column){strdup(is_named ? name : numbered), content};
+    self->columns[count] =
+        (file_column){strdup(is_named ? name : numbered), .content = content,
+                      .is_numeric = content == COLUMN_NUMBERS || content == COLUMN_EMPTY};
     if (!self->columns[count].name)
         return fail_memory(error);
     self->has_names |= is_named;
     self->column_count++;
     return true;
+}
+
+bool reader_describe_column(reader *self, const char *unit, const char *example, failure *error) {
+    file_column *latest = &self->columns[self->column_count - 1];
+    return ((!unit || (latest->unit = strdup(unit))) &&
+            (!example || (latest->example = strdup(example)))) ||
+           fail_memory(error);
+}
+
+bool reader_check_content(const reader *self, const requested_column *wanted, failure *error) {
+    const file_column *column = &self->columns[wanted->position];
+    column_content content = wanted->as.content;
+    if (content == COLUMN_NUMBERS ? column->is_numeric : column->content == content)
+        return true;
+    if (content != COLUMN_NUMBERS &&
+        (column->content == COLUMN_TEXT || column->content == COLUMN_EMPTY))
+        return true;
+    if (content == COLUMN_TEXT && column->example)
+        return true;
+    return fail_input(error, "column '%s' of %s holds %s, not %s", column->name,
+                      stream_name(self->stream), content_name(column->content),
+                      content_name(content));
+}
+
+bool reader_fail_in_column(const reader *self, size_t position, failure *error) {
+    failure_prefix(error, "%s, column '%s': ", stream_name(self->stream),
+                   self->columns[position].name);
+    return false;
 }
 
 static uint64_t scale(uint64_t count, uint32_t numerator, uint32_t denominator) {

@@ -4,18 +4,21 @@
 
 #include "io/bytes/stream.h"
 #include "io/read/block.h"
+#include "io/read/notes.h"
 #include "io/read/options.h"
+#include "io/read/values/content.h"
 
-typedef enum column_content {
-    COLUMN_NUMBERS,
-    COLUMN_TEXT,  /* or anything else that does not look like numbers */
-    COLUMN_FILLER /* nameless: row labels, or what a separator at the edge of a row leaves */
-} column_content;
-
-/* What is known of a column before any row is read. */
+/* What is known of a column before any row is read. The reader frees its strings. */
 typedef struct file_column {
-    char *name; /* UTF-8; "columnN" where the file has none */
+    char *name;    /* UTF-8; "columnN" where the file has none */
+    char *unit;    /* or NULL */
+    char *example; /* a value as it is written, where the format has no types; or NULL */
     column_content content;
+    bool has_nanoseconds;   /* its times are finer than microseconds */
+    bool is_numeric;        /* its values are numbers, though they may stand for times */
+    bool is_partly_numeric; /* it is not, but some are */
+    bool is_filler; /* nameless: row labels, or what a separator at the edge of a row leaves */
+    bool is_spoilt; /* it is optional, and has had text so far */
 } file_column;
 
 /* The part of a file from start / whole to end / whole of the way through. A file that cannot be
@@ -26,7 +29,7 @@ typedef struct file_share {
 
 typedef struct requested_column {
     size_t position;
-    bool keeps_nan; /* else a NaN may be given as absent, so that whole numbers stay whole */
+    column_reading as; /* a reader is never given an `epoch_unit` */
 } requested_column;
 
 /* What to read. It outlives the reader. */
@@ -76,6 +79,7 @@ struct reader {
     double fraction_read;
     uint64_t bad_rows; /* skipped so far */
     failure first_bad_row;
+    note_list notes;
 };
 
 /* Takes over the stream, even after a failure. The options must outlive the reader. Closing NULL
@@ -89,6 +93,15 @@ bool reader_offer_columns(const reader *self, failure *error);
 
 /* For formats: adds a column with a copy of the name, which may be NULL or empty. */
 bool reader_add_column(reader *self, const char *name, column_content content, failure *error);
+
+/* For formats: gives the latest column copies of these, which may be NULL. */
+bool reader_describe_column(reader *self, const char *unit, const char *example, failure *error);
+
+/* For formats: refuses a column whose type does not allow it to be read as it is asked for. */
+bool reader_check_content(const reader *self, const requested_column *wanted, failure *error);
+
+/* For formats: puts the file and the column before a failure's message. False. */
+bool reader_fail_in_column(const reader *self, size_t position, failure *error);
 
 /* For formats: which of so many rows, or groups of rows, are in a share. */
 void file_share_divide(file_share share, uint64_t count, uint64_t *first, uint64_t *end);

@@ -83,8 +83,14 @@ bool selection_start(selection *chosen, reader *first, failure *error) {
 }
 
 void selection_free(selection *chosen) {
-    for (size_t i = 0; i < chosen->count; i++)
-        free(chosen->columns[i].name);
+    for (size_t i = 0; i < chosen->count; i++) {
+        selected_column *column = &chosen->columns[i];
+        if (column->as.labels)
+            labels_free(column->as.labels);
+        free(column->as.labels);
+        free(column->name);
+        free(column->unit);
+    }
     free(chosen->column_memory.data);
     free(chosen->is_taken);
 }
@@ -100,23 +106,38 @@ bool selection_add_position(selection *chosen, size_t position, size_t *index, f
     chosen->columns = chosen->column_memory.data;
     chosen->is_taken[position] = true;
     *index = chosen->count++;
-    chosen->columns[*index] =
-        (selected_column){strdup(chosen->first->columns[position].name), position};
-    return chosen->columns[*index].name || fail_memory(error);
+    const file_column *stored = &chosen->first->columns[position];
+    selected_column *added = &chosen->columns[*index];
+    *added = (selected_column){strdup(stored->name), position,
+                               .unit = stored->unit ? strdup(stored->unit) : NULL};
+    return (added->name && (added->unit || !stored->unit)) || fail_memory(error);
+}
+
+static bool find_column(selection *chosen, typed_name wanted, size_t *position, bool *was_named,
+                        failure *error) {
+    reader *first = chosen->first;
+    size_t numbered = find_by_number(wanted, first->column_count);
+    if (!find_by_name(first, wanted, numbered == NO_COLUMN ? SAME_LAST_PART : SAME_BUT_FOR_CASE,
+                      position, error))
+        return false;
+    *was_named = *position != NO_COLUMN && first->has_names;
+    if (*position == NO_COLUMN)
+        *position = numbered;
+    if (*position != NO_COLUMN)
+        return true;
+    return chosen->first_width > 0 ? fail_absent(first, wanted, error)
+                                   : invent_column(first, wanted, position, error);
+}
+
+bool selection_find(selection *chosen, typed_name wanted, size_t *position, failure *error) {
+    bool was_named;
+    return find_column(chosen, wanted, position, &was_named, error);
 }
 
 bool selection_add_name(selection *chosen, typed_name wanted, size_t *index, failure *error) {
-    reader *first = chosen->first;
-    size_t position, numbered = find_by_number(wanted, first->column_count);
-    if (!find_by_name(first, wanted, numbered == NO_COLUMN ? SAME_LAST_PART : SAME_BUT_FOR_CASE,
-                      &position, error))
-        return false;
-    bool was_named = position != NO_COLUMN && first->has_names;
-    if (position == NO_COLUMN)
-        position = numbered;
-    if (position == NO_COLUMN && chosen->first_width > 0)
-        return fail_absent(first, wanted, error);
-    if ((position == NO_COLUMN && !invent_column(first, wanted, &position, error)) ||
+    size_t position;
+    bool was_named;
+    if (!find_column(chosen, wanted, &position, &was_named, error) ||
         !selection_add_position(chosen, position, index, error))
         return false;
     chosen->columns[*index].was_named |= was_named;
@@ -161,7 +182,9 @@ bool selection_match(selection *chosen, const reader *file, requested_column *fo
                               file->columns[position].name, stream_name(file->stream),
                               chosen->first_name);
         chosen->is_taken[position] = true;
-        found[i] = (requested_column){position, chosen->columns[i].keeps_nan};
+        found[i] = (requested_column){position, chosen->columns[i].as};
+        if (found[i].as.epoch_unit) /* the input makes times of them */
+            found[i].as = (column_reading){COLUMN_NUMBERS};
     }
     return true;
 }

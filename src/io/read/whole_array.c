@@ -6,6 +6,7 @@
 #include "io/read/arrays/native.h"
 #include "io/read/formats/formats.h"
 
+#include <math.h>
 #include <unistd.h>
 
 enum {
@@ -15,6 +16,7 @@ enum {
 struct whole_array {
     byte_stream *stream;
     array_options options;
+    typed_names marks;
     array_file file;
     int copy; /* a temporary file, or -1 */
     file_view view;
@@ -40,26 +42,50 @@ static bool check_choice(const array_file *file, failure *error) {
            fail_input(error, "%s holds %s", file->name, native_obstacle(field));
 }
 
+/* With no flags for absent values, those have to be NaN. */
+static bool needs_reals(const whole_array *self, const stored_array *array) {
+    return native_type(array->layout.fields) != CLHIST_BOOL &&
+           (array->meaning.fill_count > 0 || array->meaning.scaled_type || self->marks.count > 0);
+}
+
+static bool write_values(const whole_array *self, const stored_column *stored, decoding *memory,
+                         failure *error) {
+    block_column column;
+    uint64_t rows = stored->rows;
+    if (!meaning_decode(stored, &(column_reading){0}, &self->marks, memory, &column, error))
+        return false;
+    if (needs_reals(self, self->file.arrays)) {
+        converted *reals = &memory->times;
+        if (!converted_mark_all(&memory->values, &column, rows, &self->marks, error) ||
+            !converted_scale(reals, &column, rows, 1, -0.0, CLHIST_F64, error))
+            return false;
+        for (uint64_t row = 0; column.absent && row < rows; row++)
+            if (column.absent[row])
+                ((double *)reals->samples.data)[row] = NAN;
+    }
+    return temporary_file_write(self->copy, column.samples.data,
+                                rows * clhist_type_size(column.samples.type), error);
+}
+
 /* Also finds where an open-ended array stops. */
 static bool make_copy(whole_array *self, stored_array *array, failure *error) {
     array_layout *layout = &array->layout;
     uint64_t end = array->open_ended ? UINT64_MAX : layout->elements, first = 0;
     file_view view = {0};
-    buffer converted = {0};
+    decoding memory = {0};
     bool ok = temporary_file_create(&self->copy, error);
     for (uint64_t count = 1; ok && count > 0 && first < end; first += count) {
-        clhist_column column;
         count = end - first < COPY_ELEMENTS ? end - first : COPY_ELEMENTS;
         ok = array_file_fetch(&self->file, array, first, &count, &view, error) &&
-             native_column(layout->fields, view.bytes, layout->element_size, count, &converted,
-                           &column, error) &&
-             temporary_file_write(self->copy, column.data, count * clhist_type_size(column.type),
-                                  error);
+             write_values(self,
+                          &(stored_column){&array->meaning, layout->fields, view.bytes,
+                                           layout->element_size, count},
+                          &memory, error);
     }
     ok = ok && file_view_check(&view, self->file.name, error) &&
          array_file_finish(&self->file, array, error);
     file_view_free(&view);
-    free(converted.data);
+    decoding_free(&memory);
     if (array->open_ended) {
         layout->elements = first;
         layout->shape[0] = first / (layout->rank == 2 ? layout->shape[1] : 1);
@@ -70,10 +96,11 @@ static bool make_copy(whole_array *self, stored_array *array, failure *error) {
 static bool load(whole_array *self, clhist_array *result, failure *error) {
     stored_array *array = self->file.arrays;
     const array_layout *layout = &array->layout;
-    bool in_place = array->descriptor >= 0 && !native_needs_conversion(layout->fields);
+    bool in_place = array->descriptor >= 0 && !native_needs_conversion(layout->fields) &&
+                    !needs_reals(self, array);
     if (!in_place && !make_copy(self, array, error))
         return false;
-    clhist_type type = native_type(layout->fields);
+    clhist_type type = needs_reals(self, array) ? CLHIST_F64 : native_type(layout->fields);
     uint64_t stride = clhist_type_size(type);
     if (!file_view_load(&self->view, in_place ? array->descriptor : self->copy,
                         in_place ? layout->data_offset : 0, layout->elements * stride,
@@ -95,6 +122,7 @@ bool whole_array_open(const char *path, const read_options *options, whole_array
     if (!self)
         return fail_memory(error);
     self->options = options->arrays;
+    self->marks = options->absent_marks;
     self->copy = -1;
     const input_format *format;
     bool ok = format_detect(path, options, true, &self->stream, &format, error) &&

@@ -37,8 +37,8 @@ static clhist_histogram_options expected_options(const clhist_histogram_options 
 static clhist_histogram_options sum_options(const clhist_histogram_options *options,
                                             reference_sum sum) {
     clhist_histogram_options wanted = expected_options(options);
-    wanted.statistic = CLHIST_STATISTIC_NONE;
-    wanted.weighted = true;
+    wanted.statistic = CLHIST_STATISTIC_SUM;
+    wanted.weighted = false;
     wanted.variance = false;
     wanted.exact = sum == SUM_W; /* the only one whose terms can cancel */
     return wanted;
@@ -80,7 +80,6 @@ static double value_or(clhist_column column, uint64_t row, double if_unused) {
 
 typedef struct block {
     double terms[SUM_KINDS][BLOCK_ROWS];
-    uint8_t absent[BLOCK_ROWS];
 } block;
 
 static bool fill_sums(reference *serial, const clhist_batch *batch, uint64_t first, block *room,
@@ -93,19 +92,20 @@ static bool fill_sums(reference *serial, const clhist_batch *batch, uint64_t fir
                              batch->rows - first < BLOCK_ROWS ? batch->rows - first : BLOCK_ROWS,
                          .coordinates = coordinates,
                          .mask = column_from(batch->mask, first),
-                         .absent = {room->absent, CLHIST_U8}};
+                         .absent = column_from(batch->absent, first),
+                         .encodings = batch->encodings};
     for (uint64_t i = 0; i < part.rows; i++) {
         double w = value_or(batch->weights, first + i, 1);
         double v = value_or(batch->values, first + i, 0);
-        room->absent[i] = isnan(v) || value_or(batch->absent, first + i, 0) != 0;
+        bool is_missing = isnan(v);
         w = isfinite(w) ? w : 0;
         v = isfinite(v) ? v : 0;
         const double terms[SUM_KINDS] = {1, fabs(w), fabs(w * v), w};
         for (reference_sum sum = 0; sum < SUM_KINDS; sum++)
-            room->terms[sum][i] = terms[sum];
+            room->terms[sum][i] = is_missing ? NAN : terms[sum];
     }
     for (reference_sum sum = 0; sum < SUM_KINDS; sum++) {
-        part.weights = (clhist_column){room->terms[sum], CLHIST_F64};
+        part.values = (clhist_column){room->terms[sum], CLHIST_F64};
         if (serial->sums[sum] &&
             !library_ok(clhist_histogram_fill(serial->sums[sum], &part), error))
             return false;

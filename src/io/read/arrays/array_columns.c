@@ -6,8 +6,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+static bool is_flat(const array_file *file, const stored_array *array) {
+    return file->options->flatten || array->is_image;
+}
+
 uint64_t array_width(const array_file *file, const stored_array *array) {
-    return array->layout.rank == 2 && !file->options->flatten ? array->layout.shape[1] : 1;
+    return array->layout.rank == 2 && !is_flat(file, array) ? array->layout.shape[1] : 1;
 }
 
 uint64_t array_rows(const array_file *file, const stored_array *array) {
@@ -17,7 +21,7 @@ uint64_t array_rows(const array_file *file, const stored_array *array) {
 static bool is_table(const array_file *file, const stored_array *array) {
     const array_layout *layout = &array->layout;
     uint64_t width = array_width(file, array);
-    return !array->problem && (layout->rank <= 2 || file->options->flatten) && width > 0 &&
+    return !array->problem && (layout->rank <= 2 || is_flat(file, array)) && width > 0 &&
            width <= MAX_FILE_COLUMNS / layout->field_count &&
            layout->element_size <= MAX_ROW_SIZE / width;
 }
@@ -43,12 +47,15 @@ static bool fail_not_table(const array_file *file, const stored_array *array, fa
                         label, shape, MAX_FILE_COLUMNS, MAX_ROW_SIZE >> 20);
 }
 
-bool array_columns_check(const array_file *file, const array_column *place, const char *name,
-                         failure *error) {
+bool array_columns_check(const array_file *file, const array_column *place, const reader *columns,
+                         const requested_column *wanted, failure *error) {
     if (!place->field)
         return fail_not_table(file, place->array, error);
-    return native_type(place->field) || fail_input(error, "column '%s' of %s holds %s", name,
-                                                   file->name, native_obstacle(place->field));
+    if (wanted->as.content != COLUMN_NUMBERS)
+        return reader_check_content(columns, wanted, error);
+    return native_type(place->field) ||
+           fail_input(error, "column '%s' of %s holds %s", columns->columns[wanted->position].name,
+                      file->name, native_obstacle(place->field));
 }
 
 /* As NumPy would index it: "hits[2].x". A file's only array needs no name beside those parts. */
@@ -70,12 +77,16 @@ static bool add_column(array_file *file, reader *columns, buffer *places, array_
                        failure *error) {
     char name[6 * MAX_NAME_SIZE + 64];
     name_column(file, &place, name, sizeof name);
-    bool is_numeric = place.field && native_type(place.field);
-    if (!reader_add_column(columns, name, is_numeric ? COLUMN_NUMBERS : COLUMN_TEXT, error) ||
+    const array_meaning *meaning = &place.array->meaning;
+    column_content content = place.field ? meaning_content(meaning, place.field) : COLUMN_OTHER;
+    if (!reader_add_column(columns, name, content, error) ||
         !buffer_reserve(places, columns->column_count, sizeof place, error))
         return false;
     ((array_column *)places->data)[columns->column_count - 1] = place;
-    return true;
+    file_column *added = &columns->columns[columns->column_count - 1];
+    added->is_numeric = place.field && native_type(place.field);
+    added->has_nanoseconds = place.field && meaning_has_nanoseconds(meaning, place.field);
+    return reader_describe_column(columns, meaning->unit, meaning->example, error);
 }
 
 bool array_columns_list(array_file *file, reader *columns, buffer *places, failure *error) {

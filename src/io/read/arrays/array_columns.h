@@ -16,8 +16,8 @@ typedef struct array_column {
 bool array_columns_list(array_file *file, reader *columns, buffer *places, failure *error);
 
 /* Whether the column can be read. If not, says why. */
-bool array_columns_check(const array_file *file, const array_column *place, const char *name,
-                         failure *error);
+bool array_columns_check(const array_file *file, const array_column *place, const reader *columns,
+                         const requested_column *wanted, failure *error);
 
 /* An array as a table, which flattening changes. */
 uint64_t array_rows(const array_file *file, const stored_array *array);

@@ -33,6 +33,9 @@ void array_file_close(array_file *file) {
         array_layout_free(&array->layout);
         free(array->name);
         free(array->problem);
+        free(array->meaning.unit);
+        free(array->meaning.example);
+        slab_free(&array->unpacked);
     }
     free(file->array_memory.data);
 }
@@ -116,6 +119,23 @@ bool array_file_can_seek(const array_file *file, const stored_array *array) {
     return array->descriptor >= 0 || file->methods->reads_anywhere;
 }
 
+static bool copy_from_slabs(array_file *file, stored_array *array, uint64_t first, uint64_t count,
+                            char *elements, failure *error) {
+    slab *held = &array->unpacked;
+    size_t size = array->layout.element_size, got;
+    for (uint64_t end = first + count, taken; first < end; first += taken) {
+        if (first < held->first || first >= held->end) {
+            slab_move(held, first);
+            if (!file->methods->read(file, array, held->first, held->elements,
+                                     (held->end - held->first) * size, &got, error))
+                return false;
+        }
+        taken = (end < held->end ? end : held->end) - first;
+        elements = mempcpy(elements, held->elements + (first - held->first) * size, taken * size);
+    }
+    return true;
+}
+
 bool array_file_fetch(array_file *file, stored_array *array, uint64_t first, uint64_t *count,
                       file_view *view, failure *error) {
     const array_layout *layout = &array->layout;
@@ -124,10 +144,13 @@ bool array_file_fetch(array_file *file, stored_array *array, uint64_t first, uin
     if (array->descriptor >= 0)
         return file_view_load(view, array->descriptor, layout->data_offset + offset, size,
                               file->name, error);
-    if (!buffer_reserve(&view->copy, size, 1, error) ||
-        !file->methods->read(file, array, first, view->copy.data, size, &got, error))
+    if (!buffer_reserve(&view->copy, size, 1, error))
         return false;
     view->bytes = view->copy.data;
+    if (slab_reserve(&array->unpacked, layout))
+        return copy_from_slabs(file, array, first, *count, view->copy.data, error);
+    if (!file->methods->read(file, array, first, view->copy.data, size, &got, error))
+        return false;
     if (got == size)
         return true;
     *count = got / layout->element_size;

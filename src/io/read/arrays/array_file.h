@@ -4,15 +4,19 @@
 
 #include "io/bytes/file_view.h"
 #include "io/bytes/stream.h"
-#include "io/read/arrays/layout.h"
+#include "io/read/arrays/meaning.h"
+#include "io/read/arrays/slab.h"
 #include "io/read/options.h"
 
 typedef struct stored_array {
     char *name;          /* NULL in a format that has only one */
     array_layout layout; /* `data_offset` is where its elements start in `descriptor` */
-    bool open_ended;     /* the first extent is known only once it has all been read */
-    char *problem;       /* the message for an array that cannot be read, which has no layout */
-    int descriptor;      /* of a file that holds the elements as they are, or -1 */
+    array_meaning meaning;
+    slab unpacked;   /* for the format to plan */
+    bool is_image;   /* it is one column, whatever its shape */
+    bool open_ended; /* the first extent is known only once it has all been read */
+    char *problem;   /* the message for an array that cannot be read, which has no layout */
+    int descriptor;  /* of a file that holds the elements as they are, or -1 */
     bool owns_descriptor;
     uint64_t index; /* these two are the format's own */
     void *handle;

@@ -1,14 +1,14 @@
 #include "io/read/arrays/array_reader.h"
 
 #include "io/read/arrays/array_columns.h"
-#include "io/read/arrays/native.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum {
     MAPPED_BLOCK_SIZE = 64 << 20,
-    COPIED_BLOCK_SIZE = 16 << 20
+    COPIED_BLOCK_SIZE = 16 << 20,
+    DECODED_BLOCK_ROWS = 1 << 20 /* since a byte may become eight */
 };
 
 /* A run of elements that is read in order: a whole array, or one column in Fortran order. */
@@ -20,8 +20,9 @@ typedef struct lane {
 
 typedef struct chosen_column {
     const array_column *place;
+    const requested_column *wanted;
     lane *from;
-    buffer converted;
+    decoding memory;
 } chosen_column;
 
 typedef struct array_reader {
@@ -89,8 +90,14 @@ static void plan_blocks(array_reader *self, file_share share) {
         is_mapped &= each->array->descriptor >= 0;
         is_divisible &= array_file_can_seek(&self->file, each->array);
     }
+    bool is_plain = true;
+    for (const chosen_column *each = self->chosen; each < self->chosen + self->chosen_count; each++)
+        is_plain &=
+            each->wanted->as.content == COLUMN_NUMBERS && !each->from->array->meaning.scaled_type;
     uint64_t block_size = is_mapped ? MAPPED_BLOCK_SIZE : COPIED_BLOCK_SIZE;
     self->block_rows = row_size > 0 && row_size < block_size ? block_size / row_size : 1;
+    if (!is_plain && self->block_rows > DECODED_BLOCK_ROWS)
+        self->block_rows = DECODED_BLOCK_ROWS;
     const stored_array *array = self->chosen->place->array;
     uint64_t rows = array->open_ended ? UINT64_MAX : array_rows(&self->file, array);
     if (is_divisible) {
@@ -118,7 +125,8 @@ static bool start(reader *base, const read_request *request, failure *error) {
         const array_column *place =
             (const array_column *)self->places.data + request->columns[i].position;
         self->chosen[i].place = place;
-        if (!array_columns_check(&self->file, place, column_name(self, place), error) ||
+        self->chosen[i].wanted = &request->columns[i];
+        if (!array_columns_check(&self->file, place, base, &request->columns[i], error) ||
             !check_pairing(self, self->chosen->place, place, error) ||
             !find_lane(self, &self->chosen[i], error))
             return false;
@@ -154,10 +162,11 @@ static bool read_block(reader *base, block *rows, failure *error) {
         const lane *from = column->from;
         uint64_t size = from->array->layout.element_size;
         const char *elements = from->view.bytes + column->place->position % from->width * size;
-        rows->columns[i].absent = NULL;
-        if (!native_column(column->place->field, elements, from->width * size, rows->rows,
-                           &column->converted, &rows->columns[i].samples, error))
-            return false;
+        stored_column stored = {&from->array->meaning, column->place->field, elements,
+                                from->width * size, rows->rows};
+        if (!meaning_decode(&stored, &column->wanted->as, &base->options->absent_marks,
+                            &column->memory, &rows->columns[i], error))
+            return reader_fail_in_column(base, column->wanted->position, error);
     }
     self->next_row += rows->rows;
     base->fraction_read = self->lanes->array->open_ended
@@ -171,7 +180,7 @@ static void close_reader(reader *base) {
     array_reader *self = (array_reader *)base;
     for (size_t i = 0; i < self->chosen_count; i++) {
         file_view_free(&self->lanes[i].view);
-        free(self->chosen[i].converted.data);
+        decoding_free(&self->chosen[i].memory);
     }
     free(self->lanes);
     free(self->chosen);

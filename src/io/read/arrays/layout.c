@@ -17,6 +17,46 @@ clhist_type array_field_type(char kind, uint64_t size) {
     return 0;
 }
 
+bool array_layout_set_shape(array_layout *layout, uint32_t rank, const uint64_t *shape) {
+    int64_t bytes = layout->element_size ? (int64_t)layout->element_size : 1;
+    layout->rank = rank;
+    layout->elements = 1;
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        layout->shape[axis] = shape[axis];
+        layout->elements *= shape[axis];
+        if (shape[axis] && __builtin_mul_overflow(bytes, shape[axis], &bytes))
+            return false;
+    }
+    return true;
+}
+
+bool array_layout_set_scalar(array_layout *layout, char kind, uint64_t size, failure *error) {
+    layout->fields = malloc(sizeof *layout->fields);
+    if (!layout->fields)
+        return fail_memory(error);
+    *layout->fields =
+        (array_field){.kind = kind, .size = size, .type = array_field_type(kind, size)};
+    layout->field_count = 1;
+    layout->element_size = size;
+    return true;
+}
+
+uint64_t array_layout_find_box(const array_layout *layout, uint64_t first, uint64_t count,
+                               uint64_t *start, uint64_t *extent) {
+    uint64_t held = 1, index = first;
+    bool is_growing = true;
+    for (uint32_t axis = layout->rank; axis-- > 0;) {
+        uint64_t length = layout->shape[axis];
+        start[axis] = index % length;
+        index /= length;
+        uint64_t room = length - start[axis];
+        extent[axis] = !is_growing ? 1 : count / held < room ? count / held : room;
+        held *= extent[axis];
+        is_growing &= extent[axis] == length;
+    }
+    return held;
+}
+
 void array_layout_free(array_layout *layout) {
     for (size_t i = 0; i < layout->field_count; i++)
         free(layout->fields[i].name);

@@ -17,12 +17,13 @@ const char *native_obstacle(const array_field *field) {
     switch (field->kind) {
     case 'S':
     case 'U':
+    case 'O':
         return "text, not numbers";
     case 'c':
         return "complex numbers; save their parts or magnitudes";
     case 'M':
     case 'm':
-        return "dates or durations; save them as int64";
+        return "dates or durations, not numbers";
     case 'f':
         return "numbers wider than 64 bits; save them as float64";
     default:

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-extern const input_format text_format, raw_format, npy_format, npz_format, hdf5_format;
+extern const input_format text_format, raw_format, npy_format, npz_format, hdf5_format,
+    parquet_format, arrow_file_format, arrow_stream_format, json_lines_format, netcdf_format,
+    fits_format;
 
 #define MAGIC(text) text, sizeof(text) - 1
 #define HDF5_MAGIC MAGIC("\x89HDF\r\n\x1a\n")
@@ -29,11 +31,22 @@ static const struct signature {
     {HDF5_MAGIC, 512, &hdf5_format},
     {HDF5_MAGIC, 1024, &hdf5_format},
     {HDF5_MAGIC, 2048, &hdf5_format},
+    {MAGIC("CDF\x01"), 0, &netcdf_format},
+    {MAGIC("CDF\x02"), 0, &netcdf_format},
+    {MAGIC("CDF\x05"), 0, &netcdf_format},
+    {MAGIC("SIMPLE  =      "), 0, &fits_format},
+    {MAGIC("PAR1\x15"), 0, &parquet_format},
+    {MAGIC("ARROW1\0\0"), 0, &arrow_file_format},
+    {MAGIC("\xff\xff\xff\xff"), 0, &arrow_stream_format},
+    {MAGIC("{\""), 0, &json_lines_format},
+    {MAGIC("{ \""), 0, &json_lines_format},
+    {MAGIC("\xef\xbb\xbf{\""), 0, &json_lines_format},
     {MAGIC("\xfd\x37zXZ\0"), 0, REFUSED("xz", "pipe it in through xzcat")},
     {MAGIC("1AY&SY"), 4, REFUSED("bzip2", "pipe it in through bzcat")},
     {MAGIC("ustar\0"), 257, REFUSED("tar", "unpack it first")},
     {MAGIC("ustar  \0"), 257, REFUSED("tar", "unpack it first")},
-    {MAGIC("PAR1\x15"), 0, REFUSED("Parquet", "convert it to CSV, .npy or HDF5")},
+    {MAGIC("FEA1\0"), 0, REFUSED("Feather 1", "save it again with today's pyarrow")},
+    {MAGIC("[{\""), 0, REFUSED("JSON array", "save it with one record on each line")},
     {MAGIC("root\0"), 0, REFUSED("ROOT", "convert it to CSV, .npy or HDF5")},
     {MAGIC("\xd0\xcf\x11\xe0\xa1\xb1"), 0, REFUSED("Excel", "save it as CSV")},
 };
@@ -84,6 +97,21 @@ static bool check_options(const char *name, const input_format *format, const re
         return fail_because(error, STATUS_USAGE, CAUSE_NO_ARRAY_TO_FLATTEN, NULL,
                             "%s is read as %s", name, format->name);
     return true;
+}
+
+bool format_is_part_of_folder(const char *path) {
+    byte_stream *stream = NULL;
+    const char *bytes;
+    size_t size;
+    struct stat found;
+    failure unused;
+    const struct signature *known =
+        stat(path, &found) == 0 && S_ISREG(found.st_mode) && stream_open(path, &stream, &unused) &&
+                stream_peek(stream, SIGNATURE_REACH, &bytes, &size, &unused)
+            ? find_signature(bytes, size)
+            : NULL;
+    stream_close(stream);
+    return known && (known->format == &parquet_format || known->format == &arrow_file_format);
 }
 
 bool format_detect(const char *path, const read_options *options, bool is_only_file,

@@ -9,4 +9,7 @@
 bool format_detect(const char *path, const read_options *options, bool is_only_file,
                    byte_stream **stream, const input_format **format, failure *error);
 
+/* Whether it is in a format whose writers divide a data set over a folder of files. */
+bool format_is_part_of_folder(const char *path);
+
 #endif

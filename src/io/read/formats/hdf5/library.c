@@ -2,7 +2,6 @@
 
 #ifdef HAVE_HDF5
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,25 +11,28 @@ enum {
 
 hdf5_library h5;
 
-/* In two steps, because hdf5.h renames some functions to their latest versions. */
-#define QUOTE(name) #name
-#define FIND(name) &&(*(void **)&h5.name = dlsym(library, QUOTE(name)))
+static hid_t constant(void *library, const char *name) {
+    const hid_t *value = dlsym(library, name);
+    return value ? *value : -1;
+}
 
 bool hdf5_load(failure *error) {
     if (h5.file_access_class)
         return true;
-    void *library = dlopen(HDF5_FOLDER HDF5_SONAME, RTLD_LAZY);
-    if (!library)
-        library = dlopen(HDF5_SONAME, RTLD_LAZY);
-    const hid_t *file_access = library ? dlsym(library, "H5P_CLS_FILE_ACCESS_ID_g") : NULL;
-    if (!(file_access HDF5_FUNCTIONS(FIND)))
+    hdf5_library *functions = &h5;
+    void *library = loaded_open(HDF5_FOLDER HDF5_SONAME, HDF5_SONAME);
+    if (!(library HDF5_FUNCTIONS(LOADED_FIND)))
         return fail_input(error, "HDF5 input needs the library that libhdf5-dev installs: %s",
                           dlerror());
     h5.H5dont_atexit(); /* after a corrupt file, its clean-up prints pages of complaints */
     if (h5.H5open() < 0)
         return fail_input(error, "libhdf5 failed to start");
     h5.H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    h5.file_access_class = *file_access;
+    h5.file_access_class = constant(library, "H5P_CLS_FILE_ACCESS_ID_g");
+    h5.transfer_class = constant(library, "H5P_CLS_DATASET_XFER_ID_g");
+    h5.int64_type = constant(library, "H5T_NATIVE_INT64_g");
+    h5.uint64_type = constant(library, "H5T_NATIVE_UINT64_g");
+    h5.double_type = constant(library, "H5T_NATIVE_DOUBLE_g");
     return true;
 }
 

@@ -48,6 +48,14 @@ static bool describe_number(description *self, hid_t stored, const char *name, h
     return add_field(self, name, kind, h5.H5Tget_size(*memory));
 }
 
+static bool describe_string(description *self, hid_t stored, const char *name, hid_t *memory) {
+    bool is_variable = h5.H5Tis_variable_str(stored) > 0;
+    *memory = h5.H5Tcopy(stored);
+    if (*memory < 0 || (!is_variable && h5.H5Tset_strpad(*memory, H5T_STR_NULLPAD) < 0))
+        return hdf5_fail(self->file_name, self->error);
+    return add_field(self, name, is_variable ? 'O' : 'S', h5.H5Tget_size(*memory));
+}
+
 static bool describe_member(description *self, hid_t stored, unsigned index, const char *parent,
                             int depth, hid_t *memory) {
     char *own = h5.H5Tget_member_name(stored, index);
@@ -115,8 +123,10 @@ static bool describe(description *self, hid_t stored, const char *name, int dept
         return describe_number(self, stored, name, memory);
     if (class == H5T_COMPOUND)
         return describe_compound(self, stored, name, depth, memory);
+    if (class == H5T_STRING)
+        return describe_string(self, stored, name, memory);
     if (class != H5T_ENUM && class != H5T_ARRAY)
-        return add_field(self, name, class == H5T_STRING ? 'S' : 'V', 0);
+        return add_field(self, name, 'V', 0);
     hid_t base = h5.H5Tget_super(stored);
     if (base < 0)
         return hdf5_fail(self->file_name, self->error);

@@ -7,8 +7,8 @@
 #ifdef HAVE_HDF5
 
 /* Gives a zeroed layout the fields of a stored type. `memory` becomes the type to read it as, which
- * packs the numeric fields, or negative if there are none. The caller releases both, even after a
- * failure. `name` is the file's. */
+ * packs the numbers and strings, or negative if there are none. The caller releases both, even
+ * after a failure. `name` is the file's. */
 bool hdf5_describe_type(hid_t stored, const char *name, array_layout *layout, hid_t *memory,
                         failure *error);
 

@@ -132,6 +132,23 @@ static bool add_field(parser *p, array_field field, const char *name) {
     return true;
 }
 
+/* "[ns]" or "[15m]". Any other unit gives all zeros, and the field cannot be read. */
+static time_scale parse_time_unit(const char *text) {
+    static const struct {
+        const char *name;
+        int64_t unit, months;
+    } units[] = {{"Y]", 0, 12},        {"M]", 0, 1},   {"W]", 7 * DAY}, {"D]", DAY},
+                 {"h]", HOUR},         {"m]", MINUTE}, {"s]", SECOND},  {"ms]", MILLISECOND},
+                 {"us]", MICROSECOND}, {"ns]", 1}};
+    char *name;
+    long count = strtol(text + 1, &name, 10);
+    count += name == text + 1;
+    for (size_t i = 0; count > 0 && count <= 10000 && i < sizeof units / sizeof *units; i++)
+        if (strcmp(name, units[i].name) == 0)
+            return (time_scale){count * units[i].unit, count * units[i].months};
+    return (time_scale){0};
+}
+
 /* A type such as '<f8', '|S12' or '<M8[ns]'. */
 static bool parse_scalar(parser *p, const char *name) {
     char text[MAX_NAME_SIZE] = "";
@@ -145,6 +162,8 @@ static bool parse_scalar(parser *p, const char *name) {
     array_field field = {.kind = text[1], .size = strtoull(text + 2, &rest, 10)};
     if (*rest && !(*rest == '[' && (field.kind | 0x20) == 'm'))
         return false;
+    if (*rest && field.size == sizeof(int64_t))
+        field.time = parse_time_unit(rest);
     if (field.size > INT32_MAX)
         return reject(p, TOO_LARGE);
     field.size *= field.kind == 'U' ? 4 : 1;

@@ -1,7 +1,9 @@
 #include "io/read/formats/text/cell.h"
 
+#include "io/read/values/strings.h"
+
+#include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define END_OF_FILE '\x1a' /* as DOS marks it */
@@ -40,15 +42,6 @@ bool cells_are_blank(const field *cells, size_t count) {
     return count != 1 || !cells[0].quoted;
 }
 
-static bool is_absent(field cell) {
-    static const char *const words[] = {"NA", "N/A", "null"};
-    size_t size = (size_t)(cell.end - cell.start);
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strlen(words[i]) == size && strncasecmp(cell.start, words[i], size) == 0)
-            return true;
-    return false;
-}
-
 static size_t count_digits(const char *p, const char *end) {
     size_t count = 0;
     while (p + count < end && p[count] >= '0' && p[count] <= '9')
@@ -64,6 +57,19 @@ static size_t match_group_mark(const char *p, const char *end, char point) {
     for (size_t i = 0; size == 0 && i < sizeof marks / sizeof *marks; i++)
         size = match(p, end, marks[i]);
     return size && count_digits(p + size, end) == 3 ? size : 0;
+}
+
+/* As "192.168.100.200", whose dots could otherwise group thousands. */
+static bool is_address(field cell) {
+    size_t parts = 0;
+    for (const char *p = cell.start; p < cell.end; parts++) {
+        size_t digits = count_digits(p, cell.end);
+        if (digits == 0 || digits > 3 || (digits == 3 && memcmp(p, "255", 3) > 0) ||
+            (p + digits < cell.end && p[digits] != '.'))
+            return false;
+        p += digits + (p + digits < cell.end);
+    }
+    return parts == 4;
 }
 
 /* A number with a typographic minus, or with its thousands grouped. */
@@ -84,6 +90,8 @@ static cell_kind read_dressed(field cell, number_style style, number *value) {
     out = mempcpy(out, p, leading);
     p += leading;
     size_t groups = 0;
+    if (!style.grouped && is_address(cell))
+        return CELL_TEXT;
     for (size_t mark; may_group && (mark = match_group_mark(p, end, style.point)); groups++) {
         out = mempcpy(out, p + mark, 3);
         p += mark + 3;
@@ -94,11 +102,38 @@ static cell_kind read_dressed(field cell, number_style style, number *value) {
     return groups == 1 && may_be_fraction && !style.grouped ? CELL_AMBIGUOUS : CELL_NUMBER;
 }
 
-cell_kind cell_read(field cell, number_style style, number *value) {
+cell_kind cell_read_marked(field cell, number_style style, const typed_names *marks,
+                           number *value) {
     cell = cell_trim(cell);
     if (cell.start == cell.end)
         return CELL_EMPTY;
     if (number_scan(cell.start, cell.end, style.point, value) == cell.end)
         return CELL_NUMBER;
-    return is_absent(cell) ? CELL_ABSENT : read_dressed(cell, style, value);
+    return string_is_absent(marks, cell.start, (size_t)(cell.end - cell.start))
+               ? CELL_ABSENT
+               : read_dressed(cell, style, value);
+}
+
+cell_kind cell_read(field cell, number_style style, number *value) {
+    return cell_read_marked(cell, style, &(typed_names){0}, value);
+}
+
+bool cell_is_long_whole(field cell, number_style style, const number *value) {
+    if (!(fabs(value->real) >= 0x1p53) || isinf(value->real))
+        return false;
+    if (value->kind != NUMBER_REAL) {
+        uint64_t size = value->real < 0 ? 0 - value->whole : value->whole;
+        return (size >> __builtin_ctzll(size)) >> 53 != 0;
+    }
+    for (const char *p = cell.start; p < cell.end; p++)
+        if (*p == style.point || (*p | 0x20) == 'e' || (*p | 0x20) == 'd')
+            return false;
+    return true;
+}
+
+size_t cell_unquote(char *text, size_t size) {
+    size_t kept = 0;
+    for (size_t i = 0; i < size; i += 1 + (text[i] == '"' && i + 1 < size && text[i + 1] == '"'))
+        text[kept++] = text[i];
+    return kept;
 }

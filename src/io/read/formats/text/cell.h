@@ -4,6 +4,7 @@
 
 #include "io/number.h"
 #include "io/read/formats/text/rows.h"
+#include "io/read/names.h"
 
 typedef struct number_style {
     char point;   /* '.' or ',' */
@@ -19,6 +20,15 @@ typedef enum cell_kind {
 } cell_kind;
 
 cell_kind cell_read(field cell, number_style style, number *value);
+
+/* The same, with more marks for an absent value. */
+cell_kind cell_read_marked(field cell, number_style style, const typed_names *marks, number *value);
+
+/* Whether a cell that was read as this number is whole, and has more digits than float64 keeps. */
+bool cell_is_long_whole(field cell, number_style style, const number *value);
+
+/* Makes each "" in a copy of a quoted cell one quote, and gives the new size. */
+size_t cell_unquote(char *text, size_t size);
 
 /* Without padding, of which no-break spaces and NULs are kinds too. */
 field cell_trim(field cell);

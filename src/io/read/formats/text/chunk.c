@@ -1,21 +1,24 @@
 #include "io/read/formats/text/chunk.h"
 
+#include "io/read/formats/text/bad_rows.h"
+#include "io/read/formats/text/totals.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
-    QUOTED_SIZE = 60,    /* of a cell, in a message */
-    TOTALS_REACH = 1024, /* blank bytes that may follow a row of totals */
-    PLAIN_PAUSE = 8      /* rows before the short cut is tried again where it took none */
+    PLAIN_PAUSE = 8 /* rows before the short cut is tried again where it took none */
 };
 
 /* A requested column, with all that the loop over a row needs in one place, and its latest cell. */
 typedef struct parsed_cell {
-    requested_column wanted;
-    number_style style;
+    size_t position;
+    column_reading as;
+    column_form form;
+    bool is_plain; /* it holds numbers, and nothing more is asked of them */
     parsed_column *column;
     number value;
+    field label; /* in a column of text; it gets its code once the row proves good */
     bool is_absent;
 } parsed_cell;
 
@@ -25,110 +28,130 @@ typedef enum verdict {
     ROW_BAD
 } verdict;
 
-/* Counts a bad row. Only the first in a chunk is worth a message. */
-#define bad_row(part, cause, ...)                                                                  \
-    ((part)->bad_rows++ == 0 ? ((part)->bad_line = (part)->lines,                                  \
-                                failure_set(&(part)->bad_reason, STATUS_BAD_INPUT, __VA_ARGS__),   \
-                                failure_add_cause(&(part)->bad_reason, cause, NULL), ROW_BAD)      \
-                             : ROW_BAD)
-
-typedef struct diagnosis {
-    const char *problem;
-    cause_code cause;
-} diagnosis;
-
-static diagnosis diagnose(field cell, cell_kind kind, number_style style) {
-    bool has_points = style.point == '.';
-    if (kind == CELL_AMBIGUOUS)
-        return has_points
-                   ? (diagnosis){"is ambiguous", CAUSE_AMBIGUOUS_COMMA}
-                   : (diagnosis){"is ambiguous beside decimal commas", CAUSE_AMBIGUOUS_POINT};
-    number value;
-    if (cell_read(cell, (number_style){has_points ? ',' : '.'}, &value) == CELL_NUMBER)
-        return has_points
-                   ? (diagnosis){"is not a number with a decimal point", CAUSE_DECIMAL_COMMA}
-                   : (diagnosis){"is not a number with a decimal comma", CAUSE_DECIMAL_POINT};
-    bool overflows = number_overflows(cell.start, (size_t)(cell.end - cell.start));
-    return (diagnosis){overflows ? "is too large for float64" : "is not a number"};
-}
-
-static verdict bad_cell(chunk *part, const chunk_plan *plan, size_t column, cell_kind kind) {
-    part->is_ambiguous = kind == CELL_AMBIGUOUS;
-    if (part->is_ambiguous) {
-        part->bad_rows = 0; /* so that this message replaces any earlier one */
-    } else if (part->bad_rows > 0) {
-        part->bad_rows++;
-        return ROW_BAD;
-    }
-    field cell = cell_trim(((const field *)part->fields.data)[column]);
-    size_t size = (size_t)(cell.end - cell.start), shown = 0;
-    while (shown < size && shown < QUOTED_SIZE && !is_line_end(cell.start[shown]))
-        shown++;
-    diagnosis found = diagnose(cell, kind, plan->form->styles[column]);
-    char name[QUOTED_SIZE + 4] = "";
-    if (plan->text->has_names)
-        snprintf(name, sizeof name, " (%.*s)", QUOTED_SIZE, plan->text->columns[column].name);
-    return bad_row(part, found.cause, ", column %zu%s: '%.*s%s' %s", column + 1, name, (int)shown,
-                   cell.start, shown < size ? "..." : "", found.problem);
-}
-
-static verdict bad_shape(chunk *part, const chunk_plan *plan, row split) {
-    size_t width = plan->text->column_count;
-    if (split.quoting != QUOTES_SOUND)
-        return bad_row(part, CAUSE_NONE,
-                       ": a quote opens a field and is not closed at the end of one");
-    if (split.count > width)
-        return bad_row(part, CAUSE_NONE,
-                       ", column %zu: the row has %zu fields, but the table has %zu%s", width + 1,
-                       split.count, width,
-                       plan->form->delimiter == ',' ? "; a value with a comma needs quotes" : "");
-    bool may_be_one_column = width == 2 && plan->form->delimiter == ',' && !plan->text->has_names;
-    return bad_row(part, may_be_one_column ? CAUSE_DECIMAL_COMMA : CAUSE_NONE,
-                   ", column %zu (%.*s): the row ends after %zu of %zu fields", split.count + 1,
-                   QUOTED_SIZE, plan->text->columns[split.count].name, split.count, width);
-}
-
-/* Its numbers would pass for data, so a last row that is labelled as a total is a bad row. */
-static bool is_totals_row(const chunk *part, const chunk_plan *plan, const scanner *text) {
-    const field *fields = part->fields.data;
-    return part->is_last && text->end - text->next < TOTALS_REACH && !plan->form->total_is_label &&
-           text->next + strspn(text->next, " \t\r\n,;|") >= text->end && dialect_is_total(*fields);
-}
-
 /* Either way the row is missing, but as a number NaN would end a column's being whole. */
 static inline bool counts_as_absent(const parsed_cell *cell) {
-    return isnan(cell->value.real) && !cell->wanted.keeps_nan;
+    return isnan(cell->value.real) && !cell->as.keeps_nan;
+}
+
+static inline cell_kind read_number(const chunk_plan *plan, parsed_cell *cell, field text,
+                                    const char *end) {
+    number_style style = cell->form.style;
+    cell_kind kind = CELL_NUMBER;
+    if (number_scan(text.start, end, style.point, &cell->value) != text.end)
+        kind = cell_read_marked(text, style, &plan->text->options->absent_marks, &cell->value);
+    if (kind == CELL_TEXT && !cell->is_plain) {
+        bool flag;
+        text = cell_trim(text);
+        if (cell->form.has_flags &&
+            string_read_flag(text.start, (size_t)(text.end - text.start), &flag)) {
+            cell->value = (number){NUMBER_SIGNED, flag, flag};
+            kind = CELL_NUMBER;
+        } else if (cell->as.is_optional) {
+            cell->column->any_text = true;
+            kind = CELL_ABSENT;
+        }
+    }
+    if (cell->as.keeps_digits && kind == CELL_NUMBER)
+        cell->column->any_long_whole |= cell_is_long_whole(text, style, &cell->value);
+    cell->is_absent = kind != CELL_NUMBER || counts_as_absent(cell);
+    return kind;
+}
+
+static inline string_problem read_string(const chunk_plan *plan, parsed_cell *cell, field text) {
+    cell->label = text = cell_trim(text);
+    size_t size = (size_t)(text.end - text.start);
+    cell->is_absent = size == 0;
+    if (cell->as.content == COLUMN_TEXT)
+        return string_check_label(text.start, size);
+    int64_t ticks;
+    string_problem found = string_read_ticks(&cell->as, &plan->text->options->absent_marks,
+                                             text.start, size, &ticks, &cell->is_absent);
+    cell->value = (number){NUMBER_SIGNED, .whole = (uint64_t)ticks};
+    return found;
 }
 
 static inline verdict read_cells(chunk *part, const chunk_plan *plan, const char *end) {
     const field *fields = part->fields.data;
     parsed_cell *cell = part->cells.data;
-    bool any_empty = false;
+    bool any_absent = false;
     for (const parsed_cell *last = cell + plan->request->count; cell < last; cell++) {
-        field text = fields[cell->wanted.position];
-        cell_kind kind = CELL_NUMBER;
-        if (number_scan(text.start, end, cell->style.point, &cell->value) != text.end)
-            kind = cell_read(text, cell->style, &cell->value);
-        if (kind == CELL_TEXT || kind == CELL_AMBIGUOUS)
-            return bad_cell(part, plan, cell->wanted.position, kind);
-        any_empty |= kind == CELL_EMPTY;
-        cell->is_absent = kind != CELL_NUMBER || counts_as_absent(cell);
+        if (cell->as.content == COLUMN_NUMBERS) {
+            cell_kind kind = read_number(plan, cell, fields[cell->position], end);
+            if (kind == CELL_TEXT || kind == CELL_AMBIGUOUS) {
+                bad_row_of_number(part, plan, cell->position, kind);
+                return ROW_BAD;
+            }
+        } else {
+            string_problem found = read_string(plan, cell, fields[cell->position]);
+            if (found.text) {
+                bad_row_of_string(part, plan, cell->position, found);
+                return ROW_BAD;
+            }
+        }
+        any_absent |= cell->is_absent;
     }
-    return any_empty && cells_are_blank(fields, plan->text->column_count) ? ROW_BLANK : ROW_GOOD;
+    return any_absent && cells_are_blank(fields, plan->text->column_count) ? ROW_BLANK : ROW_GOOD;
+}
+
+/* Gives a row the empty fields that it has left off, unless it may be a footnote or be cut off. */
+static bool complete_row(chunk *part, const chunk_plan *plan, const scanner *text, row split) {
+    const dialect *form = plan->form;
+    bool is_last = part->is_last && text->next + strspn(text->next, " \t\r\n") >= text->end;
+    bool is_likely =
+        split.is_aligned || split.count >= (is_last ? form->usual_fields : form->least_fields);
+    bool lacks_end = is_last && part->lacks_line_end && text->next == text->end;
+    if (!is_likely || lacks_end) {
+        bad_row_of_shape(part, plan, split, is_likely);
+        return false;
+    }
+    field *fields = part->fields.data;
+    for (size_t i = split.count; i < plan->text->column_count; i++)
+        fields[i] = (field){text->end, text->end};
+    if (!split.is_aligned && part->short_rows++ == 0)
+        part->short_line = part->lines;
+    return true;
+}
+
+/* Its numbers would pass for data, so a total is a bad row, and so is all that follows it. */
+static bool is_past_data(chunk *part, const chunk_plan *plan, const scanner *text, size_t count) {
+    part->is_below_totals |= part->is_last && text->end - text->next < TOTALS_REACH &&
+                             !plan->form->total_is_label &&
+                             totals_are_in(part->fields.data, count) && totals_end_table(*text);
+    return part->is_below_totals;
 }
 
 static inline verdict read_row(chunk *part, const chunk_plan *plan, const scanner *text,
                                row split) {
-    size_t width = plan->text->column_count;
-    if (split.count < width && split.quoting == QUOTES_SOUND &&
-        cells_are_blank(part->fields.data, split.count))
+    size_t width = plan->text->column_count, count = split.count < width ? split.count : width;
+    bool is_sound = split.quoting == QUOTES_SOUND && !split.surplus_filled;
+    if ((count < width || part->is_below_totals) && is_sound &&
+        cells_are_blank(part->fields.data, count))
         return ROW_BLANK;
-    if (split.count < width || split.surplus_filled)
-        return bad_shape(part, plan, split);
-    if (is_totals_row(part, plan, text))
-        return bad_row(part, CAUSE_NONE,
-                       ": the last row looks like a total of the others, not like data");
+    if (is_past_data(part, plan, text, count)) {
+        bad_row_of_totals(part);
+        return ROW_BAD;
+    }
+    if (!is_sound) {
+        bad_row_of_shape(part, plan, split, false);
+        return ROW_BAD;
+    }
+    if (count < width && !complete_row(part, plan, text, split))
+        return ROW_BAD;
     return read_cells(part, plan, text->end);
+}
+
+static bool find_label(parsed_cell *cell, failure *error) {
+    char unquoted[MAX_LABEL_SIZE];
+    const char *text = cell->label.start;
+    size_t size = (size_t)(cell->label.end - text);
+    if (cell->label.quoted && memchr(text, '"', size)) {
+        size = cell_unquote(memcpy(unquoted, text, size), size);
+        text = unquoted;
+    }
+    uint32_t code = 0;
+    bool ok = labels_find(&cell->column->labels, text, size, &code, error);
+    cell->value = (number){NUMBER_SIGNED, .whole = code};
+    return ok;
 }
 
 static inline bool store_row(chunk *part, size_t count, failure *error) {
@@ -139,10 +162,13 @@ static inline bool store_row(chunk *part, size_t count, failure *error) {
                 return false;
         part->row_capacity = capacity;
     }
-    const parsed_cell *cell = part->cells.data;
+    parsed_cell *cell = part->cells.data;
     size_t index = part->rows++;
-    for (const parsed_cell *last = cell + count; cell < last; cell++)
+    for (const parsed_cell *last = cell + count; cell < last; cell++) {
+        if (cell->as.content == COLUMN_TEXT && !cell->is_absent && !find_label(cell, error))
+            return false;
         parsed_column_put(cell->column, index, cell->is_absent ? NULL : &cell->value);
+    }
     return true;
 }
 
@@ -153,6 +179,9 @@ static inline bool may_be_comment(const char *row_start) {
 /* Where the first column is text, "#1,5" is data: it has no space after the '#', and it fits. */
 static bool is_comment(const chunk *part, const chunk_plan *plan, const scanner *text) {
     const char *mark = rows_comment_mark(text);
+    if (mark && string_is_marked(&plan->text->options->absent_marks, mark,
+                                 strcspn(mark, (char[]){text->delimiter, '\r', '\n', '\0'})))
+        return false;
     if (!mark || !plan->form->hash_may_be_data || is_space(mark[1]))
         return mark;
     scanner line = *text;
@@ -163,24 +192,35 @@ static bool is_comment(const chunk *part, const chunk_plan *plan, const scanner 
            (split.count < plan->text->column_count || split.surplus_filled);
 }
 
-static inline bool read_plain_cell(parsed_cell *cell, const char *const *bounds, const char *end) {
-    const char *start = bounds[cell->wanted.position],
-               *stop = bounds[cell->wanted.position + 1] - 1;
+/* Whatever is absent or odd is left for read_row(). */
+__attribute__((noinline)) static bool read_special_cell(const chunk_plan *plan, parsed_cell *cell,
+                                                        field text, const char *end) {
+    if (cell->as.content == COLUMN_NUMBERS)
+        return read_number(plan, cell, text, end) == CELL_NUMBER;
+    return !read_string(plan, cell, text).text && !cell->is_absent;
+}
+
+static inline bool read_plain_cell(const chunk_plan *plan, parsed_cell *cell,
+                                   const char *const *bounds, const char *end) {
+    const char *start = bounds[cell->position], *stop = bounds[cell->position + 1] - 1;
+    if (!cell->is_plain)
+        return read_special_cell(plan, cell, (field){start, stop}, end);
     while (*start == ' ')
         start++;
     /* Each is quickest with the limit that it is given here. */
+    char point = cell->form.style.point;
     if (stop != (cell->column->kind == NUMBER_REAL
-                     ? number_scan_real(start, stop, cell->style.point, &cell->value.real)
-                     : number_scan(start, end, cell->style.point, &cell->value)))
+                     ? number_scan_real(start, stop, point, &cell->value.real)
+                     : number_scan(start, end, point, &cell->value)))
         return false;
     cell->is_absent = counts_as_absent(cell);
     return true;
 }
 
-static inline bool read_plain_cells(parsed_cell *cells, size_t count, const char *const *bounds,
-                                    const char *end) {
+static inline bool read_plain_cells(const chunk_plan *plan, parsed_cell *cells, size_t count,
+                                    const char *const *bounds, const char *end) {
     for (parsed_cell *cell = cells; cell < cells + count; cell++)
-        if (!read_plain_cell(cell, bounds, end))
+        if (!read_plain_cell(plan, cell, bounds, end))
             return false;
     return true;
 }
@@ -194,7 +234,7 @@ static bool read_plain_rows(chunk *part, const chunk_plan *plan, scanner *text, 
     while (!may_be_comment(start) &&
            (next = rows_split_plain(start, text->delimiter, width, bounds)) &&
            text->end - next > margin &&
-           read_plain_cells(part->cells.data, count, bounds, text->end)) {
+           read_plain_cells(plan, part->cells.data, count, bounds, text->end)) {
         if (!store_row(part, count, error))
             return false;
         start = next;
@@ -215,14 +255,20 @@ static bool prepare(chunk *part, const chunk_plan *plan, failure *error) {
         return false;
     parsed_cell *cells = part->cells.data;
     for (size_t i = 0; i < count; i++) {
-        requested_column wanted = plan->request->columns[i];
-        cells[i] = (parsed_cell){wanted, plan->form->styles[wanted.position], &part->columns[i]};
-        part->columns[i].kind = NUMBER_SIGNED;
-        part->columns[i].any_absent = false;
+        const requested_column *wanted = &plan->request->columns[i];
+        column_form form = plan->form->columns[wanted->position];
+        bool is_plain = wanted->as.content == COLUMN_NUMBERS && !wanted->as.keeps_digits &&
+                        !wanted->as.is_optional && !form.has_flags;
+        parsed_column *column = &part->columns[i];
+        cells[i] = (parsed_cell){wanted->position, wanted->as, form, is_plain, column};
+        column->kind = NUMBER_SIGNED;
+        column->any_absent = column->any_long_whole = column->any_text = false;
+        labels_clear(&column->labels);
     }
-    part->rows = part->lines = part->bad_rows = 0;
+    part->rows = part->lines = part->bad_rows = part->short_rows = 0;
+    part->bad_column = SIZE_MAX;
     part->parsed_size = part->size;
-    part->is_ambiguous = false;
+    part->is_ambiguous = part->is_below_totals = false;
     return true;
 }
 
@@ -245,7 +291,10 @@ bool chunk_parse(chunk *part, const chunk_plan *plan, failure *error) {
             part->lines++;
             continue;
         }
-        row split = rows_split(&text, part->fields.data, plan->text->column_count);
+        size_t width = plan->text->column_count;
+        row split = plan->form->layout.width == width
+                        ? alignment_split(&plan->form->layout, &text, part->fields.data, width)
+                        : rows_split(&text, part->fields.data, width);
         if (split.quoting == QUOTES_OPEN && !part->is_last) {
             part->parsed_size = (size_t)(row_start - start);
             break;

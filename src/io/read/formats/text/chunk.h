@@ -1,4 +1,4 @@
-/* Some whole lines of a text table, and the numbers in them. Chunks are parsed independently. */
+/* Some whole lines of a text table, and the values in them. Chunks are parsed independently. */
 #ifndef IO_READ_FORMATS_TEXT_CHUNK_H
 #define IO_READ_FORMATS_TEXT_CHUNK_H
 
@@ -17,7 +17,7 @@ typedef struct chunk_plan {
 typedef struct chunk {
     buffer text; /* as rows.h wants it */
     size_t size;
-    bool is_last;
+    bool is_last, lacks_line_end;
 
     size_t parsed_size; /* less than `size` if the last row goes on, inside quotes */
     uint64_t lines;     /* in the parsed part */
@@ -27,7 +27,11 @@ typedef struct chunk {
     uint64_t bad_rows;  /* parsing stops at the first, unless they are skipped */
     bool is_ambiguous;  /* it stopped at a row that no option to skip can settle */
     uint64_t bad_line;  /* of the first, from 0 within the chunk */
+    size_t bad_column;  /* or SIZE_MAX, if the whole row is at fault */
     failure bad_reason; /* what follows the file and line in its message */
+
+    uint64_t short_rows, short_line; /* that leave off fields, and the first of them */
+    bool is_below_totals;
 
     buffer fields, bounds, cells; /* working space for one row */
 } chunk;

@@ -46,7 +46,7 @@ static void measure_data(const preview *rows, const outline *found, reading *res
     }
 }
 
-static bool measure(const preview *rows, const text_options *options, preview *names,
+static bool measure(const preview *rows, const text_options *options, commented_header *comment,
                     reading *result, failure *error) {
     outline found;
     if (!outline_find(rows, options, &found, error))
@@ -66,8 +66,11 @@ static bool measure(const preview *rows, const text_options *options, preview *n
     if (found.header)
         result->comma_in_header =
             memchr(found.header->start, ',', found.header->end - found.header->start) != NULL;
-    return found.header || rows->count == 0 ||
-           outline_find_commented_header(rows, &found, options, names, &result->requested, error);
+    if (found.header || rows->count == 0)
+        return true;
+    bool ok = outline_find_commented_header(rows, &found, options, comment, error);
+    result->requested = comment->is_requested;
+    return ok;
 }
 
 /* `best` came earlier in the order of preference. */
@@ -139,21 +142,22 @@ static bool choose(const reading *readings, const char *name, const text_options
 }
 
 bool delimiter_detect(const char *text, const char *end, const char *name,
-                      const text_options *options, char *delimiter, failure *error) {
+                      const read_options *options, char *delimiter, failure *error) {
     static const char delimiters[CANDIDATES] = {
         '\t', ';', '|', ',', DELIMITER_SPACES, DELIMITER_GAPS, DELIMITER_NONE};
     reading readings[CANDIDATES] = {0};
-    preview rows = {0}, names = {0};
+    preview rows = {0};
+    commented_header comment = {0};
     size_t size = (size_t)(end - text);
     bool ok = true;
     for (size_t i = 0; ok && i < CANDIDATES; i++) {
         bool occurs = i >= SPACES ? i == NONE || memchr(text, ' ', size) || memchr(text, '\t', size)
                                   : memchr(text, delimiters[i], size) != NULL;
         if (occurs)
-            ok = preview_take(&rows, text, end, delimiters[i], options->decimal, error) &&
-                 measure(&rows, options, &names, &readings[i], error);
+            ok = preview_take(&rows, text, end, delimiters[i], options, error) &&
+                 measure(&rows, &options->text, &comment, &readings[i], error);
     }
     preview_free(&rows);
-    preview_free(&names);
-    return ok && choose(readings, name, options, delimiter, error);
+    commented_header_free(&comment);
+    return ok && choose(readings, name, &options->text, delimiter, error);
 }

@@ -6,6 +6,6 @@
 /* Tries each delimiter on the text, which is as rows.h wants it. Fails where two readings are both
  * likely. `name` is the file's. */
 bool delimiter_detect(const char *text, const char *end, const char *name,
-                      const text_options *options, char *delimiter, failure *error);
+                      const read_options *options, char *delimiter, failure *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "io/read/formats/text/outline.h"
 
+#include "io/read/formats/text/units.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -204,20 +206,13 @@ static void settle_without_header(const survey *table, outline *found) {
     }
 }
 
-/* As under the header of a Markdown or SQL table. */
-static bool is_rule(const record *entry) {
-    size_t size = (size_t)(entry->end - entry->start);
-    return strspn(entry->start, "-=+|: \t\r\n") >= size &&
-           (memmem(entry->start, size, "---", 3) || memmem(entry->start, size, "===", 3));
-}
-
 static void settle_width(const survey *table, outline *found) {
     const preview *rows = table->rows;
     const record *header = found->header;
     found->width = table->width;
     if (header) {
         found->first_data = (size_t)(header - rows->records) + 1;
-        if (found->first_data < rows->count && is_rule(header + 1))
+        if (found->first_data < rows->count && rows_is_rule(header[1].start, header[1].end))
             found->first_data++;
         if (!found->header_fits)
             found->width = header->filled;
@@ -260,7 +255,8 @@ static bool split_comment(const preview *rows, field comment, size_t width, prev
                           failure *error) {
     const char delimiters[] = {rows->delimiter, ',', DELIMITER_SPACES, DELIMITER_GAPS};
     for (size_t i = 0; i < (width == 1 ? 1 : sizeof delimiters); i++) {
-        if (!preview_take(names, comment.start, comment.end, delimiters[i], 0, error))
+        if (!preview_take(names, comment.start, comment.end, delimiters[i], &(read_options){0},
+                          error))
             return false;
         const record *entry = names->records;
         if (names->count == 1 && entry->filled == width && entry->numbers == 0 && has_letter(entry))
@@ -282,12 +278,43 @@ static size_t collect_comments(const preview *rows, const char *end, field *comm
     return count;
 }
 
+static bool are_units(const preview *line) {
+    size_t likely = 0;
+    for (size_t i = 0; line->count > 0 && i < line->records->filled; i++)
+        likely += unit_is_likely(preview_cells(line, line->records)[i].text);
+    return line->count > 0 && 2 * likely > line->records->filled;
+}
+
+/* The names are those of the comment `back` from the last. One beside it may hold their units. */
+static bool find_commented_units(const preview *rows, size_t width, const field *comments,
+                                 size_t count, size_t back, commented_header *header,
+                                 failure *error) {
+    bool may_be_units = !header->is_requested && are_units(&header->names) && width > 1 &&
+                        back < count && back < COMMENTS_TRIED;
+    if (!may_be_units && back == 1)
+        return true;
+    size_t other = may_be_units ? back + 1 : back - 1;
+    if (!split_comment(rows, comments[(count - other) % COMMENTS_TRIED], width, &header->units,
+                       error))
+        return false;
+    if (may_be_units && header->units.count > 0) {
+        preview units = header->names;
+        header->names = header->units;
+        header->units = units;
+    } else if (!are_units(&header->units)) {
+        header->units.count = 0;
+    }
+    return true;
+}
+
 bool outline_find_commented_header(const preview *rows, const outline *found,
-                                   const text_options *options, preview *names, bool *requested,
+                                   const text_options *options, commented_header *header,
                                    failure *error) {
     field comments[COMMENTS_TRIED];
     size_t count = collect_comments(rows, rows->records[found->first_data].start, comments);
-    *requested = false;
+    preview *names = &header->names;
+    header->is_requested = false;
+    header->units.count = 0;
     for (int pass = 0; pass < 2; pass++) /* first for a requested name, then for any */
         for (size_t back = 1; back <= count && back <= COMMENTS_TRIED; back++) {
             field comment = comments[(count - back) % COMMENTS_TRIED];
@@ -295,13 +322,39 @@ bool outline_find_commented_header(const preview *rows, const outline *found,
                 return false;
             if (names->count == 0)
                 continue;
-            *requested = is_requested(names, names->records, options);
+            header->is_requested = is_requested(names, names->records, options);
             /* Over a lone column any comment would fit, so it has to be one word. */
             field name = preview_cells(names, names->records)->text;
             bool is_plausible = found->width > 1 || !memchr(name.start, ' ', name.end - name.start);
-            if (*requested || (pass == 1 && is_plausible))
-                return true;
+            if (header->is_requested || (pass == 1 && is_plausible))
+                return find_commented_units(rows, found->width, comments, count, back, header,
+                                            error);
         }
     names->count = 0;
     return true;
+}
+
+void commented_header_free(commented_header *header) {
+    preview_free(&header->names);
+    preview_free(&header->units);
+}
+
+const record *outline_take_units(const preview *rows, outline *found) {
+    const record *entry = found->header + 1, *end = rows->records + rows->count;
+    if (entry != rows->records + found->first_data || entry + 1 >= end || entry->numbers > 0)
+        return NULL;
+    size_t words = 0, likely = 0;
+    for (size_t i = 0; i < entry->filled; i++) {
+        const preview_cell *cell = &preview_cells(rows, entry)[i];
+        column_tally below = preview_tally(rows, i, found->first_data + 1, 0);
+        if (below.numbers > below.forms[FORM_TEXT] && cell->form == FORM_TEXT) {
+            field unit = unit_text(cell->text);
+            words += unit.start < unit.end;
+            likely += unit_is_likely(cell->text);
+        }
+    }
+    if (likely == 0 || 2 * likely < words)
+        return NULL;
+    found->first_data += 1 + rows_is_rule(entry[1].start, entry[1].end);
+    return entry;
 }

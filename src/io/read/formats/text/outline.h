@@ -20,10 +20,19 @@ typedef struct outline {
 
 bool outline_find(const preview *rows, const text_options *options, outline *found, failure *error);
 
-/* Looks for names in the comments above the data. If there are some, `names` gets them as its only
- * record; otherwise it has none. */
+/* For a table with a header: passes over a row of units below that, and returns it, or NULL. */
+const record *outline_take_units(const preview *rows, outline *found);
+
+/* Each preview has its row as its only record, or has none. Zero it to start. */
+typedef struct commented_header {
+    preview names, units;
+    bool is_requested;
+} commented_header;
+
+/* Looks in the comments above the data. */
 bool outline_find_commented_header(const preview *rows, const outline *found,
-                                   const text_options *options, preview *names, bool *requested,
+                                   const text_options *options, commented_header *header,
                                    failure *error);
+void commented_header_free(commented_header *header);
 
 #endif

@@ -8,6 +8,7 @@ bool parsed_column_reserve(parsed_column *column, size_t rows, failure *error) {
 }
 
 void parsed_column_free(parsed_column *column) {
+    labels_free(&column->labels);
     free(column->slots.data);
     free(column->absent.data);
 }
@@ -68,5 +69,7 @@ bool parsed_column_append(parsed_column *column, size_t rows, parsed_column *mor
            more_rows * sizeof(value_slot));
     memcpy((uint8_t *)column->absent.data + rows, more->absent.data, more_rows);
     column->any_absent |= more->any_absent;
+    column->any_long_whole |= more->any_long_whole;
+    column->any_text |= more->any_text;
     return true;
 }

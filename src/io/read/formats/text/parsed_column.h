@@ -4,6 +4,7 @@
 
 #include "io/buffer.h"
 #include "io/number.h"
+#include "io/read/values/labels.h"
 
 typedef union value_slot {
     uint64_t whole;
@@ -14,8 +15,11 @@ typedef union value_slot {
 typedef struct parsed_column {
     number_kind kind;
     bool any_absent;
-    buffer slots;  /* of value_slot; zero where absent */
-    buffer absent; /* of uint8_t */
+    bool any_long_whole; /* only where digits are to be kept */
+    bool any_text;       /* only where it is optional */
+    label_set labels;    /* in a chunk's column of text: what its numbers stand for */
+    buffer slots;        /* of value_slot; zero where absent */
+    buffer absent;       /* of uint8_t */
 } parsed_column;
 
 bool parsed_column_reserve(parsed_column *column, size_t rows, failure *error);

@@ -6,6 +6,7 @@
  */
 #include "io/read/formats/text/pipeline.h"
 
+#include "io/read/formats/text/totals.h"
 #include "system/resources.h"
 #include "system/threads.h"
 
@@ -68,12 +69,13 @@ static bool copy_into(buffer *memory, const char *text, size_t size, failure *er
     return true;
 }
 
-/* Stops before the last line that holds anything, so the file's last row is in its last chunk. */
+/* Holds back the last lines that hold anything, so that any total is in the file's last chunk. */
 static size_t find_cut(const char *text, size_t size) {
     size_t filled = size;
     while (filled > 0 && size - filled < BLANK_TAIL && strchr(" \t\r\n,;|", text[filled - 1]))
         filled--;
-    size_t cut = rows_whole_lines(text, filled);
+    size_t cut = rows_whole_lines(text, filled > TOTALS_REACH ? filled - TOTALS_REACH : 0);
+    cut = cut ? cut : rows_whole_lines(text, filled);
     return cut ? cut : rows_whole_lines(text, size - CHUNK_SIZE / 2);
 }
 
@@ -100,7 +102,8 @@ static bool read_chunk(pipeline *self, slot *into) {
     self->carry_size = size - cut;
     if (!copy_into(&self->carry, text + cut, size - cut, &into->error))
         return false;
-    if (cut > 0 && !is_line_end(text[cut - 1]))
+    part->lacks_line_end = cut > 0 && !is_line_end(text[cut - 1]);
+    if (part->lacks_line_end)
         text[cut++] = '\n';
     memset(text + cut, 0, ROWS_PADDING);
     part->size = cut;
@@ -196,6 +199,7 @@ static bool join(chunk *joined, const char *text, size_t size, failure *error) {
     memcpy(start + kept, text, size + ROWS_PADDING);
     joined->size = kept + size;
     joined->parsed_size = joined->rows = joined->lines = joined->bad_rows = 0;
+    joined->short_rows = 0;
     return true;
 }
 
@@ -205,6 +209,7 @@ static bool continue_row(pipeline *self, const chunk *part, failure *error) {
     if (!join(joined, part->text.data, part->size, error))
         return false;
     joined->is_last = part->is_last;
+    joined->lacks_line_end = part->lacks_line_end;
     if (joined->size < 2 * self->tried_size && joined->size <= MAX_ROW_SIZE && !part->is_last)
         return true;
     bool ok = chunk_parse(joined, self->plan, error);

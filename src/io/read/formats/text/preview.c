@@ -13,9 +13,11 @@ static bool contains(field text, char c) {
     return memchr(text.start, c, (size_t)(text.end - text.start)) != NULL;
 }
 
-static cell_form classify(field text, char decimal) {
+static cell_form classify(field text, const read_options *options) {
+    char decimal = options->text.decimal;
     number value;
-    cell_kind point = cell_read(text, (number_style){decimal ? decimal : '.', decimal}, &value);
+    cell_kind point = cell_read_marked(text, (number_style){decimal ? decimal : '.', decimal},
+                                       &options->absent_marks, &value);
     if (point == CELL_EMPTY || point == CELL_ABSENT)
         return point == CELL_EMPTY ? FORM_EMPTY : FORM_ABSENT;
     bool has_point = contains(text, '.'), has_comma = contains(text, ',');
@@ -36,15 +38,15 @@ static cell_form classify(field text, char decimal) {
     return FORM_TEXT;
 }
 
-static bool add_record(preview *rows, record entry, const field *fields, char decimal,
-                       failure *error) {
+static bool add_record(preview *rows, record entry, const field *fields,
+                       const read_options *options, failure *error) {
     if (!buffer_reserve(&rows->cell_memory, entry.first_cell + entry.count, sizeof(preview_cell),
                         error))
         return false;
     preview_cell *cells = (preview_cell *)rows->cell_memory.data + entry.first_cell;
     for (size_t i = 0; i < entry.count; i++) {
         field text = cell_trim(fields[i]);
-        cells[i] = (preview_cell){text, classify(text, decimal)};
+        cells[i] = (preview_cell){text, classify(text, options)};
         entry.numbers += is_number(&cells[i]);
         entry.texts += cells[i].form == FORM_TEXT;
         if (cells[i].form != FORM_EMPTY)
@@ -54,8 +56,8 @@ static bool add_record(preview *rows, record entry, const field *fields, char de
     return true;
 }
 
-bool preview_take(preview *rows, const char *text, const char *end, char delimiter, char decimal,
-                  failure *error) {
+bool preview_take(preview *rows, const char *text, const char *end, char delimiter,
+                  const read_options *options, failure *error) {
     size_t capacity = end - text < MAX_FILE_COLUMNS ? (size_t)(end - text) : MAX_FILE_COLUMNS;
     if (!buffer_reserve(&rows->record_memory, MAX_RECORDS, sizeof(record), error) ||
         !buffer_reserve(&rows->field_memory, capacity, sizeof(field), error))
@@ -76,7 +78,11 @@ bool preview_take(preview *rows, const char *text, const char *end, char delimit
             continue;
         }
         next.start = lines.next;
-        row split = rows_split(&lines, fields, capacity);
+        row split = rows->layout && next.line >= rows->layout->first_line
+                        ? alignment_split(rows->layout, &lines, fields, capacity)
+                        : rows_split(&lines, fields, capacity);
+        if (split.is_aligned)
+            split.count = rows->layout->width;
         rows->too_wide = split.count > MAX_FILE_COLUMNS;
         if (rows->too_wide)
             break;
@@ -86,7 +92,7 @@ bool preview_take(preview *rows, const char *text, const char *end, char delimit
         next.end = lines.next;
         next.lines = split.lines;
         next.count = is_blank ? 0 : split.count;
-        if (!is_blank && !add_record(rows, next, fields, decimal, error))
+        if (!is_blank && !add_record(rows, next, fields, options, error))
             return false;
         next.first_cell += next.count;
         next.line += split.lines;

@@ -3,6 +3,7 @@
 #define IO_READ_FORMATS_TEXT_PREVIEW_H
 
 #include "io/buffer.h"
+#include "io/read/formats/text/alignment.h"
 #include "io/read/formats/text/cell.h"
 
 /* What a cell says about the decimal mark. */
@@ -38,16 +39,16 @@ typedef struct record {
 typedef struct preview {
     const char *text, *end;
     char delimiter;
+    const alignment *layout; /* for the owner to set, or NULL */
     size_t count;
     record *records;
     bool too_wide; /* the preview stops at a row with more than MAX_FILE_COLUMNS fields */
     buffer record_memory, cell_memory, field_memory;
 } preview;
 
-/* The text is as rows.h wants it. `decimal` is the user's, or 0. A preview, zeroed at first, can be
- * taken again. */
-bool preview_take(preview *rows, const char *text, const char *end, char delimiter, char decimal,
-                  failure *error);
+/* The text is as rows.h wants it. A preview, zeroed at first, can be taken again. */
+bool preview_take(preview *rows, const char *text, const char *end, char delimiter,
+                  const read_options *options, failure *error);
 void preview_free(preview *rows);
 
 static inline const preview_cell *preview_cells(const preview *rows, const record *which) {

@@ -184,15 +184,21 @@ const char *rows_split_plain(const char *start, char delimiter, size_t width, co
 }
 
 const char *rows_comment_mark(const scanner *text) {
-    static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
-                                         "#NAME?", "#NUM!",   "#NULL!"};
     const char *mark = skip_padding(text->next, text->delimiter);
     if (*mark != '#')
         return NULL;
-    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
-        if (strncmp(mark, errors[i], strlen(errors[i])) == 0)
-            return NULL;
-    return mark;
+    const char *after = mark + 1 + strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool is_error = after - mark > 3 && (*after == '!' || *after == '?') &&
+                    (after[1] == text->delimiter || is_space(after[1]) || is_line_end(after[1]));
+    return is_error || strncmp(mark, "#N/A", 4) == 0 ? NULL : mark;
+}
+
+bool rows_is_rule(const char *start, const char *end) {
+    for (const char *p = start; p < end; p++)
+        if (!*p || !strchr("-=+|: \t\r\n", *p))
+            return false;
+    size_t size = (size_t)(end - start);
+    return memmem(start, size, "---", 3) || memmem(start, size, "===", 3);
 }
 
 size_t rows_whole_lines(const char *text, size_t size) {

@@ -29,6 +29,7 @@ typedef struct row {
     size_t count;        /* of fields, which may be more than were stored */
     bool surplus_filled; /* one that was not stored holds something */
     uint64_t lines;      /* more than one when quotes hold line breaks */
+    bool is_aligned;     /* its fields were told apart by their places */
     row_quoting quoting; /* unless sound, the row is cut off at the end of its first line */
 } row;
 
@@ -63,8 +64,12 @@ static inline bool splits_at_spaces(char delimiter) {
     return delimiter == DELIMITER_SPACES || delimiter == DELIMITER_GAPS;
 }
 
-/* Where the line's '#' is, if it starts with one that is not a spreadsheet's "#N/A" or the like. */
+/* Where the line's '#' is, if it starts with one that is not a spreadsheet's "#N/A", "#REF!" or the
+ * like. */
 const char *rows_comment_mark(const scanner *text);
+
+/* Whether a line, with its end, is like that under the header of a Markdown or SQL table. */
+bool rows_is_rule(const char *start, const char *end);
 
 /* The size of the whole lines at the start of text that goes on, or 0 if there are none. */
 size_t rows_whole_lines(const char *text, size_t size);

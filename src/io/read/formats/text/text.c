@@ -1,6 +1,8 @@
 /* The reader of text tables, which gathers their parsed chunks into blocks. */
 #include "io/read/formats/text/pipeline.h"
 
+#include "io/read/values/strings.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,14 +19,35 @@ typedef struct text_reader {
     pipeline *chunks;
     parsed_column *columns; /* their kinds last from block to block, so kernels are reused */
     buffer is_good;
-    uint64_t rows_read;
+    buffer codes; /* of int64_t: what each label of a chunk is in the whole input */
+    uint64_t rows_read, short_rows, short_line;
     bool ended;
 } text_reader;
+
+static void note_assumptions(text_reader *self, const requested_column *wanted) {
+    reader *base = &self->base;
+    const char *file = stream_name(base->stream), *name = base->columns[wanted->position].name;
+    const char *dotted = self->form.columns[wanted->position].unsure_dot;
+    failure *note = &base->notes.items[WARNING_DOTS_MAY_GROUP];
+    if (*dotted && wanted->as.content == COLUMN_NUMBERS && !*note->message) {
+        failure_set(note, STATUS_DONE, "%s, column '%s': '%s' is read with a decimal point", file,
+                    name, dotted);
+        failure_add_cause(note, CAUSE_DOTS_MAY_GROUP, NULL);
+    }
+    note = &base->notes.items[NOTE_HEADER_ASSUMED];
+    if (self->form.header_is_guess && wanted->as.content != COLUMN_NUMBERS) {
+        failure_set(note, STATUS_DONE, "%s, line %" PRIu64 " is taken for the names of the columns",
+                    file, self->form.header_line);
+        failure_add_cause(note, CAUSE_HEADER_ASSUMED, NULL);
+    }
+}
 
 static bool start(reader *base, const read_request *request, failure *error) {
     text_reader *self = (text_reader *)base;
     self->plan = (chunk_plan){base, &self->form, request, base->options->text.skip_bad_rows};
     self->ended = request->share.start > 0;
+    for (size_t i = 0; !self->ended && i < request->count; i++)
+        note_assumptions(self, &request->columns[i]);
     uint64_t size = stream_estimate_size(base->stream);
     if (!self->ended && size > 0)
         base->estimated_rows = (uint64_t)((double)size / self->form.row_size) + 1;
@@ -38,17 +61,42 @@ static bool start(reader *base, const read_request *request, failure *error) {
 static bool list_better_columns(const text_reader *self, name_list *names) {
     const reader *base = &self->base;
     bool any_text = false;
-    for (size_t i = 0; i < self->plan.request->count; i++)
-        any_text |= base->columns[self->plan.request->columns[i].position].content == COLUMN_TEXT;
+    for (size_t i = 0; i < self->plan.request->count; i++) {
+        const requested_column *wanted = &self->plan.request->columns[i];
+        const file_column *column = &base->columns[wanted->position];
+        any_text |= wanted->as.content == COLUMN_NUMBERS && !column->is_numeric &&
+                    column->content != COLUMN_FLAGS;
+    }
     for (size_t i = 0; any_text && i < base->column_count; i++)
-        if (base->columns[i].content == COLUMN_NUMBERS)
+        if (base->columns[i].is_numeric && !base->columns[i].is_filler)
             name_list_add(names, base->columns[i].name);
     return names->count > 0;
 }
 
+/* The column at this position, if it is an axis that might as well be one of text. */
+static const file_column *find_unsure_column(const text_reader *self, size_t position) {
+    for (size_t i = 0; i < self->plan.request->count; i++) {
+        const requested_column *wanted = &self->plan.request->columns[i];
+        const file_column *column = &self->base.columns[wanted->position];
+        if (wanted->position == position && wanted->as.could_be_text &&
+            (column->content == COLUMN_MIXED || column->content == COLUMN_EMPTY))
+            return column;
+    }
+    return NULL;
+}
+
 /* Where the very first row is bad, the fault is more likely in the options than in the row. */
-static bool fail_bad_row(const text_reader *self, bool is_first, uint64_t line, failure *error) {
+static bool fail_bad_row(const text_reader *self, const chunk *part, uint64_t line,
+                         failure *error) {
     *error = self->base.first_bad_row;
+    bool is_first = self->rows_read + part->rows == 0;
+    const file_column *column = find_unsure_column(self, part->bad_column);
+    if (column) {
+        failure_add_cause(
+            error, column->content == COLUMN_MIXED ? CAUSE_BAD_ROW : CAUSE_EMPTY_SO_FAR, NULL);
+        failure_add_cause(error, CAUSE_MAY_BE_TEXT, column->name);
+        return false;
+    }
     name_list names = {0};
     if (is_first && list_better_columns(self, &names)) {
         failure_add_cause(error, CAUSE_NUMERIC_COLUMNS, name_list_text(&names));
@@ -77,8 +125,7 @@ static bool note_bad_rows(text_reader *self, const chunk *part, uint64_t first_l
         *error = base->first_bad_row;
         return false;
     }
-    return self->plan.skip_bad_rows ||
-           fail_bad_row(self, self->rows_read + part->rows == 0, line, error);
+    return self->plan.skip_bad_rows || fail_bad_row(self, part, line, error);
 }
 
 /* Bad rows follow the chunk's good ones, as zeros, so that they are counted as rejected. */
@@ -96,6 +143,60 @@ static bool mark_rows(text_reader *self, block *rows, const chunk *part, failure
     return true;
 }
 
+/* Turns a chunk's own codes into those of the whole input. */
+static bool recode(text_reader *self, const requested_column *wanted, parsed_column *column,
+                   size_t rows, failure *error) {
+    const label_set *own = &column->labels;
+    if (!buffer_reserve(&self->codes, own->count, sizeof(int64_t), error))
+        return false;
+    int64_t *codes = self->codes.data;
+    for (uint32_t code = 0; code < own->count; code++) {
+        bool is_absent;
+        if (!string_read(&wanted->as, &self->base.options->absent_marks, labels_text(own, code),
+                         labels_size(own, code), &codes[code], &is_absent, error))
+            return reader_fail_in_column(&self->base, wanted->position, error);
+        column->any_absent |= is_absent;
+    }
+    value_slot *slots = column->slots.data;
+    uint8_t *absent = column->absent.data;
+    for (size_t i = 0; i < rows; i++) {
+        int64_t code = absent[i] ? -1 : codes[slots[i].whole];
+        slots[i].whole = (uint64_t)code;
+        absent[i] = code < 0;
+    }
+    return true;
+}
+
+static bool append_column(text_reader *self, size_t index, uint64_t rows, chunk *part,
+                          failure *error) {
+    const requested_column *wanted = &self->plan.request->columns[index];
+    parsed_column *column = &self->columns[index], *more = &part->columns[index];
+    if ((wanted->as.content == COLUMN_TEXT && !recode(self, wanted, more, part->rows, error)) ||
+        !parsed_column_append(column, rows, more, part->rows, error))
+        return false;
+    file_column *stored = &self->base.columns[wanted->position];
+    if (column->any_text)
+        stored->is_spoilt = true;
+    if (!column->any_long_whole || column->kind != NUMBER_REAL)
+        return true;
+    failure_set(error, STATUS_BAD_INPUT,
+                "no 64-bit type holds all its numbers, so different ones could count as one");
+    failure_add_cause(error, CAUSE_DIGITS_LOST, stored->name);
+    return reader_fail_in_column(&self->base, wanted->position, error);
+}
+
+static void note_short_rows(text_reader *self, const chunk *part, uint64_t first_line) {
+    if (self->short_rows == 0)
+        self->short_line = first_line + part->short_line;
+    self->short_rows += part->short_rows;
+    if (part->is_last && self->short_rows > 0)
+        failure_set(&self->base.notes.items[NOTE_SHORT_ROWS], STATUS_DONE,
+                    "%s: %" PRIu64 " %s early, from line %" PRIu64
+                    " on; the fields left off count as empty",
+                    stream_name(self->base.stream), self->short_rows,
+                    self->short_rows == 1 ? "row ends" : "rows end", self->short_line);
+}
+
 static bool append_chunk(text_reader *self, block *rows, failure *error) {
     chunk *part;
     uint64_t first_line;
@@ -103,9 +204,9 @@ static bool append_chunk(text_reader *self, block *rows, failure *error) {
         (part->bad_rows > 0 && !note_bad_rows(self, part, first_line, error)))
         return false;
     for (size_t i = 0; part->rows > 0 && i < self->plan.request->count; i++)
-        if (!parsed_column_append(&self->columns[i], rows->rows, &part->columns[i], part->rows,
-                                  error))
+        if (!append_column(self, i, rows->rows, part, error))
             return false;
+    note_short_rows(self, part, first_line);
     if (self->plan.skip_bad_rows && !mark_rows(self, rows, part, error))
         return false;
     rows->rows += part->rows + part->bad_rows;
@@ -142,11 +243,12 @@ static void close_reader(reader *base) {
         parsed_column_free(&self->columns[i]);
     free(self->columns);
     free(self->is_good.data);
-    free(self->form.styles);
+    free(self->codes.data);
+    dialect_free(&self->form);
 }
 
 static bool open_reader(reader *base, failure *error) {
-    if (!dialect_detect(base, &base->options->text, &((text_reader *)base)->form, error))
+    if (!dialect_detect(base, &((text_reader *)base)->form, error))
         return false;
     if (!base->has_names || base->column_count == 1)
         base->advice = CAUSE_MAY_BE_MISREAD;

@@ -1,0 +1,22 @@
+/* The plug-in's fields and columns, as those of a reader. */
+#ifndef IO_READ_FORMATS_ARROW_COLUMNS_H
+#define IO_READ_FORMATS_ARROW_COLUMNS_H
+
+#include "io/read/formats/arrow/plugin.h"
+#include "io/read/reader.h"
+#include "io/read/values/converted.h"
+
+bool arrow_add_column(reader *file, const arrow_field *field, failure *error);
+
+/* The room that one column needs. Zero it to start. */
+typedef struct arrow_conversion {
+    converted memory;
+    buffer meanings; /* of each string in the batch */
+} arrow_conversion;
+
+bool arrow_convert(const reader *file, const arrow_field *field, const requested_column *wanted,
+                   const arrow_column *given, uint64_t rows, arrow_conversion *room,
+                   block_column *column, failure *error);
+void arrow_conversion_free(arrow_conversion *room);
+
+#endif
