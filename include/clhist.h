@@ -8,7 +8,7 @@
  * - A context may be shared by threads. A histogram belongs to one thread at a time.
  * - Throughout this header, a NULL context means serial C on the host, with no OpenCL.
  *
- * clhist_cl.h adds the calls for samples that are already on a device.
+ * clhist_cl.h and clhist_cuda.h add the calls for samples that are already on a device.
  */
 #ifndef CLHIST_H
 #define CLHIST_H

@@ -1,7 +1,7 @@
 /* clhist on the caller's OpenCL queue, for samples that are already on a device.
  *
  * These calls need a context with exactly one device. Buffers must belong to that device's
- * cl_context; CUDA pointers are not accepted.
+ * cl_context; clhist_cuda.h takes CUDA pointers.
  */
 #ifndef CLHIST_CL_H
 #define CLHIST_CL_H

@@ -68,7 +68,9 @@ CLHIST_API clhist_status clhist_cuda_histogram_fill_along(clhist_histogram *hist
 /* As the calls of clhist.h with these names; the output is ready when the stream has passed them.
  * It must be aligned to its type. The histogram may be destroyed at once.
  *
- * With `flags`, or once the cells have been read on the host, they go through the host and wait. */
+ * A dense histogram's only enqueue, so they cannot report a faulty GPU: if its rows do not add up,
+ * every count is UINT64_MAX and every other value NaN. With `flags`, or once the cells have been
+ * read on the host, they go through the host and wait. */
 CLHIST_API clhist_status clhist_cuda_histogram_read_counts(clhist_histogram *histogram,
                                                            uint32_t flags, uint64_t *counts,
                                                            uint64_t capacity,

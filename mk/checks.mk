@@ -55,18 +55,22 @@ $(POCL7_SUITES): pocl7-%: $(BUILD)/tests/engine/%_test $(POCL7)/etc/OpenCL/vendo
 $(INTEL_SUITES): intel-%: $(BUILD)/tests/engine/%_test $(INTEL_OPENCL)/vendors/intel.icd
 	$(ON_INTEL) $<
 
-# On an NVIDIA GPU. PYTHON must have PyTorch, CuPy and JAX: make test-cuda PYTHON=python3
+# On an NVIDIA GPU. It needs nvcc, and a Python with PyTorch, CuPy and JAX: make test-cuda PYTHON=python3
 CUDA_SUITES := $(addprefix cuda-,$(KERNEL_SUITES) rounded_edges cuda)
 
-.PHONY: test-cuda $(CUDA_SUITES) cuda-python
+.PHONY: test-cuda $(CUDA_SUITES) cuda-example cuda-python
 
 # One of Python's tests fills the card, so they run alone.
 test-cuda:
-	@$(MAKE) $(in_parallel) --keep-going $(CUDA_SUITES)
+	@$(MAKE) $(in_parallel) --keep-going $(CUDA_SUITES) cuda-example $(EXTENSION)
 	@$(MAKE) --no-print-directory cuda-python
 
 $(CUDA_SUITES): cuda-%: $(BUILD)/tests/engine/%_test
 	CLHIST_TEST_DEVICE=cuda $<
+
+cuda-example: examples/own_stream.cu $(STATIC_LIBRARY)
+	nvcc -Iinclude $^ -o $(BUILD)/own_stream
+	test "$$($(BUILD)/own_stream)" = '65536 196608 327680 458752'
 
 cuda-python: $(EXTENSION) $(VENV)
 	CLHIST_TEST_DEVICE=cuda CLHIST_BUILD=$(BUILD) $(PYTHON) -m pytest -q tests/cuda

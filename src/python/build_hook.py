@@ -12,7 +12,6 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-
 _WITHOUT_FILES = (
     "clhist is built without save() and load(), which need a C++ compiler, pkg-config and the "
     "headers of utf8proc, fast_float, libzip and Jansson (on Debian and Ubuntu: apt install g++ "

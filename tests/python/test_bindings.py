@@ -47,7 +47,7 @@ def facts():
             yield f"CLHIST_{name} == {'INT64_MIN' if value == -(2**63) else value}"
     for code, dtype in c.DTYPES.items():
         name = "BOOL" if dtype.kind == "b" else f"{dtype.kind.upper()}{8 * dtype.itemsize}"
-        yield f"CLHIST_{name} == {code}"
+        yield f"CLHIST_{'BF16' if dtype == c.BFLOAT16 else name} == {code}"
     for code, name in enumerate(c.STATISTICS):
         yield f"CLHIST_STATISTIC_{str(name).upper()} == {code}"
     for code, name in c.DEVICE_KINDS.items():

@@ -33,9 +33,13 @@ static clhist_type type_of(const Py_buffer *view) {
     static const clhist_type UNSIGNED[] = {
         [1] = CLHIST_U8, [2] = CLHIST_U16, [4] = CLHIST_U32, [8] = CLHIST_U64};
     const char *format = view->format;
+    if (strcmp(format, "T{H:bfloat16:}") == 0 || strcmp(format, "T{=H:bfloat16:}") == 0)
+        return CLHIST_BF16;
     format += *format == '=' || *format == (PY_LITTLE_ENDIAN ? '<' : '>');
     if (!format[0] || format[1] || view->itemsize > 8)
         return 0;
+    if (*format == 'e')
+        return CLHIST_F16;
     if (*format == 'd' || *format == 'f')
         return *format == 'd' ? CLHIST_F64 : CLHIST_F32;
     if (strchr("bhilq", *format))

@@ -15,10 +15,7 @@ from .chunks import Chunk, Column, Decoded, Encode
 BLOCK_ROWS = 1 << 20  # the most that are converted, gathered or decoded at a time
 
 # For each dtype that the engine can take, the engine's own that holds the same values.
-ENGINE_DTYPES = {
-    **{np.dtype(order + dtype.str[1:]): dtype for dtype in c.TYPE_CODES for order in "<>"},
-    **{np.dtype(order + "f2"): np.dtype("f4") for order in "<>"},
-}
+ENGINE_DTYPES = {dtype.newbyteorder(order): dtype for dtype in c.TYPE_CODES for order in ("<", ">")}
 
 
 class Part(NamedTuple):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._engine import library as c
+from .bfloat16 import value_dtype
 
 TEXT = np.dtype("T")
 
@@ -54,7 +55,7 @@ class Column(NamedTuple):
 
     @staticmethod
     def of(array: NDArray[Any], absent: NDArray[np.bool_] | None = None) -> Column:
-        return Column(array.dtype, array.shape, [Chunk(array, absent)])
+        return Column(value_dtype(array), array.shape, [Chunk(array, absent)])
 
     @staticmethod
     def coded(table: NDArray[Any], codes: NDArray[Any]) -> Column:

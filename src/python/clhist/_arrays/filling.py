@@ -14,6 +14,7 @@ from .._devices import warn_of_fallback
 from .._engine import library as c
 from .._engine.handles import Cells, column_struct
 from .._engine.pace import Pace
+from .bfloat16 import for_numpy
 from .blocks import Part, blocks, engine_typed
 from .chunks import Chunk, Column, row_numbers, run_of
 
@@ -47,6 +48,7 @@ def _kept(where: Part) -> NDArray[Any]:
     flags, absent, _ = where
     if flags.itemsize == 1 and absent is None:
         return flags
+    flags = for_numpy(flags)
     kept: NDArray[np.bool_] = abs(flags) > 0 if flags.dtype.kind == "f" else flags != 0
     return kept if absent is None else kept & ~absent
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import arrow, text, ticks
+from .bfloat16 import as_numpy
 from .blocks import ENGINE_DTYPES
 from .chunks import TEXT, Chunk, Column
 
@@ -67,7 +68,7 @@ def _nullable(given: Any) -> Column | None:
 
 
 def numeric(given: Any, what: str) -> Column:
-    column = given if type(given) is Column else _nullable(given) or Column.of(np.asarray(given))
+    column = given if type(given) is Column else _nullable(given) or Column.of(as_numpy(given))
     if column.dtype not in ENGINE_DTYPES:
         raise TypeError(f"{what} must be integers or floats of up to 64 bits, not {column.dtype}")
     return column

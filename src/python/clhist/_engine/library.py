@@ -44,7 +44,8 @@ DEVICE_KINDS = {1: "cpu", 2: "gpu", 3: "other"}
 DTYPES: dict[int, np.dtype[Any]] = dict(
     enumerate(map(np.dtype, ("f4", "f8", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "?")), 1)
 )
-TYPE_F16, TYPE_BF16 = 12, 13
+BFLOAT16 = np.dtype([("bfloat16", "u2")])  # see _arrays/bfloat16.py
+DTYPES.update({12: np.dtype("f2"), 13: BFLOAT16})
 TYPE_CODES = {dtype: code for code, dtype in DTYPES.items()}
 
 

@@ -12,7 +12,7 @@ from .._engine.handles import Cells
 from .._numpy_like import edges as on_host
 from .._numpy_like.edges import EXACT_INTEGERS, LeftToNumPy
 from . import kinds, work
-from .views import View
+from .views import TYPES, View
 
 if TYPE_CHECKING:
     from .._native import AxisTuple
@@ -28,8 +28,8 @@ class Binning(NamedTuple):
     def edges(self, like: View, cells: Cells, index: int) -> Any:
         if self.listed is not None:
             return like.kind.from_host(like, self.listed)
-        name, code = ("float32", 1) if self.dtype.itemsize == 4 else ("float64", 2)
-        return work.read(like, cells, "edges", self.axis[1] + 1, name, index, code)
+        name = "float32" if self.dtype.itemsize == 4 else "float64"
+        return work.read(like, cells, "edges", self.axis[1] + 1, name, index, TYPES[name].code)
 
 
 def _even(like: View, bins: Any, limits: Any, samples: np.dtype[Any] | None) -> Binning | None:

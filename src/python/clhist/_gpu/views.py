@@ -23,9 +23,12 @@ class SampleType(NamedTuple):
 
 
 TYPES = {
-    **{dtype.name: SampleType(code, dtype.itemsize, dtype) for code, dtype in c.DTYPES.items()},
-    "float16": SampleType(c.TYPE_F16, 2, np.dtype("f2")),
-    "bfloat16": SampleType(c.TYPE_BF16, 2, np.dtype("f4")),
+    **{
+        dtype.name: SampleType(code, dtype.itemsize, dtype)
+        for code, dtype in c.DTYPES.items()
+        if not dtype.names
+    },
+    "bfloat16": SampleType(c.TYPE_CODES[c.BFLOAT16], 2, np.dtype("f4")),
 }
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _native
+from .._arrays.bfloat16 import for_numpy, value_dtype
 from .._arrays.blocks import ENGINE_DTYPES, present
 from .._arrays.chunks import Column
 from .._engine import library as c
@@ -28,7 +29,7 @@ EXACT_FLOAT32_INTEGERS = 2**24
 
 _FLOAT32, _FLOAT64 = np.dtype("f4"), np.dtype("f8")
 _PLAIN_NUMBERS = {int, float, np.float64}
-_NUMBERS = {dtype.type for dtype in c.TYPE_CODES if dtype.kind != "b"}
+_NUMBERS = {dtype.type for dtype in c.TYPE_CODES if dtype.kind in "iuf"} - {np.float16}
 
 
 class LeftToNumPy(Exception):
@@ -79,8 +80,9 @@ def finite_range(context: Context, samples: NDArray[Any]) -> tuple[int, float, f
 def extremes(context: Context, samples: NDArray[Any]) -> tuple[Any, Any]:
     """The smallest and largest of one or more samples, as NumPy finds them: NaN if any is."""
     count, lo, hi = finite_range(context, samples)
-    dtype = samples.dtype
+    dtype = value_dtype(samples)
     if count < samples.size or (dtype.kind != "f" and max(-lo, hi) >= EXACT_INTEGERS):
+        samples = for_numpy(samples)
         return samples.min(), samples.max()
     return dtype.type(lo), dtype.type(hi)
 
@@ -132,14 +134,16 @@ def histogram_edges(
 ) -> Binning:
     """As numpy.histogram(). Only a named rule needs more of the samples than their extremes."""
     if isinstance(bins, str):
+        samples = for_numpy(samples)
         return np.histogram_bin_edges(samples, bins, limits, samples if weighted else None), None
     if type(bins) is np.ndarray and bins.ndim == 1 and samples.dtype.kind != "b":
         return bins, None  # the library checks their order, in a fraction of the time
     found: tuple[Any, ...] = ()
     if limits is None and samples.size and (type(bins) is int or np.ndim(bins) == 0):
         found = extremes(context, samples)
-    return _even_edges(bins, found or limits, samples.dtype) or (
-        np.histogram_bin_edges(np.array(found, samples.dtype), bins, limits),
+    dtype = value_dtype(samples)
+    return _even_edges(bins, found or limits, dtype) or (
+        np.histogram_bin_edges(np.array(found, dtype), bins, limits),
         None,
     )
 

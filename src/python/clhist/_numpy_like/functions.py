@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import filling
+from .._arrays.bfloat16 import as_numpy, value_dtype
 from .._arrays.blocks import ENGINE_DTYPES
 from .._arrays.chunks import Column
 from .._devices import NOTICEABLE_ROWS, DeviceChoice, context_for
@@ -51,9 +52,10 @@ _BINCOUNT_KEYWORDS = "weights", "minlength"
 
 def _engine_array(values: Any) -> NDArray[Any]:
     array: NDArray[Any] = values
-    if type(array) is not np.ndarray:
-        refuse_foreign(values)
-        array = np.asarray(values)
+    if type(array) is np.ndarray and array.dtype in ENGINE_DTYPES:
+        return array
+    refuse_foreign(values)
+    array = as_numpy(values)
     if array.dtype not in ENGINE_DTYPES:
         raise LeftToNumPy(f"the engine has no type for {array.dtype}")
     return array
@@ -128,7 +130,7 @@ def _histogram(
     refuse_foreign(bins)
     samples = _engine_array(a)
     weights = _weights_for(samples, weights)
-    whole = weights is not None and weights.dtype.kind != "f"
+    whole = weights is not None and weights.dtype.kind in "iub"
     if whole:
         _check_integer_sums(weights)
     edges, axis = histogram_edges(context, samples, bins, limits, weights is not None)
@@ -138,7 +140,7 @@ def _histogram(
     else:
         # From int64 a narrow type wraps, as NumPy's sums do.
         cells = tally.values().astype(np.int64) if whole else tally.values()
-        cells = cells.astype(weights.dtype, copy=False)
+        cells = cells.astype(value_dtype(weights), copy=False)
     return (cells / np.diff(edges).astype(float) / cells.sum() if density else cells), edges
 
 
@@ -185,7 +187,7 @@ def _histogramdd(
     columns = _coordinates(sample)
     weights = _weights_for(columns[0], weights)
     # Stacking promotes the types two at a time, which result_type() does not.
-    dtype, rank = functools.reduce(np.promote_types, [x.dtype for x in columns]), len(columns)
+    dtype, rank = functools.reduce(np.promote_types, map(value_dtype, columns)), len(columns)
     per_axis = zip(columns, for_each_axis(bins, rank), for_each_axis(limits, rank))
     found = [histogramdd_edges(context, x, dtype, n, span) for x, n, span in per_axis]
     edges = [axis_edges for axis_edges, _ in found]
@@ -246,7 +248,7 @@ def histogram2d(
 def _bincount(context: Context, exact: bool, x: Any, weights: Any, minlength: Any) -> NDArray[Any]:
     samples = _engine_array(x)
     weights = _weights_for(samples, weights)
-    if samples.ndim != 1 or samples.dtype.kind == "f":
+    if samples.ndim != 1 or samples.dtype.kind not in "iub":
         raise LeftToNumPy("the samples are not a list of integers")
     if not samples.size:
         return np.bincount(x, weights, minlength)

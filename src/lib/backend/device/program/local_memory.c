@@ -1,5 +1,6 @@
 #include "backend/device/program/local_memory.h"
 
+#include "backend/device/cache/costs.h"
 #include "backend/device/program/call.h"
 #include "core/error.h"
 #include "core/util.h"
@@ -14,6 +15,21 @@ static clhist_status run_test(const work_queue *queue, driver_kernel *kernel, de
     return buffer_read(queue, result, 0, sizeof *words_right, words_right);
 }
 
+/* A build that fails leaves nothing in the cache, and would start a borrowed compiler in every
+ * process. So that is noted, if the device is otherwise well. */
+static bool builds(program_set *programs, const work_queue *queue, const kernel_request *request,
+                   kernel_set *made) {
+    bool takes_notes = queue->link->driver->borrows_compiler;
+    cache_key refusal = key_of_device(queue->link);
+    key_add_text(&refusal, request->spec.preamble);
+    if (takes_notes && cache_has(refusal))
+        return false;
+    clhist_status status = kernels_create(programs, request, made);
+    if (takes_notes && status == CLHIST_ERROR_DEVICE && ON_QUEUE(finish, queue) == CLHIST_OK)
+        cache_write(refusal, "", 0);
+    return status == CLHIST_OK && !made->smaller_group;
+}
+
 static bool has_local_bytes(program_set *programs, const work_queue *queue, uint64_t bytes) {
     const device_traits *traits = &queue->link->traits;
     kernel_request request = {.may_build = true};
@@ -21,7 +37,7 @@ static bool has_local_bytes(program_set *programs, const work_queue *queue, uint
                      (kernel_spec){"test_local_memory", traits->tuned.group}, 1, &request.spec);
     spec_define(&request.spec, "LOCAL_WORDS", bytes / 4);
     kernel_set made;
-    if (kernels_create(programs, &request, &made) != CLHIST_OK || made.smaller_group)
+    if (!builds(programs, queue, &request, &made))
         return false;
     device_buffer result = {0};
     uint64_t groups = 2 * traits->tuned.units;
