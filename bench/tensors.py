@@ -1,4 +1,4 @@
-"""T1 to T12: whole calls on CUDA tensors, timed to the end of the stream.
+"""T1 to T13: whole calls on CUDA tensors, timed to the end of the stream.
 
 Each call has a new range. A peer is given no more to do than its own result needs: its bins are
 worked out in float32, and the rows outside the range are clamped into it.
@@ -47,7 +47,7 @@ class Race:
         rows = session.scaled(ROWS_EACH)
         self.x, self.y, self.z = (torch.randn(rows, device="cuda") for _ in range(3))
 
-    def _to_the_end(self, call: Call) -> Callable[[], None]:
+    def to_the_end(self, call: Call) -> Callable[[], None]:
         ranges, wait = spans(), self.torch.cuda.synchronize
 
         def timed() -> None:
@@ -66,10 +66,10 @@ class Race:
         check: Callable[[Any, Span], bool],
     ) -> None:
         wanted = [name for name in peers if self.session.options.wants_peer(name.split(",")[0])]
-        seconds = {name: median_unless_slow(self._to_the_end(peers[name]), 0, 0) for name in wanted}
+        seconds = {name: median_unless_slow(self.to_the_end(peers[name]), 0, 0) for name in wanted}
         # Only those that come near the fastest are worth timing with care.
         near = [name for name in wanted if seconds[name] < 2 * min(seconds.values())]
-        calls = [self._to_the_end(call) for call in (ours, *map(peers.__getitem__, near))]
+        calls = [self.to_the_end(call) for call in (ours, *map(peers.__getitem__, near))]
         own, *others = medians_in_turn(calls)
         seconds.update(zip(near, others))
         span = next(spans())
@@ -291,6 +291,36 @@ def _short_floats(session: Session) -> None:
         _short_floats_of(_race(session), name)
 
 
+def _many_weights(session: Session, bins: int = 100, count: int = 50) -> None:
+    race = _race(session)
+    torch, x = race.torch, race.x[: len(race.x) // 16]
+    weights, copy = (torch.randn(len(x), count, device="cuda") for _ in range(2))
+
+    def ours(span: Span) -> Any:
+        axes = clhist.Regular(bins, *span), clhist.Integer(0, count - 1)
+        histogram = clhist.Histogram(*axes, weighted=True)
+        return histogram.fill(x, weights=weights, across=1).values(like=x)
+
+    def by_index(span: Span) -> Any:
+        return weights.new_zeros(bins, count).index_add_(0, _bin_of(x, bins, span), weights)
+
+    span = next(spans())
+    cells, inside = race.cells_of([x], np.linspace(*span, bins + 1))
+    right = ours(span).zero_().index_add_(0, cells, weights[inside].double())
+    calls = ours, by_index, lambda _: copy.copy_(weights)
+    own, peer, copying = medians_in_turn([race.to_the_end(call) for call in calls])
+    line = Line.speed(
+        "T13",
+        f"{count} weights for each of {len(x):,} rows",
+        own,
+        {"PyTorch": peer},
+        correct=torch.allclose(ours(span), right, 1e-9, 1e-9),
+        limit=copying / 2 * (count + 1) / count,  # a copy reads and writes
+        target_share=0.7,
+    )
+    session.report(line)
+
+
 ROWS = [
     Row("T1", "A CUDA tensor into 777 bins", partial(_counts, "T1", 777, 1.8)),
     Row("T2", "The same into 50,000 bins", partial(_counts, "T2", 50_000, 6)),
@@ -304,4 +334,5 @@ ROWS = [
     Row("T10", "The distinct values of an int64 tensor", _distinct),
     Row("T11", "A small tensor: a whole call, and a fill", _small),
     Row("T12", "float16 and bfloat16 tensors, with an automatic range", _short_floats),
+    Row("T13", "Many weights for each row of a tensor", _many_weights),
 ]

@@ -123,6 +123,41 @@ def test_histogram_along(library, axis):
     assert_same(library, ours, (np.moveaxis(expected, axis, -1), edges))
 
 
+@pytest.mark.parametrize(("axis", "density"), [(None, False), ((0, 2), True), (1, False)])
+def test_histogramdd_along(library, axis, density):
+    x, y, weights = (
+        X.reshape(3, 100, 20),
+        np.where(Y > 2, np.nan, Y)[:2000].reshape(100, 20),
+        W[:20],
+    )
+    options = {"bins": [4, [-9, 0, 9]], "axis": axis, "density": density}
+    if not library.can_copy and axis is not None:
+        with pytest.raises(TypeError, match="PyTorch, CuPy or JAX"):
+            clhist.histogramdd_along([library.put(x)] * 2, **options)
+        return
+    arrays = [library.put(y), library.put(x)]
+    ours = clhist.histogramdd_along(arrays, weights=library.put(weights), **options)
+    assert_same(library, ours, clhist.histogramdd_along([y, x], weights=weights, **options))
+
+
+@pytest.mark.parametrize("layout", ["rows", "columns", "grid"])
+def test_weights_go_across_an_axis(library, layout):
+    axes = clhist.Regular(5, -1, 1), clhist.Category(["up", "down", "same"], name="shift")
+    ours, expected = (clhist.Histogram(*axes, weighted=True) for _ in range(2))
+    samples = X[:2000].reshape(40, 50) if layout == "grid" else X[:2000]
+
+    def arranged(weights):
+        by_columns = weights.reshape(3, 2000).transpose(1, 0)
+        return by_columns if layout == "columns" else weights.reshape(*samples.shape, 3)
+
+    ours.fill(library.put(samples), weights=library.put(W, arranged), across="shift")
+    assert ours == expected.fill(samples, weights=arranged(W), across="shift")
+    with pytest.raises(ValueError, match="do not go across 3 bins"):
+        ours.fill(library.put(X), weights=library.put(W), across="shift")
+    with pytest.raises(clhist.UnsupportedError, match="from host memory"):
+        clhist.Histogram(clhist.Category([1, 2])).fill(library.put(WHOLE))
+
+
 @pytest.mark.parametrize("axis", [None, 1])
 def test_summarize(library, axis):
     table = W.reshape(3, -1)

@@ -17,8 +17,17 @@ static const char *const FORMULAS[] = {"EDGES_LISTED", "EDGES_IN_FLOAT64", "EDGE
 static const char *const ACCUMULATORS[] = {"COUNT",   "SUM_W",   "SUM_WW", "SUM_WV",
                                            "SUM_WVV", "MINIMUM", "MAXIMUM"};
 
+/* Without printf(), whose time for forty of these would show in a small call on a GPU. */
 void spec_define(program_spec *made, const char *name, uint64_t value) {
-    WRITE(made, "#define %s %" PRIu64 "\n", name, value);
+    char number[24] = {[22] = '\n'};
+    char *first = number + 22;
+    do
+        *--first = (char)('0' + value % 10);
+    while (value /= 10);
+    *--first = ' ';
+    size_t used = strlen(made->preamble);
+    if (used + sizeof "#define " + strlen(name) + sizeof number <= sizeof made->preamble)
+        stpcpy(stpcpy(stpcpy(made->preamble + used, "#define "), name), first);
 }
 
 static void define_device(program_spec *made, const device_traits *traits) {

@@ -13,6 +13,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import lazy
+from ._arrays.bfloat16 import for_numpy
 from ._arrays.blocks import engine_typed, present
 from ._arrays.sources import numeric, without_nulls
 from ._axes import Edges
@@ -20,6 +21,8 @@ from ._devices import DeviceChoice, context_for
 from ._engine import library as c
 from ._engine.handles import Cells, Context, array_struct
 from ._engine.pace import Pace
+from ._gpu import functions as gpu
+from ._gpu.kinds import first_on_gpu, on_host
 from ._numpy_like.edges import LeftToNumPy, finite_range, histogramdd_edges
 
 if TYPE_CHECKING:
@@ -33,7 +36,7 @@ def as_array(given: Any, what: str) -> Any:
         return lazy.dask_array().asanyarray(given)
     column = numeric(given, what)
     if column.plain is not None:
-        return column.plain
+        return for_numpy(column.plain)
     if len(column.shape) != 1:
         return np.ma.asanyarray(given)
     nulls = [
@@ -167,10 +170,18 @@ def histogramdd_along(
     if not isinstance(samples, (list, tuple)) or not samples:
         raise TypeError("samples must be a list of arrays, one for each variable")
     count, context = len(samples), context_for(device)
+    bins, range = on_host(bins), on_host(range)
     each_bins = list(bins) if np.iterable(bins) else [bins] * count
     each_range = [None] * count if range is None else list(range)
     if len(each_bins) != count or len(each_range) != count:
         raise ValueError(f"bins and range need an entry for each of {count} samples")
+    if like := first_on_gpu(*samples, weights):
+
+        def binning(found: NDArray[Any], index: int) -> Binning:
+            return _binning(context, device, found, each_bins[index], each_range[index])
+
+        arguments = samples, weights, axis, density, each_range, binning
+        return like.kind.run(like, gpu.histogramdd_along, like, *arguments)
     arrays = [as_array(sample, "samples") for sample in samples]
     binnings = [_binning(context, device, *each) for each in zip(arrays, each_bins, each_range)]
     arrays += [] if weights is None else [as_array(weights, "weights")]

@@ -55,6 +55,7 @@ class Cells:
         weights: GpuColumn | None,
         values: GpuColumn | None,
         mask: GpuColumn | None,
+        across: tuple[int, int, int] = (0, 0, 0),  # as clhist_across
         /,
     ) -> None: ...
     def read_to_gpu(

@@ -36,16 +36,20 @@ PyObject *fill_from_gpu(PyObject *object, PyObject *arguments) {
     clhist_column coordinates[CLHIST_MAX_RANK] = {{0}};
     clhist_batch batch = {.size = sizeof batch, .coordinates = coordinates};
     clhist_cuda_stream stream;
-    unsigned long long rows, rows_to_follow;
+    unsigned long long rows, rows_to_follow, count = 0;
+    long long stride = 0;
     PyObject *list;
-    if (!PyArg_ParseTuple(arguments, "O&KKO!O&O&O&", read_address, &stream, &rows, &rows_to_follow,
-                          &PyList_Type, &list, read_column, &batch.weights, read_column,
-                          &batch.values, read_column, &batch.mask))
+    if (!PyArg_ParseTuple(arguments, "O&KKO!O&O&O&|(IKL)", read_address, &stream, &rows,
+                          &rows_to_follow, &PyList_Type, &list, read_column, &batch.weights,
+                          read_column, &batch.values, read_column, &batch.mask, &batch.across.axis,
+                          &count, &stride))
         return NULL;
     for (Py_ssize_t a = 0; a < PyList_Size(list) && a < CLHIST_MAX_RANK; a++)
         if (!read_column(PyList_GetItem(list, a), &coordinates[a]))
             return NULL;
     batch.rows = rows;
+    batch.across.count = count;
+    batch.across.stride = stride;
     PyThreadState *thread = PyEval_SaveThread();
     clhist_status status = clhist_cuda_histogram_fill(self->histogram, &batch, stream);
     PyEval_RestoreThread(thread);

@@ -79,7 +79,7 @@ def _as_given(given: Any) -> Column:
     if type(given) is Column:
         return given
     is_list = isinstance(given, (list, tuple, str, bytes))
-    return _nullable(given) or Column.of(np.asarray(given, object if is_list else None))
+    return _nullable(given) or Column.of(np.asarray(given, object) if is_list else as_numpy(given))
 
 
 def labels(given: Any) -> Column:

@@ -89,7 +89,7 @@ class PyTorch(Kind):
 
     def new_array(self, like: View, length: int, dtype: str) -> tuple[Any, int]:
         try:
-            array = self.torch.empty(length, dtype=self.dtypes[dtype], device=like.array.device)
+            array = like.array.new_empty(length, dtype=self.dtypes[dtype])
         except self.torch.cuda.OutOfMemoryError:
             if not release_gpu_memory():
                 raise

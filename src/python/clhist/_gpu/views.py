@@ -76,6 +76,11 @@ class View:
             return self.strides
         return [self.type.size * math.prod(self.shape[a + 1 :]) for a in range(len(self.shape))]
 
+    def broadcast(self, shape: Sequence[int]) -> View:
+        own = [step if length > 1 else 0 for length, step in zip(self.shape, self.all_strides())]
+        place, strides = (self.gpu, self.stream, self.address), [0] * (len(shape) - len(own)) + own
+        return View(self.kind, self.array, *place, self.type, shape, strides, self)
+
     def column(self, index: int) -> View:
         """Of a table."""
         rows, across = self.all_strides()

@@ -91,26 +91,67 @@ def fill(
         card_for(like.gpu).hold(views)
 
 
+def _of_one_shape(like: View, views: list[View | None]) -> list[Any]:
+    """Only single numbers are broadcast."""
+    shapes = {tuple(view.shape) for view in views if view and view.shape} or {()}
+    if len(shapes) > 1:
+        raise ValueError(f"the arrays differ in shape: {', '.join(map(str, sorted(shapes)))}")
+    (shape,) = shapes
+    order = range(len(shape))
+    return [packed(like, it, shape, order) if it and shape and not it.shape else it for it in views]
+
+
+def _mask(like: View, where: View | None) -> View | None:
+    """0 and NaN reject a row."""
+    if where is None or where.type.size == 1:
+        return where
+    if not where.kind.has_operations:
+        raise TypeError("where= must be bool, or one byte a value")
+    return beside(like, abs(where.array) > 0 if where.type.dtype.kind == "f" else where.array != 0)
+
+
 def fill_arrays(like: View, cells: Cells, arrays: Sequence[Any]) -> None:
     """As Histogram.fill() takes them: the coordinates, and then weights, values and where."""
-    views = [None if it is None else beside(like, it) for it in arrays]
-    given = [view for view in views if view]
-    if len(given) > 1:
-        shapes = {tuple(view.shape) for view in given if view.shape} or {()}
-        if len(shapes) > 1:
-            raise ValueError(f"the arrays differ in shape: {', '.join(map(str, sorted(shapes)))}")
-        (shape,) = shapes
-        order = range(len(shape))
-        views = [
-            packed(like, it, shape, order) if it and shape and not it.shape else it for it in views
-        ]
-    *data, weights, values, where = views
-    if where and where.type.size > 1:
-        if not where.kind.has_operations:
-            raise TypeError("where= must be bool, or one byte a value")
-        is_real = where.type.dtype.kind == "f"
-        where = beside(like, abs(where.array) > 0 if is_real else where.array != 0)
-    fill(like, cells, data, weights, values, where)  # type: ignore[arg-type]
+    views: list[Any] = [None if it is None else beside(like, it) for it in arrays]
+    if len(views) - views.count(None) > 1:
+        views = _of_one_shape(like, views)
+    fill(like, cells, views[:-3], views[-3], views[-2], _mask(like, views[-1]))
+
+
+def _as_table(like: View, view: View, rank: int) -> View:
+    """With at most `rank` dimensions and no value repeated, or else in C order."""
+    axes = range(len(view.shape))
+    is_packed = loops_over([view], axes) == [(view.size, (view.type.size,))]
+    if is_packed or (len(axes) <= rank and all(view.all_strides())):
+        return view
+    return packed(like, view, view.shape, axes)
+
+
+def fill_across(like: View, cells: Cells, arrays: Sequence[Any], axis: int, bins: int) -> None:
+    """As fill_arrays(), where the last dimension of the weights goes across an axis."""
+    *others, table, values, where = [None if it is None else beside(like, it) for it in arrays]
+    assert table
+    if not bins or tuple(table.shape[-1:]) != (bins,):
+        raise ValueError(f"weights of shape {(*table.shape,)} do not go across {bins} bins")
+    table = _as_table(like, table, 2)
+    steps = table.all_strides() if len(table.shape) == 2 else (0, 0)
+    place = table.gpu, table.stream, table.address
+    rows = View(table.kind, table.array, *place, table.type, table.shape[:-1], None)
+    views = _of_one_shape(like, [*others, rows, values, _mask(like, where)])
+    if views[-3] is not rows:
+        raise ValueError("the weights need a row for each sample")
+    views = [view and _as_table(like, view, 1) for view in views]
+    columns = [
+        it and (it.address, it.type.code, it.all_strides()[0] if len(it.shape) == 1 else 0)
+        for it in views
+    ]
+    weights, across = (table.address, table.type.code, steps[0]), (axis, bins, steps[1])
+    try:
+        cells.fill_from_gpu(
+            like.stream, rows.size, 0, columns[:-3], weights, columns[-2], columns[-1], across
+        )
+    finally:
+        card_for(like.gpu).hold([table, *filter(None, views)])
 
 
 def moved(like: View, cells: Cells) -> Context:

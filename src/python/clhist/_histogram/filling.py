@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from .._arrays import filling, labelled, lazy
 from .._arrays.blocks import BLOCK_ROWS
 from .._arrays.chunks import Column
 from .._arrays.sources import numeric, same_shape
-from .._axes import Axis, Category, Time
+from .._axes import Axis
 from .._devices import DeviceChoice, context_for
 from .._engine import library as c
 from .._engine.pace import SLOW_ROWS, Pace
@@ -86,6 +87,11 @@ class Filling(Stored):
             raise ValueError("fill() takes values if, and only if, the histogram has a statistic=")
         if across is not None and weights is None:
             raise ValueError("across= needs weights, with a column for each bin of that axis")
+        # On a GPU, the general way's own time would show beside a million rows.
+        is_plain = across is None and not named and len(coordinates) == len(self._known_axes)
+        if is_plain and (like := first_on_gpu(*coordinates)):
+            self._fill_on_gpu(like, (*coordinates, weights, values, where))
+            return self
         spread = None if across is None else self._known_axes.position(across)
         given = {"weights": weights, "values": values, "where": where}
         arrays = self._by_axis(coordinates, named, spread)
@@ -93,7 +99,8 @@ class Filling(Stored):
         if any(map(labelled.is_labelled, arrays.values())):
             arrays = _lined_up(arrays, None if spread is None else self._known_axes[spread])
         if like := first_on_gpu(*arrays.values()):
-            self._fill_on_gpu(like, arrays, spread)
+            roles = *range(len(self._known_axes)), *given
+            self._fill_on_gpu(like, [*map(arrays.get, roles)], spread)
         elif any(map(lazy.is_lazy, arrays.values())):
             self._fill_lazily(arrays, spread)
         else:
@@ -155,14 +162,16 @@ class Filling(Stored):
             if target is not cells:
                 c.histogram_merge(cells.pointer, target.pointer)
 
-    def _fill_on_gpu(self, like: View, arrays: Arrays, across: int | None) -> None:
-        if across is not None or any(isinstance(it, (Category, Time)) for it in self._known_axes):
-            raise TypeError("across=, and Category and Time axes, take arrays on the host only")
-        roles = *range(len(self._known_axes)), "weights", "values", "where"
+    def _fill_on_gpu(self, like: View, arrays: Sequence[Any], across: int | None = None) -> None:
+        """`arrays` are one for each axis, and then the weights, values and where."""
         with self._guard as cells:
             self._context = gpu.moved(like, cells)
             self._sample_kinds.add(like.type.dtype.kind)
-            like.kind.run(like, gpu.fill_arrays, like, cells, [*map(arrays.get, roles)])
+            if across is None:
+                like.kind.run(like, gpu.fill_arrays, like, cells, arrays)
+            else:
+                bins = len(self._axes[across])
+                like.kind.run(like, gpu.fill_across, like, cells, arrays, across, bins)
 
     def _fill_lazily(self, arrays: Arrays, across: int | None) -> None:
         """Each chunk fills a histogram of its own, so a failure leaves this one as it was."""
