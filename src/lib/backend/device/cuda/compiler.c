@@ -1,7 +1,6 @@
 #include "backend/device/cuda/compiler.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 #include "backend/device/process.h"
 #include "core/error.h"
 #include "system/clock.h"
+#include "system/threads.h"
 
 static const double IDLE_SECONDS = 2;
 
@@ -41,7 +41,8 @@ void compiler_close(void) {
     pthread_mutex_unlock(&lock);
 }
 
-static void *close_when_idle(void *nothing) {
+static void close_when_idle(void *nothing) {
+    (void)nothing;
     for (bool is_open = true; is_open;) {
         sleep(1);
         pthread_mutex_lock(&lock);
@@ -50,7 +51,6 @@ static void *close_when_idle(void *nothing) {
             disconnect();
         pthread_mutex_unlock(&lock);
     }
-    return nothing;
 }
 
 /* Keeps that thread out of a driver that is being taken down. */
@@ -63,18 +63,14 @@ static void note_exit(void) {
 }
 
 static void close_later(void) {
+    static task *watcher;
     static bool is_exit_noted;
     last_used = seconds_now();
     is_exit_noted = is_exit_noted || atexit(note_exit) == 0;
     if (is_exit_noted && !is_watched) {
-        pthread_t watcher;
-        sigset_t all, callers;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &callers);
-        is_watched = pthread_create(&watcher, NULL, close_when_idle, NULL) == 0;
-        pthread_sigmask(SIG_SETMASK, &callers, NULL);
-        if (is_watched)
-            pthread_detach(watcher);
+        task_wait(watcher);
+        watcher = task_start(close_when_idle, NULL);
+        is_watched = watcher;
     }
     if (!is_watched)
         disconnect();
