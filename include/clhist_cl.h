@@ -90,6 +90,20 @@ CLHIST_API clhist_status clhist_cl_reduce(clhist_context *context, const clhist_
                                           uint32_t axes, clhist_summary *summaries,
                                           uint64_t capacity);
 
+/* As clhist_quantiles_batch. */
+typedef struct clhist_cl_quantiles_batch {
+    size_t size;
+    uint64_t rows;
+    clhist_cl_column samples;
+    clhist_cl_column mask, absent;
+    clhist_cl_column groups;
+    uint64_t group_run;
+} clhist_cl_quantiles_batch;
+
+/* As clhist_quantiles_add(). It runs after all that is in the context's queue, and waits. */
+CLHIST_API clhist_status clhist_cl_quantiles_add(clhist_quantiles *search,
+                                                 const clhist_cl_quantiles_batch *batch);
+
 #ifdef __cplusplus
 }
 #endif

@@ -109,6 +109,11 @@ CLHIST_API clhist_status clhist_cuda_reduce(clhist_context *context, const clhis
                                             uint32_t axes, clhist_summary *summaries,
                                             uint64_t capacity, clhist_cuda_stream stream);
 
+/* As clhist_quantiles_add(). It waits for its result too. */
+CLHIST_API clhist_status clhist_cuda_quantiles_add(clhist_quantiles *search,
+                                                   const clhist_quantiles_batch *batch,
+                                                   clhist_cuda_stream stream);
+
 #ifdef __cplusplus
 }
 #endif

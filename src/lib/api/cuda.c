@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/on_device.h"
+#include "api/quantiles.h"
 #include "backend/device/cuda/compiler.h"
 #include "backend/device/cuda/gpu.h"
 #include "clhist_cuda.h"
@@ -239,4 +240,14 @@ clhist_status clhist_cuda_reduce(clhist_context *context, const clhist_array *ar
     TRY(reduction_create(matrix_on_gpu(array).origin, array->rank, array->shape, array->strides,
                          axes, &job));
     RETURN_ON_STREAM(context, stream, reduce_on_device(context, &job, summaries, capacity));
+}
+
+clhist_status clhist_cuda_quantiles_add(clhist_quantiles *search,
+                                        const clhist_quantiles_batch *batch,
+                                        clhist_cuda_stream stream) {
+    REQUIRE_POINTER(search);
+    clhist_quantiles_batch given;
+    TRY(SIZED_READ(given, batch));
+    RETURN_ON_STREAM(quantiles_context(search), stream,
+                     quantiles_add_rows(search, QUANTILE_ROWS(given, column_on_gpu)));
 }

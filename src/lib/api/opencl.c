@@ -1,5 +1,6 @@
 /* The calls of clhist_cl.h: the only file outside the OpenCL driver that names OpenCL's types. */
 #include "api/on_device.h"
+#include "api/quantiles.h"
 #include "clhist_cl.h"
 
 static clhist_status check_context(const clhist_context *context) {
@@ -106,4 +107,11 @@ clhist_status clhist_cl_reduce(clhist_context *context, const clhist_cl_array *a
     reduction job;
     TRY(reduction_create(origin_of(array), array->rank, array->shape, array->strides, axes, &job));
     return reduce_on_device(context, &job, summaries, capacity);
+}
+
+clhist_status clhist_cl_quantiles_add(clhist_quantiles *search,
+                                      const clhist_cl_quantiles_batch *batch) {
+    clhist_cl_quantiles_batch given;
+    TRY(SIZED_READ(given, batch));
+    return quantiles_add_rows(search, QUANTILE_ROWS(given, column_of_buffer));
 }

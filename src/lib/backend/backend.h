@@ -3,6 +3,7 @@
 #ifndef CLHIST_BACKEND_BACKEND_H
 #define CLHIST_BACKEND_BACKEND_H
 
+#include "core/quantiles/tally.h"
 #include "core/reduction.h"
 #include "core/store.h"
 
@@ -43,6 +44,8 @@ typedef struct backend_table {
     clhist_status (*range)(void *place, const rows *batch, clhist_range *range);
     /* The array is not empty. */
     clhist_status (*reduce)(void *place, const reduction *job, clhist_summary *summaries);
+    /* Adds rows, of which there are some, to a pass of a search for quantiles. */
+    clhist_status (*tally)(void *place, const rows *batch, key_tally *pass);
 } backend_table;
 
 typedef struct backend {

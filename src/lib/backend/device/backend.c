@@ -5,6 +5,7 @@
 #include "backend/device/shard/shard.h"
 #include "backend/device/summaries/range.h"
 #include "backend/device/summaries/reduce.h"
+#include "backend/device/summaries/tally.h"
 #include "core/error.h"
 
 static clhist_status create(void *place, const shard_request *request, void **made) {
@@ -72,4 +73,5 @@ const backend_table device_backend = {.create_shard = create,
                                       .rows_taken = rows_taken,
                                       .add_profile = add_profile,
                                       .range = find_range,
-                                      .reduce = reduce};
+                                      .reduce = reduce,
+ .tally = device_tally};

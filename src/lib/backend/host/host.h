@@ -24,5 +24,6 @@ double host_seconds_per_row(const schema *shape, const rows *batch);
 
 clhist_status host_range(void *settings, const rows *batch, clhist_range *range);
 clhist_status host_reduce(void *settings, const reduction *job, clhist_summary *summaries);
+clhist_status host_tally(void *settings, const rows *batch, key_tally *pass);
 
 #endif

@@ -86,4 +86,5 @@ const backend_table host_backend = {.name = "host",
                                     .rows_taken = rows_taken,
                                     .add_profile = add_profile,
                                     .range = host_range,
-                                    .reduce = host_reduce};
+                                    .reduce = host_reduce,
+ .tally = host_tally};

@@ -77,4 +77,5 @@ const backend_table serial_backend = {.name = "serial",
                                       .rows_taken = rows_taken,
                                       .add_profile = add_profile,
                                       .range = find_range,
-                                      .reduce = reduce};
+                                      .reduce = reduce,
+ .tally = serial_tally};

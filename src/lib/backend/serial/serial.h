@@ -2,6 +2,7 @@
 #ifndef CLHIST_BACKEND_SERIAL_H
 #define CLHIST_BACKEND_SERIAL_H
 
+#include "core/quantiles/tally.h"
 #include "core/reduction.h"
 #include "core/store.h"
 
@@ -12,5 +13,7 @@ clhist_status serial_fill(store *cells, const schema *shape, const rows *batch);
 void serial_range(clhist_range *range, const rows *batch);
 
 void serial_reduce(const reduction *job, clhist_summary *summaries);
+
+clhist_status serial_tally(void *place, const rows *batch, key_tally *pass);
 
 #endif

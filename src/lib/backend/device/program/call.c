@@ -45,7 +45,7 @@ static void pass_counter(kernel_call *call, const column *counter) {
 }
 
 void pass_rows(kernel_call *call, const rows *batch) {
-    const driver_memory *any_memory = batch->columns[1].base;
+    const driver_memory *any_memory = batch->columns[column_is_counter(batch->columns)].base;
     for (int c = 0; c < MAX_COLUMNS; c++) {
         const column *source = &batch->columns[c];
         if (column_is_counter(source)) {

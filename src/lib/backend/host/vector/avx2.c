@@ -3,7 +3,8 @@
 
 #ifdef __x86_64__
 #include "backend/host/vector/cells.h"
+#include "backend/host/vector/keys.h"
 #include "backend/host/vector/summaries.h"
 
-const vector_code avx2_code = {"AVX2", find_cells, find_range, find_moments};
+const vector_code avx2_code = {"AVX2", find_cells, find_range, find_moments, &code_for_keys};
 #endif

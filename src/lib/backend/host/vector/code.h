@@ -4,6 +4,7 @@
 #define CLHIST_BACKEND_HOST_VECTOR_CODE_H
 
 #include "backend/host/locator.h"
+#include "core/quantiles/tally.h"
 #include "core/rows.h"
 #include "core/schema.h"
 #include "interface.h"
@@ -54,6 +55,16 @@ typedef struct row_block {
     uint32_t count;
 } row_block;
 
+/* For quantiles, on up to BLOCK_ROWS keys at a time. */
+typedef struct key_code {
+    void (*load_keys)(const column *source, uint64_t first, size_t count, uint64_t *keys);
+    /* A number that no group has stands for a row with none. */
+    void (*load_groups)(const column *source, uint64_t first, size_t count, uint32_t *groups);
+    /* Lists the offsets of the keys that are in the window. */
+    window_finds (*find_offsets)(const key_window *window, const uint64_t *keys, size_t count,
+                                 uint64_t *offsets);
+} key_code;
+
 typedef struct vector_code {
     const char *name;
     /* Fills in a block whose `first` and `count` are set, and adds to the finder's totals. */
@@ -62,6 +73,7 @@ typedef struct vector_code {
     clhist_range (*find_range)(const rows *batch, uint64_t first, uint64_t count);
     /* Of up to SUMMARY_ROWS values. False if they need the care of moments_of_values(). */
     bool (*find_moments)(const column *line, uint64_t first, uint32_t count, moments *found);
+    const key_code *keys;
 } vector_code;
 
 extern const vector_code baseline_code, avx2_code, avx512_code;
