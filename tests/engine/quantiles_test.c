@@ -96,8 +96,10 @@ static uint64_t sort_group(const trial *made, int group, long double *sorted) {
     uint64_t count = 0;
     for (uint64_t r = 0; r < batch->rows; r++) {
         int turn = batch->group_run ? (int)(r / batch->group_run % made->wanted.groups) : 0;
-        sorted[count] = sample_at((const char *)batch->samples.data + r * batch->samples.stride,
-                                  batch->samples.type);
+        scalar value;
+        scalars_load((const char *)batch->samples.data + r * batch->samples.stride, 0, 1,
+                     batch->samples.type, &value);
+        sorted[count] = sample_at(&value, type_widened(batch->samples.type));
         count += byte_at(batch->mask, r, 1) && !byte_at(batch->absent, r, 0) &&
                  byte_at(batch->groups, r, turn) == group && !isnan(sorted[count]);
     }

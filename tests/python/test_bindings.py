@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bench import opencl
 from clhist._engine import library as c
+from clhist._quantiles import library as quantiles
 
 INCLUDE = Path(__file__).parents[2] / "include"
 STRUCTS = {
@@ -30,6 +31,9 @@ STRUCTS = {
     "state": c.State,
     "profile": c.Profile,
     "summary": c.Summary,
+    "quantiles_options": quantiles.Options,
+    "quantiles_batch": quantiles.Batch,
+    "quantile": quantiles.Quantile,
     "cl_column": opencl.Column,
     "cl_batch": opencl.Batch,
     "cl_array": opencl.Array,
@@ -50,6 +54,8 @@ def facts():
         yield f"CLHIST_{'BF16' if dtype == c.BFLOAT16 else name} == {code}"
     for code, name in enumerate(c.STATISTICS):
         yield f"CLHIST_STATISTIC_{str(name).upper()} == {code}"
+    for code, name in enumerate(quantiles.METHODS):
+        yield f"CLHIST_QUANTILE_{name.upper()} == {code}"
     for code, name in c.DEVICE_KINDS.items():
         yield f"CLHIST_DEVICE_{name.upper()} == {code}"
 

@@ -15,6 +15,14 @@ from ._gpu.cards import release_gpu_memory
 from ._histogram import Estimate, FilledCells, Histogram, Profile, Totals, load
 from ._native import DeviceError, UnsupportedError
 from ._numpy_like.functions import bincount, histogram, histogram2d, histogramdd
+from ._quantiles.like_numpy import (
+    median,
+    nanmedian,
+    nanpercentile,
+    nanquantile,
+    percentile,
+    quantile,
+)
 from ._summary import Summary, summarize
 from ._tags import loc, overflow, rebin, underflow
 
@@ -48,7 +56,13 @@ __all__ = [
     "histogramdd_along",
     "load",
     "loc",
+    "median",
+    "nanmedian",
+    "nanpercentile",
+    "nanquantile",
     "overflow",
+    "percentile",
+    "quantile",
     "rebin",
     "release_gpu_memory",
     "summarize",

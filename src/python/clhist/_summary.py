@@ -57,7 +57,7 @@ def _merge(into: NDArray[Any], records: NDArray[Any]) -> None:
         c.summary_merge(first + offset, second + offset)
 
 
-def _reduce_in_slices(context: Context, array: NDArray[Any], kept: list[int]) -> NDArray[Any]:
+def reduce_in_slices(context: Context, array: NDArray[Any], kept: list[int]) -> NDArray[Any]:
     pace = Pace(context, is_quick=True)
     if array.size <= pace.rows:
         return _reduce(context, array, kept)
@@ -125,6 +125,6 @@ def summarize(
         )
     else:
         whole = samples.joined() if samples.plain is None else samples.plain
-        raw = _reduce_in_slices(context, whole, kept)
+        raw = reduce_in_slices(context, whole, kept)
     members = _members(raw, samples.dtype, samples.size)
     return Summary(**{name: member.copy()[()] for name, member in members.items()})

@@ -10,7 +10,9 @@ from .._devices import context_for
 from .._engine import library as c
 from .._engine.handles import Cells
 from .._numpy_like import edges as on_host
+from .._numpy_like import rules
 from .._numpy_like.edges import EXACT_INTEGERS, LeftToNumPy
+from .._quantiles import search
 from . import kinds, work
 from .views import TYPES, View
 
@@ -55,6 +57,21 @@ def _extremes(like: View, samples: View, bins: Any, dtype: np.dtype[Any]) -> tup
     return dtype.type(lo), dtype.type(hi)
 
 
+def _bins_by_rule(like: View, samples: View, name: str) -> int | None:
+    dtype = samples.type.dtype
+    if not samples.size or not rules.is_taken(name, dtype):
+        return None
+    lo, hi = _extremes(like, samples, 1, dtype)
+    statistics = rules.Statistics(
+        samples.size,
+        lo,
+        hi,
+        lambda: search.on_gpu(rules.QUARTILES, samples, []),
+        lambda: work.summaries(like, samples, []),
+    )
+    return rules.count_bins(name, statistics, None)
+
+
 def _listed(binning: on_host.Binning, samples: View) -> Binning:
     edges, axis = binning
     axis = axis or on_host.engine_axis(edges, samples.type.dtype)
@@ -68,6 +85,8 @@ def for_histogram(like: View, samples: View, bins: Any, limits: Any, weighted: b
     if even := _even(like, bins, limits, dtype):
         return even
     bins, limits = kinds.on_host(bins), kinds.on_host(limits)
+    if isinstance(bins, str) and limits is None and not weighted:
+        bins = _bins_by_rule(like, samples, bins) or bins
     if isinstance(bins, str):
         shown = samples.kind.to_host(samples.array)
     else:

@@ -17,6 +17,9 @@ from .._arrays.chunks import Column
 from .._engine import library as c
 from .._engine.handles import Context, edges_axis
 from .._engine.pace import SLOW_ROWS, Pace
+from .._quantiles.search import of_whole
+from .._summary import reduce_in_slices
+from . import rules
 
 if TYPE_CHECKING:
     from .._native import AxisTuple
@@ -129,12 +132,42 @@ def _even_edges(bins: Any, limits: Any, samples: np.dtype[Any] | None) -> Binnin
     )
 
 
+def _edges_by_rule(
+    context: Context, samples: NDArray[Any], name: str, limits: Any
+) -> Binning | None:
+    if samples.size < rules.LEAST_ROWS or not rules.is_taken(name, samples.dtype):
+        return None
+    lo, hi = found = extremes(context, samples)
+    if limits is not None:
+        np.histogram_bin_edges(samples[:0], 1, limits)  # for its errors
+        if not limits[0] <= lo <= hi <= limits[1]:
+            samples = samples[(samples >= limits[0]) & (samples <= limits[1])]
+            lo, hi = extremes(context, samples) if samples.size else (np.nan, np.nan)
+    if not (np.isfinite(lo) and np.isfinite(hi)):
+        return None
+    statistics = rules.Statistics(
+        samples.size,
+        lo,
+        hi,
+        lambda: of_whole(context, rules.QUARTILES, samples),
+        lambda: reduce_in_slices(context, samples, []),
+    )
+    if not (count := rules.count_bins(name, statistics, limits)):
+        return None
+    return _even_edges(count, found if limits is None else limits, samples.dtype) or (
+        np.histogram_bin_edges(np.array(found, samples.dtype), count, limits),
+        None,
+    )
+
+
 def histogram_edges(
     context: Context, samples: NDArray[Any], bins: Any, limits: Any, weighted: bool
 ) -> Binning:
     """As numpy.histogram(). Only a named rule needs more of the samples than their extremes."""
     if isinstance(bins, str):
         samples = for_numpy(samples)
+        if not weighted and (ruled := _edges_by_rule(context, samples, bins, limits)):
+            return ruled
         return np.histogram_bin_edges(samples, bins, limits, samples if weighted else None), None
     if type(bins) is np.ndarray and bins.ndim == 1 and samples.dtype.kind != "b":
         return bins, None  # the library checks their order, in a fraction of the time

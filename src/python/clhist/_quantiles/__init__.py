@@ -1,0 +1,1 @@
+"""Exact quantiles: as NumPy has them, and in each bin."""
