@@ -24,7 +24,7 @@ $(filter-out $(ENGINE_TESTS),$(TEST_PROGRAMS)): $(BUILD)/%: $(BUILD)/obj/%.o $(C
 # A stand-in for NVIDIA's driver, which the tests of CUDA load where there is no GPU.
 CUDA_STAND_IN := $(BUILD)/tests/support/libcuda.so.1
 CUDA_STAND_IN_OBJECTS := $(call objects_of,$(wildcard tests/support/cuda/*.c))
-$(CUDA_STAND_IN_OBJECTS): PART_FLAGS += -Itests -fPIC -Wno-unused-parameter
+$(CUDA_STAND_IN_OBJECTS): PART_FLAGS += -Itests -fPIC
 $(CUDA_STAND_IN): $(CUDA_STAND_IN_OBJECTS)
 	@mkdir -p $(@D)
 	$(call brief,$@)$(CC) -shared -Wl,-soname,$(@F) $(CFLAGS) $(LDFLAGS) $^ -lOpenCL $(LIBRARY_LIBS) -o $@

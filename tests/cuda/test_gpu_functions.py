@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 import pytest
-from gpu_libraries import ON_GPU, assert_same, needs_gpu
+from gpu_libraries import ON_GPU, CuPy, assert_same, needs_gpu
 
 import clhist
 
@@ -86,6 +86,13 @@ def test_strided_arrays(library, view):
     take = VIEWS[view]
     ours = clhist.histogram(library.put(X, take), 20, weights=library.put(take(W)))
     assert_same(library, ours, np.histogram(take(X), 20, weights=take(W)))
+
+
+def test_broadcast_arrays():
+    library, table = CuPy(), np.broadcast_to(X[:2], (50, 2))
+    repeated = library.module.broadcast_to(library.put(X[:2]), (50, 2))
+    assert_same(library, clhist.histogram(repeated, 3), np.histogram(table, 3))
+    assert_same(library, clhist.histogramdd(repeated, 3), np.histogramdd(table, 3))
 
 
 def test_histograms_of_several_axes(library):
@@ -178,6 +185,8 @@ def test_a_histogram_takes_rows_from_the_host_and_the_gpu(library):
     assert_same(library, ours.values(like=library.put(X)), expected.values())
     assert_same(library, ours.values(True, like=library.put(X)), expected.values(True))
     assert type(ours.values()) is np.ndarray and ours == expected
+    assert_same(library, expected.values(like=library.put(X)), ours.values())
+    assert expected.fill(X, Y, **arrays).profile().method == "serial"
 
 
 def test_fill_takes_single_numbers_and_any_mask(library):
@@ -221,6 +230,8 @@ def test_short_floats_get_float32_edges_where_their_own_would_not_do(name):
     expected = np.histogram(samples.detach().float().cpu().numpy(), 4096)
     np.testing.assert_array_equal(counts.cpu(), expected[0])
     np.testing.assert_array_equal(edges.cpu().numpy(), expected[1], strict=True)
+    on_host = clhist.histogram(samples.cpu(), expected[1])[0]
+    np.testing.assert_array_equal(on_host, expected[0], strict=True)
 
 
 @needs_gpu

@@ -140,6 +140,32 @@ def test_a_tensor_is_not_reused_under_a_fill_on_another_stream():
     assert histogram.values().tolist() == COUNTS.tolist() and others
 
 
+@needs_gpu
+@pytest.mark.parametrize("setting", ["expandable_segments:True", "backend:cudaMallocAsync"])
+def test_pytorchs_other_allocators(setting):
+    code = (
+        "import torch, clhist; x = torch.ones(3, 2**25, device='cuda');"
+        "print(clhist.histogram(x[1:], 10, (0, 10))[0][1].item() == 2**26)"
+    )
+    done = run_python(code, PYTORCH_CUDA_ALLOC_CONF=setting)
+    assert done.stdout == "True\n", done.stderr
+
+
+@needs_gpu
+def test_a_capture_is_refused_and_goes_on():
+    import torch
+
+    samples, graph = torch.from_numpy(X).cuda(), torch.cuda.CUDAGraph()
+    count(samples)
+    with torch.cuda.graph(graph):
+        with pytest.raises(clhist.UnsupportedError, match="captured"):
+            count(samples)
+        time.sleep(0.2)  # the earlier call's arrays are let go meanwhile
+        doubled = samples * 2
+    graph.replay()
+    assert doubled[0].item() == 1
+
+
 def resident_bytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
 

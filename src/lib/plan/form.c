@@ -55,6 +55,7 @@ batch_form form_of_rows(const rows *batch, uint32_t rank, const tuning *tuned) {
 uint64_t form_width(const batch_form *form) {
     uint64_t bytes = 0;
     for (int c = 0; c < MAX_COLUMNS; c++)
-        bytes += form->layouts[c] < LAYOUT_QUOTIENT ? clhist_type_size(form->types[c]) : 0;
+        if (form->types[c] && form->layouts[c] < LAYOUT_QUOTIENT)
+            bytes += clhist_type_size(form->types[c]);
     return bytes;
 }

@@ -7,6 +7,8 @@
 
 #include "support/cuda/stand_in.h"
 
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 #define DECLARE_SYMBOL(name, ending, ...) int cu##name##ending(__VA_ARGS__);
 FOR_CUDA_CALLS(DECLARE_SYMBOL)
 

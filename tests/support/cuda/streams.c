@@ -95,6 +95,10 @@ int cuStreamIsCapturing(cuda_stream stream, int *is_capturing) {
     return 0;
 }
 
+int cuThreadExchangeStreamCaptureMode(int *mode) {
+    return 0;
+}
+
 int cuStreamSynchronize(cuda_stream stream) {
     BEGIN;
     cuda_stand_in.waits++;

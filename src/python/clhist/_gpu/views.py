@@ -85,7 +85,11 @@ class View:
         """Of a table."""
         rows, across = self.all_strides()
         address = self.address + index * across
-        where = self.kind, self.array[:, index] if self.kind.has_operations else self.array
+        # Only a repeated value has to be packed by its library, and JAX's slices are copies.
+        where = (
+            self.kind,
+            self.array[:, index] if self.kind.has_operations and not rows else self.array,
+        )
         return View(*where, self.gpu, self.stream, address, self.type, self.shape[:1], [rows], self)
 
     def described(self, offset: int, shape: Sequence[int], strides: Sequence[int]) -> c.Array:

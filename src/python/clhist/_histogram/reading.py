@@ -14,6 +14,7 @@ from .._devices import context_for, copy_fields
 from .._engine import library as c
 from .._engine.handles import Cells
 from .._gpu import work as gpu
+from .._gpu.cards import card_for
 from .._gpu.kinds import first_on_gpu
 from .base import Stored, create_cells
 
@@ -154,9 +155,13 @@ class Reading(Stored):
         With `like`, an array on a GPU, they come as that kind of array on that GPU.
         """
         if view := first_on_gpu(like):
+            if self._context is not card_for(view.gpu).context:
+                copy: NDArray[Any] = view.kind.run(
+                    view, view.kind.from_host, view, self.values(flow)
+                )
+                return copy
 
             def read(cells: Cells, _flags: int) -> Any:
-                gpu.moved(view, cells)
                 return gpu.read_cells(view, cells, cells.size(), self._counts_rows)
 
             return view.kind.run(view, self._grid, read, flow)

@@ -22,6 +22,7 @@ enum {
 
     CUDA_STREAM_NON_BLOCKING = 1,
     CUDA_EVENT_UNTIMED = 2,
+    CUDA_CAPTURE_RELAXED = 2,
 
     CUDA_DEVICE_LARGEST_GROUP = 1,
     CUDA_DEVICE_LOCAL_BYTES = 8,
@@ -77,7 +78,8 @@ enum {
     X(StreamGetCtx, , cuda_stream, cuda_context *)                                                 \
     X(StreamIsCapturing, , cuda_stream, int *)                                                     \
     X(StreamSynchronize, , cuda_stream)                                                            \
-    X(StreamWaitEvent, , cuda_stream, cuda_event, unsigned)
+    X(StreamWaitEvent, , cuda_stream, cuda_event, unsigned)                                        \
+    X(ThreadExchangeStreamCaptureMode, , int *)
 
 typedef struct cuda_calls {
 #define DECLARE_CALL(name, ending, ...) int (*(name))(__VA_ARGS__);

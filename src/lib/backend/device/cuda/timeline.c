@@ -100,7 +100,12 @@ clhist_status timeline_finish(timeline *self) {
     step last;
     TRY(step_begin(self, &last));
     step_unlock(&last);
-    return step_end(&last, CUDA_CALL(StreamSynchronize, last.stream));
+    /* Otherwise waiting would spoil a graph that another thread is capturing. */
+    int mode = CUDA_CAPTURE_RELAXED;
+    cu.ThreadExchangeStreamCaptureMode(&mode);
+    clhist_status status = CUDA_CALL(StreamSynchronize, last.stream);
+    cu.ThreadExchangeStreamCaptureMode(&mode);
+    return step_end(&last, status);
 }
 
 /* ---- Public calls ---- */
