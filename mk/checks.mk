@@ -86,4 +86,4 @@ test-sanitizers: export OCL_ICD_VENDORS ?= $(wildcard /etc/OpenCL/vendors/pocl.i
 test-sanitizers: $(VENV)
 	@$(MAKE) $(in_parallel) --keep-going BUILD=$(BUILD)/sanitized PYTHON=$(PYTHON) \
 	    CFLAGS='$(SANITIZER_FLAGS)' CXXFLAGS='$(SANITIZER_FLAGS)' \
-	    $(CUNIT_SUITES) $(filter-out pytest-python,$(PYTEST_SUITES))
+	    $(CUNIT_SUITES) $(filter-out pytest-python pytest-cuda,$(PYTEST_SUITES))
