@@ -1,7 +1,7 @@
 # Each tests/fuzz/NAME_fuzz.c is a libFuzzer target, built with clang under ASan and UBSan.
 #   make fuzz                          a short, seeded pass of all of them
 #   make fuzz-text FUZZ_SECONDS=600    one of them, for longer, keeping its corpus
-# A target starts from the files in tests/fuzz/NAME/ and the words in tests/fuzz/NAME.dict, where
+# A target starts from the files in tests/fuzz/NAME/ and NAME-more/, and the words in NAME.dict, where
 # those exist. What it finds is written to $(FUZZ_BUILD); add that to the folder once it is mended.
 
 FUZZ_CC ?= clang
@@ -27,7 +27,7 @@ $(FUZZ_NAMES:%=fuzz-%): fuzz-%: fuzz-programs
 	mkdir -p $(FUZZ_BUILD)/$*-$(if $(FUZZ_SECONDS),corpus,seeded)
 	$(FUZZ_BUILD)/$*_fuzz $(fuzz_limits) -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 	    -artifact_prefix=$(FUZZ_BUILD)/$*- $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
-	    $(FUZZ_BUILD)/$*-$(if $(FUZZ_SECONDS),corpus,seeded) $(wildcard tests/fuzz/$*/)
+	    $(FUZZ_BUILD)/$*-$(if $(FUZZ_SECONDS),corpus,seeded) $(wildcard tests/fuzz/$*/ tests/fuzz/$*-more/)
 
 # These rules run in the make that fuzz-programs starts.
 $(call objects_of,$(wildcard tests/fuzz/*.c)): PART_FLAGS += -Itests $(FEATURE_FLAGS)

@@ -48,3 +48,10 @@ $(SHARED_IO_LIBRARY): $(BUILD)/obj/clhist_io.o $(BUILD)/libclhist.so
 $(BUILD)/libclhist_io.so: $(SHARED_IO_LIBRARY)
 	ln -sf $(<F) $(BUILD)/$(IO_SONAME)
 	ln -sf $(IO_SONAME) $@
+
+# The tests pass results between this program, Python and the command.
+pytest-python: $(BUILD)/examples/add_results
+$(BUILD)/examples/add_results: examples/add_results.c $(BUILD)/libclhist_io.so
+	@mkdir -p $(@D)
+	$(call brief,$@)$(CC) -Iinclude $(CFLAGS) $(LDFLAGS) $^ $(BUILD)/libclhist.so \
+	    -Wl,-rpath,'$$ORIGIN/..' -o $@

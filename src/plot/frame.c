@@ -9,7 +9,8 @@
 
 enum {
     TYPESET_SIZE = 3 * TICK_LABEL_SIZE + 8,
-    FEW_CATEGORIES = 20
+    FEW_CATEGORIES = 20,
+    WRAPPED_COLUMNS = 80
 };
 
 static const double tick_length = 0.35, label_offset = 0.65; /* in font sizes */
@@ -39,12 +40,6 @@ static const char *typeset(const tick *mark, char out[TYPESET_SIZE]) {
     return out;
 }
 
-/* Many categories are set smaller, so that more of them can be named. */
-static text_style style_of(const ruler *along) {
-    bool are_many = ruler_has_labels(along) && ruler_length(along) > FEW_CATEGORIES;
-    return (text_style){.size = are_many ? 0.75 : 1};
-}
-
 typedef struct tick_font {
     canvas *sheet;
     text_style style;
@@ -52,7 +47,8 @@ typedef struct tick_font {
 
 static double label_width(const tick_font *font, const tick *mark) {
     char text[TYPESET_SIZE];
-    return canvas_text_width(font->sheet, typeset(mark, text), font->style);
+    double width = canvas_text_width(font->sheet, typeset(mark, text), font->style);
+    return font->style.room > 0 ? fmin(width, font->style.room) : width;
 }
 
 static double measure_across(void *state, const tick *mark) {
@@ -65,28 +61,50 @@ static double measure_upright(void *state, const tick *mark) {
     return (mark->is_text ? 1.1 : 1.2) * font->style.size * font->sheet->font_size;
 }
 
-/* Categories at the bottom are turned upright where they would not all fit side by side. */
-static bool turns_labels(canvas *sheet, const ruler *along, double length) {
-    if (!ruler_has_labels(along))
-        return false;
+static bool names_every_category(tick_font *font, const ruler *along, double length) {
     tick_list ticks;
-    ruler_ticks(along, length, 0, measure_across, &(tick_font){sheet, style_of(along)}, &ticks);
+    ruler_ticks(along, length, 0, measure_across, font, &ticks);
     size_t labelled = 0;
     for (size_t i = 0; i < ticks.count; i++)
         labelled += ticks.items[i].label[0] != '\0';
-    return labelled < ruler_length(along);
+    return labelled == ruler_length(along);
+}
+
+/* Categories with room enough may take two lines. Many are set smaller, and at the bottom they are
+ * turned upright if they would not all fit side by side. */
+static tick_font choose_font(canvas *sheet, frame_side side, const ruler *along, double length) {
+    tick_font font = {sheet, {.size = 1}};
+    if (!ruler_has_labels(along))
+        return font;
+    double unit = sheet->font_size, each = length / fmax((double)ruler_length(along), 1);
+    if (side == SIDE_BOTTOM && each >= 7 * unit)
+        font.style.room = each - 0.8 * unit;
+    else if (side != SIDE_BOTTOM && each >= 2 * unit)
+        font.style.room = 10 * unit;
+    else if (ruler_length(along) > FEW_CATEGORIES)
+        font.style.size = 0.75;
+    font.style.upward = side == SIDE_BOTTOM && !names_every_category(&font, along, length);
+    return font;
 }
 
 static tick_font choose_ticks(canvas *sheet, box frame, frame_side side, const ruler *along,
                               tick_list *ticks) {
-    tick_font font = {sheet, style_of(along)};
-    font.style.upward = side == SIDE_BOTTOM && turns_labels(sheet, along, frame.width);
-    if (side == SIDE_BOTTOM)
-        ruler_ticks(along, frame.width, 3.6 * sheet->font_size,
-                    font.style.upward ? measure_upright : measure_across, &font, ticks);
-    else
-        ruler_ticks(along, frame.height, 2.6 * sheet->font_size, measure_upright, &font, ticks);
+    bool is_level = side == SIDE_BOTTOM;
+    double length = is_level ? frame.width : frame.height;
+    tick_font font = choose_font(sheet, side, along, length);
+    ruler fitted = *along;
+    if (font.style.room > 0)
+        fitted.label_columns = WRAPPED_COLUMNS;
+    ruler_ticks(&fitted, length, (is_level ? 3.6 : 2.6) * sheet->font_size,
+                is_level && !font.style.upward ? measure_across : measure_upright, &font, ticks);
     return font;
+}
+
+static double widest_label(const tick_font *font, const tick_list *ticks) {
+    double widest = 0;
+    for (size_t i = 0; i < ticks->count; i++)
+        widest = fmax(widest, label_width(font, &ticks->items[i]));
+    return widest;
 }
 
 box frame_heading(canvas *sheet, const char *title, const char *note) {
@@ -110,16 +128,13 @@ box frame_heading(canvas *sheet, const char *title, const char *note) {
 double frame_label_width(canvas *sheet, const ruler *y, double length) {
     tick_list ticks;
     tick_font font = choose_ticks(sheet, (box){.height = length}, SIDE_LEFT, y, &ticks);
-    double widest = 0;
-    for (size_t i = 0; i < ticks.count; i++)
-        widest = fmax(widest, label_width(&font, &ticks.items[i]));
-    return widest;
+    return widest_label(&font, &ticks);
 }
 
 double frame_label_depth(canvas *sheet, const ruler *x, double length) {
-    return turns_labels(sheet, x, length)
-               ? fmax(frame_label_width(sheet, x, length) - sheet->font_size, 0)
-               : 0;
+    tick_list ticks;
+    tick_font font = choose_ticks(sheet, (box){.width = length}, SIDE_BOTTOM, x, &ticks);
+    return font.style.upward ? fmax(widest_label(&font, &ticks) - sheet->font_size, 0) : 0;
 }
 
 box frame_inside(canvas *sheet, box area, const ruler *y, double y_length) {

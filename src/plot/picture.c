@@ -52,7 +52,8 @@ static double page_depth(const ruler *x, double width) {
         ruler_name_bins(x, bin, bin, label);
         longest = (int)fmax(longest, text_columns(label));
     }
-    return 10.0 * (longest + 1) * (double)ruler_length(x) > width ? 7.0 * longest : 0;
+    double each = (width - 120) / fmax((double)ruler_length(x), 1);
+    return each < fmin(10.0 * (longest + 1), 112) ? 7.0 * longest : 0;
 }
 
 static void mark_if_empty(picture *page, box frame) {

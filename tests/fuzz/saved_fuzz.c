@@ -1,4 +1,4 @@
-/* Loads any bytes as a saved result, and shows what loads in every text form. */
+/* Loads any bytes as a saved result, shows what loads in every text form, and saves it again. */
 #include "cli/options/saved.h"
 #include "io/write/csv.h"
 #include "plot/plot.h"
@@ -52,6 +52,24 @@ static void mend_checksums(uint8_t *bytes, size_t size) {
     }
 }
 
+/* What loads can be saved, and that loads too. */
+static void save_again(const result *shown) {
+    memory_file file = memory_file_create("", 0);
+    FILE *stream = fopen(file.path, "w+be");
+    clhist_histogram *again = NULL;
+    if (!stream)
+        abort();
+    if (clhist_io_write(shown->histogram, 0, CLHIST_IO_NPZ, stream, "again") != CLHIST_IO_OK ||
+        fseek(stream, 0, SEEK_SET) != 0 ||
+        clhist_io_read(NULL, stream, "again", &again, NULL) != CLHIST_IO_OK) {
+        fprintf(stderr, "%s\n", clhist_io_last_error());
+        abort();
+    }
+    clhist_histogram_destroy(again);
+    fclose(stream);
+    close(file.descriptor);
+}
+
 static void show(const result *shown) {
     static FILE *nowhere;
     if (!nowhere)
@@ -64,6 +82,7 @@ static void show(const result *shown) {
     clhist_io_write(shown->histogram, result_read_flags(shown), CLHIST_IO_JSON, nowhere, "nowhere");
     chart_write(&cells, &(plot_style){.log_scale = cells.totals.missing % 2}, nowhere, &error);
     cells_free(&cells);
+    save_again(shown);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import zipfile
 from pathlib import Path
 
@@ -28,6 +29,13 @@ def test_files_of_version_1_open_and_merge_with_new_ones(clhist, name):
     twice = clhist(*[VERSION_1 / "rows.csv"] * 2, *KINDS[old.stem].split())
     merged = clhist("merge", old, new, env=NO_OPENCL)
     assert (merged.out, merged.err) == (twice.out, twice.err)
+
+
+@pytest.mark.parametrize("name", COMMITTED)
+def test_a_result_of_version_1_is_saved_byte_for_byte_as_it_was(clhist, tmp_path, name):
+    clhist("show", VERSION_1 / name, "-o", name)
+    written = re.sub(rb'"version": "[^"]*"', b'"version": "0.1.0"', (tmp_path / name).read_bytes())
+    assert written == (VERSION_1 / name).read_bytes()
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -28,6 +28,16 @@ assert metadata.requires("clhist") == ["numpy>=2"]
 counts, _ = clhist.histogram([2, 1, 0, 0, 2, 2, 1, 1, 1, 1, 4] * 10**5, 5, device=sys.argv[2])
 assert (counts / 10**5).tolist() == [2, 5, 3, 0, 1], counts
 assert bool(clhist.devices()) == (sys.argv[2] == "cpu")
+
+for name in "saved.npz", "saved.json":
+    made = clhist.Histogram(clhist.Category(), device="host")
+    made.fill(["b", "a", "b"])
+    made.save(name)
+    assert clhist.load(name) == made
+loaded = {line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()}
+assert {path for path in loaded if "libclhist" in path} == {
+    str(package / name) for name in ("libclhist.so.0", "libclhist_io.so.0")
+}
 END
 
 check() {

@@ -1,6 +1,7 @@
 #include "io/saved/fields.h"
 
 #include <stdio.h>
+#include <utf8proc.h>
 
 bool version_1_suffices(const saved_description *description) {
     const clhist_histogram_options *options = &description->options;
@@ -109,4 +110,13 @@ const char *category_type_name(uint32_t type) {
         "none", [CLHIST_LABELS_TEXT] = "text", [CLHIST_LABELS_INTEGER] = "integer",
         [CLHIST_LABELS_BOOL] = "bool", [CLHIST_LABELS_REAL] = "real"};
     return type < sizeof names / sizeof *names ? names[type] : NULL;
+}
+
+bool labels_are_utf8(const clhist_labels *labels) {
+    for (uint64_t i = 0; labels->type == CLHIST_LABELS_TEXT && i < labels->count; i++) {
+        const utf8proc_uint8_t *text = (const utf8proc_uint8_t *)labels->strings[i];
+        if (utf8proc_decompose(text, 0, NULL, 0, UTF8PROC_NULLTERM) < 0)
+            return false;
+    }
+    return true;
 }

@@ -64,6 +64,9 @@ const char *axis_kind_name(uint32_t kind);
 /* "none", "text"... NULL past the last. */
 const char *category_type_name(uint32_t type);
 
+/* The library takes any bytes for text, and NumPy's texts and JSON's strings do not. */
+bool labels_are_utf8(const clhist_labels *labels);
+
 /* Empty if the axis has no name. */
 static inline const char *saved_axis_name(const clhist_axis_options *axis) {
     return axis->name ? axis->name : "";

@@ -7,10 +7,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-static bool check_edges(const clhist_axis_options *options, failure *error) {
+static bool check_axis(const clhist_axis_options *options, failure *error) {
     const clhist_axis *axis = &options->axis;
     if (is_category(options))
-        return true;
+        return labels_are_utf8(&options->category.labels) ||
+               fail_usage(error, "JSON cannot carry a label that is not UTF-8" USE_NPZ);
     if (isinf(axis->edges[0]) || isinf(axis->edges[axis->bins]))
         return fail_usage(error, "JSON cannot carry an infinite edge" USE_NPZ);
     for (uint64_t i = 0; i < axis->bins; i++) {
@@ -33,7 +34,7 @@ static bool check_description(const saved_description *saved, failure *error) {
         return fail_usage(error, "JSON cannot carry a minimum or a maximum" USE_NPZ);
     bool ok = true;
     for (uint32_t i = 0; ok && i < options->rank; i++)
-        ok = check_edges(&saved->axes[i].options, error);
+        ok = check_axis(&saved->axes[i].options, error);
     return ok;
 }
 

@@ -191,13 +191,14 @@ static bool add_description(npz_writer *writer, const result_cells *cells) {
     return ok;
 }
 
-/* NumPy pads every text to the longest. Where that would swell a large array, they are saved as
- * UTF-8 with a NUL after each. */
+/* NumPy pads every text to the longest. Where that would swell a large array, or they are not
+ * UTF-8, they are saved as bytes with a NUL after each. */
 static bool add_text_labels(npz_writer *writer, const char *name, const clhist_labels *labels) {
     uint64_t bytes = 0, padded = 4 * labels->count * longest_text(labels->strings, labels->count);
     for (uint64_t i = 0; i < labels->count; i++)
         bytes += strlen(labels->strings[i]) + 1;
-    if (padded <= SMALL_TEXT_BYTES || padded / MAX_PADDING_RATIO <= bytes)
+    if ((padded <= SMALL_TEXT_BYTES || padded / MAX_PADDING_RATIO <= bytes) &&
+        labels_are_utf8(labels))
         return add_texts(writer, name, labels->strings, 1, labels->count);
     char *text = arena_allocate(&writer->memory, bytes, 1, writer->error), *end = text;
     for (uint64_t i = 0; text && i < labels->count; i++)

@@ -133,7 +133,10 @@ static bool read_axis(const json_t *object, uhi_storage *storage, uint32_t index
     const json_t *metadata = json_object_get(object, "metadata");
     const char *type = text_at(object, "type"), *label = text_at(metadata, "label");
     axis->name = text_at(metadata, "name");
-    axis->label = *label && strcmp(label, axis->name) != 0 ? label : NULL;
+    char unnamed[MEMBER_NAME_SIZE]; /* what hist calls an axis with neither */
+    snprintf(unnamed, sizeof unnamed, "Axis %" PRIu32, index);
+    if (*label && strcmp(label, axis->name) != 0 && strcmp(label, unnamed) != 0)
+        axis->label = label;
     if (strcmp(type, "regular") == 0 || strcmp(type, "variable") == 0)
         return read_continuous(object, type[0] == 'r', storage, index);
     if (strcmp(type, "category_str") == 0)
@@ -153,6 +156,31 @@ static bool holds_only_counts(const json_t *item) {
     return ok;
 }
 
+static bool is_flow_cell(result_loader *loader, uint64_t key) {
+    for (uint32_t i = loader->saved.options.rank; i-- > 0;) {
+        const clhist_axis_options *axis = loader_axis(loader, i);
+        uint64_t place = key % cells_along(axis);
+        if (has_flow(axis) && (place == 0 || place > axis->axis.bins))
+            return true;
+        key /= cells_along(axis);
+    }
+    return false;
+}
+
+/* UHI has no row totals, but counts tell them. The library refuses totals that overflowed. */
+static void count_rows(const uhi_storage *storage) {
+    result_loader *loader = storage->loader;
+    const uint64_t *counts = loader->state.accumulators[0].data;
+    clhist_totals *totals = &loader->saved.totals;
+    for (uint64_t cell = 0; cell < storage->listed; cell++) {
+        bool is_outside = is_flow_cell(loader, storage->keys ? storage->keys[cell] : cell);
+        uint64_t *total = is_outside ? &totals->outside : &totals->in_range;
+        if (__builtin_add_overflow(*total, counts[cell], total))
+            *total = UINT64_MAX;
+    }
+    loader->saved.is_derived = false;
+}
+
 static bool read_sums(const uhi_storage *storage, const char *type) {
     result_loader *loader = storage->loader;
     clhist_histogram_options *options = &loader->saved.options;
@@ -162,6 +190,8 @@ static bool read_sums(const uhi_storage *storage, const char *type) {
     bool ok = loader_create(loader);
     for (uint32_t i = 0; ok && i < loader->state.accumulator_count; i++)
         ok = storage_read_accumulator(storage, &loader->state.accumulators[i]);
+    if (ok && !options->weighted)
+        count_rows(storage);
     return ok && loader_import(loader);
 }
 
@@ -180,7 +210,7 @@ bool uhi_read_foreign(const json_t *histogram, result_loader *loader) {
     if (!ok || !storage_open(&storage))
         return false;
     storage_set_keys(&storage);
-    loader->saved.is_derived = true; /* UHI has no row totals */
+    loader->saved.is_derived = true;
     loader->saved.options.sparse = storage.is_sparse || !storage_suits_dense(&storage);
     const char *type = text_at(storage.object, "type");
     if (strcmp(type, "int") == 0 || strcmp(type, "double") == 0 || strcmp(type, "weighted") == 0)

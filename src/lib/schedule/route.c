@@ -71,7 +71,7 @@ static clhist_status try_gpu(shard_set *set, const rows *batch, bool may_build) 
 
 static clhist_status fill_automatically(shard_set *set, const rows *batch) {
     clhist_context *context = set->context;
-    uint64_t seen = context->rows_seen += batch->count;
+    uint64_t seen = atomic_fetch_add(&context->rows_seen, batch->count) + batch->count;
     uint64_t to_follow = MAX(batch->to_follow, context->options.expected_rows -
                                                    MIN(seen, context->options.expected_rows));
     double per_row = host_seconds_per_row(set->shape, batch);
