@@ -188,7 +188,8 @@ static void run_crew(void *argument) {
         task *started = task_start(run_crew, &other);
         run_crew(&own);
         task_withdraw(started);
-        return;
+        return; /* NOLINT(clang-analyzer-core.StackAddressEscape): the task has let go of `other`.
+                 */
     }
     for (uint64_t index = work->next++; index < work->count; index = work->next++)
         work->step(work->state, index);

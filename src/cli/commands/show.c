@@ -1,7 +1,5 @@
 #include "cli/commands/commands.h"
 
-#include "cli/commands/commands.h"
-
 bool show_run(const cli_options *options, failure *error) {
     if (options->files.count > 1)
         return fail_usage(error, "show takes one result, not %zu; clhist merge adds several",

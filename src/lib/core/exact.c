@@ -117,10 +117,10 @@ static uint64_t big_leading_bits(const big *number, int *exponent) {
 /* ---- Adding ------------------------------------------------------------------------------------
  */
 
-static int32_t special_flags(const double *factors, int count) {
+static int32_t special_flags(const double factors[3], int count) {
     bool all_finite = true;
     double product = 1;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < 3 && i < count; i++) {
         all_finite = all_finite && isfinite(factors[i]);
         product *= isfinite(factors[i]) && factors[i] != 0 ? copysign(1, factors[i]) : factors[i];
     }

@@ -55,6 +55,7 @@ clhist_status read_counts(const store *cells, const schema *shape, uint32_t flag
 static bool divide_by_widths(const schema *shape, uint64_t key, double *value) {
     uint64_t bins[CLHIST_MAX_RANK];
     for (uint32_t a = shape->rank; a-- > 0;) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a grid with a cell has no empty axis. */
         bins[a] = key % axis_extent(&shape->axes[a]) - (shape->axes[a].flow ? 1 : 0);
         key /= axis_extent(&shape->axes[a]);
         if (bins[a] >= shape->axes[a].bins)

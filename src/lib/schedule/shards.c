@@ -11,8 +11,8 @@ static const backend_table *calls_of(const shard_set *set, uint32_t number) {
 /* Gives `number` that of each back end which has a shard: first the processor's, then the devices'.
  */
 #define FOR_SHARDS(set, number)                                                                    \
-    for (uint32_t turn = 0, number = PROCESSOR; turn <= context_device_count((set)->context);      \
-         number = turn++)                                                                          \
+    for (uint32_t turn = 0, (number) = PROCESSOR; turn <= context_device_count((set)->context);    \
+         (number) = turn++)                                                                        \
         if ((set)->on_backend[number])
 
 void shards_init(shard_set *set, clhist_context *context, schema *shape,

@@ -21,7 +21,7 @@ typedef struct read_ahead {
 
 /* Narrow counters pay `home`, which other threads may be doing too. Only exact sums can fail. */
 clhist_status accumulate_block(host_table *table, const schema *shape, const rows *batch,
-                               const row_block *block, const read_ahead *ahead, store *home);
+                               const row_block *block, const read_ahead *wanted, store *home);
 
 clhist_status accumulate_exactly(slot_array *digits, uint64_t slots, const schema *shape,
                                  const rows *batch, const row_block *block, uint32_t first_spare,

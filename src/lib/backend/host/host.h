@@ -23,7 +23,7 @@ uint32_t host_threads_for(const host_settings *settings, double seconds);
 double host_seconds_per_row(const schema *shape, const rows *batch);
 
 clhist_status host_range(void *settings, const rows *batch, clhist_range *range);
-clhist_status host_reduce(void *settings, const reduction *job, clhist_summary *summaries);
+clhist_status host_reduce(void *settings, const reduction *whole, clhist_summary *summaries);
 clhist_status host_tally(void *settings, const rows *batch, key_tally *pass);
 
 #endif

@@ -65,7 +65,7 @@ static void choose_guesses(host_locator *locator) {
 /* ---- Searching ---- */
 
 static clhist_status list_bounds(const grid_axis *axis, double **made) {
-    double *bounds = malloc((axis->bins + 2) * sizeof *bounds);
+    double *bounds = calloc(axis->bins + 2, sizeof *bounds);
     if (!bounds)
         return OUT_OF_MEMORY("an axis's edges");
     for (uint64_t i = 0; i < axis->bins; i++)

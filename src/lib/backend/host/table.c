@@ -110,7 +110,8 @@ clhist_status table_make_room(const host_table *table, store *into) {
 #define FOLD_AS(from_type, to_type)                                                                \
     do {                                                                                           \
         const from_type *restrict slots = (const from_type *)array->data + first;                  \
-        to_type *restrict cells = (to_type *)into->data + to;                                      \
+        typedef to_type cell;                                                                      \
+        cell *restrict cells = (cell *)into->data + to;                                            \
         if (copy_bits == 0)                                                                        \
             for (uint64_t i = 0; i < count; i++)                                                   \
                 cells[i] += slots[i];                                                              \

@@ -10,7 +10,7 @@
  * hold the values. Two sets of vectors take turns, so that neither waits for its last step. */
 #define DEFINE_RANGE_OF_BLOCK(name, number, vector)                                                \
     static clhist_range name(const loose_##number *values, const column *mask, uint64_t first,     \
-                             size_t count, number *buffer) {                                       \
+                             size_t count, number buffer[]) {                                      \
         const size_t lanes = VECTOR_BYTES / sizeof(number);                                        \
         size_t padded = round_up(count, 2 * lanes);                                                \
         if (mask->type || padded > count) {                                                        \
@@ -164,7 +164,7 @@ static bool find_moments(const column *line, uint64_t first, uint32_t count, mom
     for (size_t r = 0; r < padded; r += lanes) {
         doubles value;
         memcpy(&value, values + r, sizeof value);
-        doubles_mask is_number = (doubles_mask)(value == value);
+        doubles_mask is_number = (doubles_mask)(value <= INFINITY);
         doubles distance = CHOOSE(doubles, is_number, value - pivot, zero);
         counts -= is_number;
         lo = LOWER(doubles, value, lo);
