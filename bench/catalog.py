@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from . import (
+    analyses,
     cliffs,
     devices,
     files,
@@ -15,7 +16,9 @@ from . import (
 )
 from .session import Row
 
-WHOLE_CALLS = sorted([*repeated_calls.ROWS, *first_calls.ROWS], key=lambda row: row.name)
+WHOLE_CALLS = sorted(
+    [*repeated_calls.ROWS, *first_calls.ROWS, *analyses.ROWS], key=lambda row: row.name
+)
 ROWS = [
     *WHOLE_CALLS,
     *tensors.ROWS,

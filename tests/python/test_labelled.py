@@ -47,6 +47,7 @@ def test_the_automatic_range_skips_nan_and_nulls():
     masked = np.ma.masked_array(np.nan_to_num(A, nan=99), np.isnan(A))
     for same in masked, da.from_array(A, 7):
         np.testing.assert_array_equal(histogramdd_along([same], 4, axis=(1, 2))[0], cells)
+    assert type(histogramdd_along([DATA.a], 4, axis=(1, 2))[0]) is np.ndarray
     assert histogramdd_along([pa.array([1, None, 3])], 2, axis=0)[0].tolist() == [1, 1]
     assert histogramdd_along([np.empty((2, 0))], 1, axis=1)[0].tolist() == [[0], [0]]
 

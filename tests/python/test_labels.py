@@ -82,6 +82,14 @@ def test_distinct_text_keeps_numpys_type():
             np.testing.assert_array_equal(ours, numpys, strict=True)
 
 
+@pytest.mark.parametrize("dtype", ["U", ">U9", "S", "T"])
+def test_ascii_in_any_layout(dtype):
+    words = np.array(["", "b", "ccc", "b"], dtype)
+    histogram = Histogram(Category()).fill(words[::-2]).fill(words.reshape(2, 2).T)
+    histogram.fill(np.broadcast_to(words[:, None], (4, 10)))
+    assert dict(zip(histogram.axes[0], histogram.values())) == {"": 11, "b": 24, "ccc": 11}
+
+
 def test_a_column_of_nan_suits_an_axis_of_text():
     assert Histogram(Category(["", "a"])).fill(np.full(2, np.nan)).totals == Totals(0, 0, 2, 0)
 
@@ -127,6 +135,7 @@ def test_the_index_of_labels():
     ("error", "words", "labels"),
     [
         (ValueError, "NUL", ["a\0b"]),
+        (ValueError, "NUL", np.array(["a\0b"])),
         (ValueError, "NUL", pa.array(["a\0b"])),
         (ValueError, "utf-8|UTF-8", ["\ud800"]),
         (TypeError, "one type", ["a", 1]),

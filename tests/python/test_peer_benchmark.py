@@ -42,12 +42,23 @@ def test_rows_go_on_after_a_failure(tmp_path):
 
 
 def test_the_whole_calls_run_and_are_right():
-    arguments = ["H3", "H4", "H6", "--shrink", "1000", "--types", "float32", "--compact"]
+    arguments = [
+        "H3",
+        "H4",
+        "H6",
+        "H7",
+        "H8",
+        "--shrink",
+        "1000",
+        "--types",
+        "float32",
+        "--compact",
+    ]
     done = subprocess.run(
         [sys.executable, "-m", "bench", *arguments], cwd=ROOT, capture_output=True, text=True
     )
     assert "0 wrong results; 0 failures" in done.stdout, done.stdout + done.stderr
-    assert [done.stdout.count(f"\n{row}|") for row in arguments[:3]] == [1, 16, 2]
+    assert [done.stdout.count(f"\n{row}|") for row in arguments[:5]] == [1, 16, 2, 1, 1]
 
 
 @pytest.mark.parametrize("rank", [1, 2])

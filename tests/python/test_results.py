@@ -1,6 +1,7 @@
 """Working with a result: its parts, arithmetic, many weights, files and its look in a notebook."""
 
 import dataclasses
+import json
 import operator
 import os
 import pickle
@@ -163,6 +164,23 @@ def test_files_go_between_python_and_the_command(name, tmp_path):
     for arguments in "x.npy -b 4 -r -2:2 -o b.npz", f"merge {name} b.npz -o both{name}":
         subprocess.run([COMMAND, *arguments.split()], cwd=tmp_path, check=True, capture_output=True)
     assert clhist.load(tmp_path / f"both{name}") == counts() + counts()
+
+
+@pytest.mark.parametrize("name", ["a.npz", "a.json"])
+def test_files_keep_labels_times_and_arithmetic(name, tmp_path):
+    days = Time("2024-01-01", "2024-01-04", "1d", label="Day", closed=False, flow=True)
+    histogram = Histogram(Category(["z"], grow=True), days).fill(["é", "z"], "2024-01-02") / 3
+    histogram.save(tmp_path / name)
+    loaded = clhist.load(tmp_path / name)
+    assert (loaded, repr(loaded)) == (histogram, repr(histogram))
+
+
+def test_saved_json_is_a_uhi_dictionary(tmp_path):
+    histogram = Histogram(Integer(0, 2), AXIS, Regular(2, 0, 1, closed=False), flow=True)
+    histogram.fill(1, X, W).save(tmp_path / "a.json")
+    assert (
+        Histogram.from_uhi(json.loads((tmp_path / "a.json").read_text())["histogram"]) == histogram
+    )
 
 
 def test_faults_of_files(tmp_path):

@@ -25,6 +25,7 @@ FORMS = {
     "datetime with zones": [None if it is pd.NaT else it.to_pydatetime() for it in ZONED],
     "Timestamps": ZONED.tolist(),
     "text with offsets": [None if it is pd.NaT else it.isoformat() for it in ZONED],
+    "Polars text": pl.Series(np.datetime_as_string(UTC, timezone="UTC")),
     "pandas": pd.Series(UTC),
     "pandas with a zone": ZONED,
     "pandas index": pd.DatetimeIndex(ZONED),

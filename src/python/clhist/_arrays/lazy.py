@@ -12,8 +12,9 @@ import numpy as np
 JOINED_AT_ONCE = 4
 
 
-def is_lazy(given: object) -> bool:
-    return hasattr(type(given), "__dask_graph__")
+def is_lazy(given: Any) -> bool:
+    # xarray's arrays have the method whatever they hold.
+    return hasattr(type(given), "__dask_graph__") and given.__dask_graph__() is not None
 
 
 def dask_array() -> Any:

@@ -101,6 +101,8 @@ def times(given: Any) -> Column:
         return ticks.column(values, absent)
     if column.dtype.kind in "Mm":
         return column
+    if column.dtype == TEXT:
+        return ticks.column(np.asarray(given, object), None)
     if all(it.absent is not None and it.absent[:].all() for it in column.chunks):
         return Column.of(np.broadcast_to(ticks.NOT_A_TIME, column.shape))
     raise TypeError(f"a Time axis takes dates, times or durations, not {column.dtype}")

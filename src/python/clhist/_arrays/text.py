@@ -69,6 +69,19 @@ def of_strings(items: list[Any]) -> c.Encoding:
     return _encoding(c.Labels(c.LABELS_TEXT, len(items), addresses.ctypes.data), addresses, data)
 
 
+def of_array(strings: NDArray[Any]) -> c.Encoding:
+    """Bytes and ASCII, in a 1-D array of one width, need no pass through Python's objects."""
+    if strings.dtype.kind not in "SU" or not strings.dtype.isnative or not strings.nbytes:
+        return of_strings(strings.tolist())
+    data = np.ascontiguousarray(strings)
+    if strings.dtype.kind == "U":
+        if (points := data.view(np.uint32)).max() >= 128:
+            return of_strings(strings.tolist())
+        data = points.astype(np.uint8).view(f"S{strings.itemsize // 4}")
+    addresses = data.ctypes.data + data.itemsize * np.arange(len(data))
+    return at_addresses(addresses, np.strings.str_len(data), data)
+
+
 def of_numbers(numbers: NDArray[Any]) -> c.Encoding:
     kind = _LABEL_TYPES.get(numbers.dtype.kind, c.LABELS_INTEGER)
     return _encoding(c.Labels(kind, len(numbers), values=column_struct(numbers)), numbers)
@@ -95,24 +108,32 @@ def _one_label(label: list[Any], absent: NDArray[np.bool_] | Decoded | None = No
     return Column(TEXT, (), [Chunk(np.zeros((), np.uint8), absent, lambda _: (None, encoding))])
 
 
+def _numbers_among_objects(array: NDArray[Any], absent: Any) -> Column:
+    nulls = np.array([is_null(item) for item in array.flat], bool).reshape(array.shape)
+    if absent is not None:
+        nulls |= absent
+    present = numbers_of(array[~nulls].tolist())
+    numbers = np.zeros(array.shape, present.dtype)
+    numbers[~nulls] = present
+    return Column.of(numbers, nulls if nulls.any() else None)
+
+
 def column(array: NDArray[Any], absent: NDArray[np.bool_] | Decoded | None) -> Column:
     """Of an array of strings or objects. Objects that are numbers give a column of numbers."""
-    flat, is_line = array.reshape(-1), array.ndim == 1
-    first = next((item for item in flat if not is_null(item)), None)
-    if array.dtype.kind == "O" and not isinstance(first, (str, bytes)):
-        nulls = np.array([is_null(item) for item in flat], bool).reshape(array.shape)
-        present = numbers_of(array[~nulls].tolist())
-        numbers = np.zeros(array.shape, present.dtype)
-        numbers[~nulls] = present
-        if absent is not None:
-            nulls |= np.asarray(absent)
-        return Column.of(numbers, nulls if nulls.any() else None)
-
+    if array.dtype.kind == "O":
+        first = next((item for item in array.flat if not is_null(item)), None)
+        if not isinstance(first, (str, bytes)):
+            return _numbers_among_objects(array, absent)
     if not array.ndim:
-        return _one_label(flat.tolist(), absent)
+        return _one_label([array.item()], absent)
+    if array.size and not all(array.strides):  # broadcast, so each string is encoded once
+        once = array[tuple(slice(None if stride else 1) for stride in array.strides)]
+        codes = np.broadcast_to(np.arange(once.size).reshape(once.shape), array.shape)
+        return Column(TEXT, array.shape, [Chunk(codes, absent, coder(of_array(once.ravel())))])
+    flat, is_line = array.reshape(-1), array.ndim == 1
 
     def encode(rows: NDArray[Any]) -> tuple[None, c.Encoding]:
-        return None, of_strings(flat[run_of(rows) if is_line else rows].tolist())
+        return None, of_array(flat[run_of(rows) if is_line else rows])
 
     return Column(TEXT, array.shape, [Chunk(row_numbers(array.shape), absent, encode)])
 

@@ -53,6 +53,11 @@ def _lined_up(arrays: Arrays, across: Axis | None) -> Arrays:
     return lined_up
 
 
+def _is_one_batch(columns: list[Column]) -> bool:
+    is_short = len(columns[0].shape) <= 1 and columns[0].size <= min(SLOW_ROWS, BLOCK_ROWS)
+    return is_short and all(len(column.chunks) == 1 for column in columns)
+
+
 def _fill_part(
     kind: type[Filling], form: tuple[Any, ...], device: DeviceChoice, roles: list[Any], *blocks: Any
 ) -> Filling:
@@ -109,6 +114,8 @@ class Filling(Stored):
 
     def _by_axis(self, listed: tuple[Any, ...], named: Arrays, across: int | None) -> Arrays:
         axes = self._known_axes
+        if len(listed) == len(axes) and not named and across is None:
+            return dict(enumerate(listed))
         wanted = [index for index in range(len(axes)) if index != across]
         if unknown := named and named.keys() - {axes[index].name for index in wanted}:
             raise TypeError(
@@ -144,18 +151,16 @@ class Filling(Stored):
     def _fill(
         self, coordinates: list[Column], others: dict[str, Column], across: filling.Across | None
     ) -> None:
-        columns = [*coordinates, *others.values()]
         is_quick = not any(self._options[name] for name in ("sparse", "exact", "statistic"))
         pace = Pace(self._context, is_quick and len(coordinates) <= 3)
         with self._guard as cells:
+            columns = [*coordinates, *others.values()]
             self._sample_kinds.add(columns[0].dtype.kind)
             # A label may be too long, and no one type may hold distinct values and earlier ones.
             # If a later batch may be refused for that, the earlier ones wait in cells of their own.
             may_refuse = self._has_labels or (self._distinct and len(self._sample_kinds) > 1)
-            is_short = columns[0].size <= min(SLOW_ROWS, BLOCK_ROWS)
-            is_one_batch = is_short and all(len(it.chunks) == 1 for it in columns)
             target = cells
-            if may_refuse and not (is_one_batch and len(columns[0].shape) <= 1):
+            if may_refuse and not _is_one_batch(columns):
                 target = create_cells(self._context, self._axes, self._options, self._method)
             self._may_have_grown = self._has_labels
             filling.fill(target, pace, coordinates, **others, across=across)

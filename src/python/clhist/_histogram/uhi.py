@@ -55,8 +55,7 @@ def _write_edges(axis: Axis) -> dict[str, Any]:
     written: dict[str, Any] = {"type": "variable", "edges": np.array(edges)}
     if isinstance(axis, (Regular, Integer)) and np.isfinite(upper - lower):
         written = {"type": "regular", "bins": len(axis), "lower": lower, "upper": upper}
-    ours = {"clhist": {"kind": type(axis).__name__, "closed": axis.closed}}
-    return written | {"underflow": flow, "overflow": flow, "circular": False, "writer_info": ours}
+    return written | {"underflow": flow, "overflow": flow, "circular": False}
 
 
 def _write_axis(axis: Axis) -> dict[str, Any]:
@@ -89,6 +88,15 @@ def _write_storage(histogram: Reading) -> tuple[str, dict[str, Any]]:
     return "int" if histogram._counts_rows else "double", arrays
 
 
+def _write_own(histogram: Reading) -> dict[str, Any]:
+    """What UHI cannot say of the axes, under the keys that saved JSON has."""
+    own: dict[str, Any] = {"version": c.version().decode()}
+    for index, axis in enumerate(histogram.axes):
+        own[f"axis_kind_{index}"] = type(axis).__name__.lower()
+        own[f"open_{index}"] = not axis.closed
+    return own
+
+
 def write(histogram: Reading) -> dict[str, Any]:
     if histogram._distinct:
         raise ValueError("UHI has no axis of distinct values; use a Category axis")
@@ -98,7 +106,7 @@ def write(histogram: Reading) -> dict[str, Any]:
     cells = tuple(slice(1 if axis.get("flow") else 0, None) for axis in axes)
     return {
         "uhi_schema": 1,
-        "writer_info": {"clhist": {"version": c.version().decode()}},
+        "writer_info": {"clhist": _write_own(histogram)},
         "axes": axes,
         "storage": {"type": kind} | {name: array[cells] for name, array in arrays.items()},
         # Otherwise boost-histogram would take the values for their own variances.
@@ -109,20 +117,20 @@ def write(histogram: Reading) -> dict[str, Any]:
 # Reading
 
 
-def _read_edges(given: Mapping[str, Any], **keywords: Any) -> Axis:
-    ours = given.get("writer_info", {}).get("clhist", {})
-    keywords["closed"] = ours.get("closed", False)
+def _read_edges(given: Mapping[str, Any], own_kind: str | None, **keywords: Any) -> Axis:
     if given["type"] == "regular":
-        if ours.get("kind") == "Integer":
+        if own_kind == "integer":
             return Integer(int(given["lower"] + 0.5), int(given["upper"] - 0.5), **keywords)
         return Regular(given["bins"], given["lower"], given["upper"], **keywords)
     axis = Edges(given["edges"], **keywords)
-    if ours.get("kind") == "Log":
+    if own_kind == "log":
         return Log(len(axis), axis.edges[0], axis.edges[-1], **keywords)
     return axis
 
 
-def _read_axis(given: Mapping[str, Any], index: int) -> tuple[Axis, bool, bool]:
+def _read_axis(
+    given: Mapping[str, Any], index: int, own: Mapping[str, Any]
+) -> tuple[Axis, bool, bool]:
     """The axis, and whether the source has an underflow and an overflow cell on it."""
     metadata = given.get("metadata", {})
     texts: dict[str, Any] = {key: str(metadata.get(key) or "") for key in ("name", "label")}
@@ -140,7 +148,8 @@ def _read_axis(given: Mapping[str, Any], index: int) -> tuple[Axis, bool, bool]:
     if kind not in ("regular", "variable"):
         raise ValueError(f"{title} is of the type {kind!r}, which clhist does not have")
     under, over = bool(given["underflow"]), bool(given["overflow"])
-    return _read_edges(given, flow=under or over, **texts), under, over
+    own_kind, closed = own.get(f"axis_kind_{index}"), bool(own) and not own.get(f"open_{index}")
+    return _read_edges(given, own_kind, flow=under or over, closed=closed, **texts), under, over
 
 
 def _read_array(storage: Mapping[str, Any], key: str, shape: tuple[int, ...]) -> NDArray[Any]:
@@ -192,7 +201,8 @@ def _set_counts(cells: Cells, axes: tuple[Axis, ...], counts: NDArray[Any]) -> N
 def _read(context: Context, given: Mapping[str, Any]) -> Cells:
     if given.get("uhi_schema", 1) != 1:
         raise ValueError(f"clhist reads version 1 of UHI's schema, not {given['uhi_schema']!r}")
-    storage, found = given["storage"], [*map(_read_axis, given["axes"], range(c.MAX_RANK + 1))]
+    storage, own = given["storage"], given.get("writer_info", {}).get("clhist", {})
+    found = [_read_axis(axis, index, own) for index, axis in enumerate(given["axes"])]
     if storage["type"] not in _STORAGES:
         raise ValueError(f"clhist has no form for the UHI storage {storage['type']!r}")
     (options, keys), axes = _STORAGES[storage["type"]], tuple(axis for axis, _, _ in found)
