@@ -11,6 +11,7 @@ import clhist
 from clhist import Histogram, Regular, Totals
 from clhist._devices import context_for
 from clhist._engine import pace
+from clhist._histogram import filling
 from clhist._numpy_like import edges, functions
 
 X = np.random.default_rng(0).integers(0, 50, 24_000)
@@ -40,6 +41,7 @@ def use_slices(monkeypatch, clock):
     """Of 1,000 rows, as long as `clock` finds each one slow."""
     for module, name in (pace, "QUICK_ROWS"), (pace, "SLOW_ROWS"), (edges, "SLOW_ROWS"):
         monkeypatch.setattr(module, name, 1000)
+    monkeypatch.setattr(filling, "SLOW_ROWS", 1000)
     monkeypatch.setattr(functions, "NOTICEABLE_ROWS", 1000)
     monkeypatch.setattr(pace, "perf_counter", clock)
 

@@ -192,6 +192,7 @@ def test_what_has_no_form_there_is_refused_by_name(words, axis):
         {"y": sum, "x": np.s_[:1j]},
     ],
 )
+@pytest.mark.filterwarnings("ignore:List indexing")
 def test_indexing_equals_hists(key):
     ours, theirs = pair("Weight")
     assert_same_cells(hist.Hist(ours[key]), theirs[key], flow=False)

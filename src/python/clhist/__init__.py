@@ -8,7 +8,7 @@ from . import _engine  # isort: skip  # first, since it finds the extension
 from . import xarray as xarray
 from ._along import histogram_along
 from ._along_many import histogramdd_along
-from ._axes import Axis, Category, Distinct, Edges, Integer, Log, Regular, Time
+from ._axes import Axes, Axis, Category, Distinct, Edges, Integer, Log, Regular, Time
 from ._devices import Device, devices
 from ._distinct import distinct
 from ._gpu.cards import release_gpu_memory
@@ -29,6 +29,7 @@ from ._tags import loc, overflow, rebin, underflow
 __version__: str = _engine.library.version().decode()
 
 __all__ = [
+    "Axes",
     "Axis",
     "Category",
     "Device",

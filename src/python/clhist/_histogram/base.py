@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._axes import Axes, Axis, Category, Distinct
+from .._axes import Axes, Axis, Category, Distinct, Time
 from .._devices import DeviceChoice, context_for
 from .._engine import library as c
 from .._engine import version1
@@ -48,6 +48,9 @@ class Stored:
         self._known_axes, self._may_have_grown = Axes.of(cells, described.rank), False
         self._distinct = isinstance(self._known_axes[0], Distinct)
         self._has_labels = any(isinstance(axis, Category) for axis in self._known_axes)
+        self._has_number_bins = not any(
+            isinstance(axis, (Category, Distinct, Time)) for axis in self._known_axes
+        )
 
     @classmethod
     def _of(cls, context: Context, cells: Cells, device: DeviceChoice = None) -> Self:

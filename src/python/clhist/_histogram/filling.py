@@ -92,10 +92,12 @@ class Filling(Stored):
             raise ValueError("fill() takes values if, and only if, the histogram has a statistic=")
         if across is not None and weights is None:
             raise ValueError("across= needs weights, with a column for each bin of that axis")
-        # On a GPU, the general way's own time would show beside a million rows.
+        # The general way's own time would show beside a short fill, or one on a GPU.
         is_plain = across is None and not named and len(coordinates) == len(self._known_axes)
         if is_plain and (like := first_on_gpu(*coordinates)):
             self._fill_on_gpu(like, (*coordinates, weights, values, where))
+            return self
+        if is_plain and where is None and self._fill_at_once([*coordinates], weights, values):
             return self
         spread = None if across is None else self._known_axes.position(across)
         given = {"weights": weights, "values": values, "where": where}
@@ -112,10 +114,19 @@ class Filling(Stored):
             self._fill_arrays(arrays, spread)
         return self
 
+    def _fill_at_once(self, coordinates: list[Any], weights: Any, values: Any) -> bool:
+        """False, with nothing done, unless these are short lines of numbers for axes of numbers."""
+        arrays = coordinates + [it for it in (weights, values) if it is not None]
+        for array in arrays:
+            if type(array) is not np.ndarray or array.dtype not in c.TYPE_CODES:
+                return False
+            if array.shape != arrays[0].shape or array.size >= SLOW_ROWS:
+                return False
+        with self._guard as cells:
+            return self._has_number_bins and cells.fill(coordinates, weights, values)
+
     def _by_axis(self, listed: tuple[Any, ...], named: Arrays, across: int | None) -> Arrays:
         axes = self._known_axes
-        if len(listed) == len(axes) and not named and across is None:
-            return dict(enumerate(listed))
         wanted = [index for index in range(len(axes)) if index != across]
         if unknown := named and named.keys() - {axes[index].name for index in wanted}:
             raise TypeError(
