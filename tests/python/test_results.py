@@ -139,7 +139,7 @@ def across(**arguments):
         (IndexError, "no cell", lambda: counts()[clhist.underflow]),
         (IndexError, "rebin", lambda: counts()[::2]),
         (TypeError, "loc", lambda: counts()[0.5]),
-        (ValueError, "no bin", lambda: counts()[2:2]),
+        (IndexError, "no bin", lambda: counts()[2:2]),
         (ValueError, "missing", lambda: AXIS.index(np.nan)),
         (ValueError, "0.5 is not an edge", lambda: counts().rebin(edges=[0, 0.5])),
         (ValueError, "not a count", lambda: counts().__setitem__(0, 0.5)),

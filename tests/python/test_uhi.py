@@ -100,6 +100,15 @@ def test_to_hist_and_back(storage):
     np.testing.assert_allclose((back + ours).values(), (theirs + hist.Hist(ours)).values())
 
 
+@pytest.mark.parametrize(("storage", "weights"), [("Mean", None), ("WeightedMean", [2, 1, 3])])
+def test_means_of_few_rows_can_be_filled_further(storage, weights):
+    theirs = hist.Hist(hist.axis.Regular(3, 0, 3), storage=storage)
+    ours = Histogram.from_uhi(theirs.fill([0.5, 1.5, 1.5], sample=[4, 1, 2], weight=weights))
+    assert_same_cells(hist.Hist(ours.to_sparse()), theirs, flow=True)
+    more = [0.5, 1.5, 2.5]
+    assert_same_cells(ours.fill(more, values=6), theirs.fill(more, sample=[6] * 3), flow=False)
+
+
 def test_counts_keep_their_totals_and_variances():
     theirs = hist.Hist.new.Reg(4, -1, 1).Double().fill(X)
     ours = Histogram.from_uhi(theirs)

@@ -146,7 +146,7 @@ def selection(axis: Axis, item: Any) -> c.Selection:
         return c.Selection(c.SELECT_SUM, first, end)
     first, end = max(first, 0), min(end, len(axis))
     if first >= end:
-        raise ValueError(f"the slice holds no bin of {axis!r}")
+        raise IndexError(f"the slice holds no bin of {axis!r}")
     if item.step is None:
         return c.Selection(c.SELECT_SLICE, first, end)
     return _joined(axis, first, end, item.step)
