@@ -1,6 +1,8 @@
 #include "io/times.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 
 enum {
@@ -211,8 +213,44 @@ bool duration_parse(const char *text, size_t size, nanoseconds *length) {
     return ok;
 }
 
+/* In English, and whole or by its first three letters. */
+static bool accept_month(cursor *at) {
+    static const char *const months[] = {"January",   "February", "March",    "April",
+                                         "May",       "June",     "July",     "August",
+                                         "September", "October",  "November", "December"};
+    size_t size = 0;
+    while (at->next + size < at->end && isalpha((unsigned char)at->next[size]))
+        size++;
+    for (size_t i = 0; size >= 3 && i < sizeof months / sizeof *months; i++)
+        if (size <= strlen(months[i]) && strncasecmp(at->next, months[i], size) == 0) {
+            at->next += size;
+            return true;
+        }
+    return false;
+}
+
+static bool accept_gap(cursor *at) {
+    const char *start = at->next;
+    while (accept(at, ' ') || accept(at, ',') || accept(at, '.') || accept(at, '-') ||
+           accept(at, '/'))
+        continue;
+    return at->next > start;
+}
+
+/* "11 Nov 2007", "11-Nov-07", "November 11, 2007". */
+static bool has_month_name(cursor at) {
+    int64_t day, year;
+    bool has_day_first = take_digits(&at, 1, 2, &day);
+    if ((has_day_first && !accept_gap(&at)) || !accept_month(&at) || !accept_gap(&at))
+        return false;
+    return (has_day_first || (take_digits(&at, 1, 2, &day) && accept_gap(&at))) &&
+           take_digits(&at, 2, 4, &year) && !is_at_digit(&at);
+}
+
 bool time_needs_format(const char *text, size_t size) {
     cursor at = {text, text + size};
+    if (has_month_name(at))
+        return true;
     int64_t first, second, year;
     if (!take_digits(&at, 1, 2, &first) || at.next == at.end || !*at.next ||
         !strchr("/.-", *at.next))

@@ -40,7 +40,7 @@ bool time_parse_as(const char *format, const char *text, size_t size, nanosecond
 /* "1:30:00", "2 days 01:30:00.5", "-1 days +23:00:00", "P2DT1H30M". */
 bool duration_parse(const char *text, size_t size, nanoseconds *length);
 
-/* Whether it starts like "01/02/2024", which only a format can settle. */
+/* Whether it starts like "01/02/2024" or "1 Feb 2024", which only a format can settle. */
 bool time_needs_format(const char *text, size_t size);
 
 #endif

@@ -88,6 +88,7 @@ def test_dates_agree_with_python_over_the_centuries(clhist):
     [
         ("%d/%m/%Y", "01/02/2024", "2024-02-01"),
         ("%m/%d/%Y", "01/02/2024", "2024-01-02"),
+        ("%d %b %Y", "11 Nov 2007", "2007-11-11"),
         ("%Y%m%d", "20240102", "2024-01-02"),
         ("%d/%b/%Y:%H:%M:%S %z", "10/Oct/2000:13:55:36 -0700", "2000-10-10T20:55:36"),
         ("%d.%m.%y %H:%M:%S.%f", "01.02.24 03:04:05.06", "2024-02-01T03:04:05.06"),
@@ -100,9 +101,10 @@ def test_times_in_a_format(clhist, form, cell, wanted):
     assert labels(clhist, "-c", "t", "--time-format", form, stdin=column(cell, "")) == {wanted: 1}
 
 
-def test_the_order_of_day_and_month_is_never_guessed(clhist):
+@pytest.mark.parametrize("cell", ["13/02/2024", "1.2.2024", "11-Nov-07", '"May 1, 2024 10:00"'])
+def test_the_order_of_day_and_month_is_never_guessed(clhist, cell):
     for skip in ([], ["--skip-bad-rows"]):
-        message = refusal(clhist, "-c", "t", *skip, stdin=column("13/02/2024"))
+        message = refusal(clhist, "-c", "t", *skip, stdin=column(cell))
         assert "--time-format, such as %d/%m/%Y" in message
 
 

@@ -40,7 +40,8 @@ static const char *const wordings[CAUSE_COUNT] = {
     [CAUSE_MAY_BE_TEXT] = "%m; for a bin for each text, give --as-text '%s'",
     [CAUSE_DIGITS_LOST] = "%m; give --as-text '%s'",
     [CAUSE_PARTLY_NUMERIC] = "%m; give --na for text that marks an absent value, such as --na '%s'",
-    [CAUSE_TIME_NEEDS_FORMAT] = "%m; give --time-format, such as %%d/%%m/%%Y or %%m/%%d/%%Y",
+    [CAUSE_TIME_NEEDS_FORMAT] =
+        "%m; give --time-format, such as %%d/%%m/%%Y, %%m/%%d/%%Y or '%%d %%b %%Y'",
     [CAUSE_TIME_FORMAT_UNUSED] = "%m; name the column, as in --time-format 'COL=%s'",
     [CAUSE_NOT_AN_AXIS] = "%m; --as-text and --time-format are for the columns of -c",
 
