@@ -23,7 +23,7 @@ static void add_step(step_maker *maker, interval span, double value, double vari
     }
     double error = maker->joins ? 0 : sqrt(variance);
     extent_add(&maker->values, value + error);
-    if (value < 0)
+    if (value < 0 || !values_are_amounts(steps->x.cells))
         extent_add(&maker->values, value - error);
     steps->items[steps->count++] = (step){span, value, value, error};
     maker->open_column = column;

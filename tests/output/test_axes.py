@@ -200,6 +200,17 @@ def test_each_category_has_a_bar_of_its_height(clhist, result, tmp_path):
     assert heights[middles] / heights.max() == pytest.approx([1, 0.25, 0.5], abs=0.01)
 
 
+def test_the_error_bar_of_a_mean_is_shown_whole(clhist, tmp_path):
+    storage = {"type": "mean", "counts": [4], "values": [100], "variances": [400]}
+    axis = {"type": "category_str", "categories": ["a"], "flow": False}
+    document = {"uhi_schema": 1, "axes": [axis], "storage": storage}
+    clhist("show", "-", "-o", "p.png", stdin=json.dumps(document))
+    pixels = np.asarray(Image.open(tmp_path / "p.png").convert("RGB"))
+    level = np.flatnonzero((pixels == (0x1F, 0x5A, 0x96)).all(axis=2).any(axis=1)).mean()
+    top, *_, bottom = np.flatnonzero((pixels.max(axis=2) < 128).sum(axis=1) > 1000)
+    assert level == pytest.approx((top + bottom) / 2, abs=3)
+
+
 NONE = np.array([], "U1")
 MANY = [f"a rather long label with the number {i}" for i in range(200)]
 DAYS = times("2024-01-01", (1, "D"), 3)

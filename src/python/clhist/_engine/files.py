@@ -35,8 +35,9 @@ def _library() -> ctypes.CDLL:
         library = ctypes.CDLL(str(next(filter(Path.exists, paths), paths[-1])), use_errno=True)
     except OSError as error:
         raise ImportError(
-            f"saving and loading need libclhist_io ({error}); install libzip and Jansson (apt "
-            "install libzip-dev libjansson-dev) and then clhist again, or in a checkout run `make`"
+            f"saving and loading need libclhist_io ({error}); install what it is built with "
+            "(apt install g++ pkg-config libutf8proc-dev libfast-float-dev libzip-dev "
+            "libjansson-dev) and then clhist again, or in a checkout run `make`"
         ) from error
     library.clhist_io_last_error.restype = c_char_p
     library.clhist_io_save.argtypes = c_void_p, c_uint32, c_char_p
