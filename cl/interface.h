@@ -46,7 +46,7 @@ typedef struct axis_guide {
     uint64_t origin, scale, low, high;
     uint64_t trust; /* a position nearer than this to a whole number has that for its slot */
     uint64_t top;   /* the last edge, as a double */
-    uint64_t first, step, past_top; /* doubles: a formula's terms, and the least above the bins */
+    uint64_t first, step, past_top; /* a formula's terms, and the least value above the bins */
     uint64_t last_keys; /* the word in the tables at which each slot's greatest key is listed */
     uint32_t entries;   /* the word at which the look-up table starts */
     uint32_t fraction_bits, shift;

@@ -34,6 +34,7 @@ typedef struct clhist_cl_batch {
     clhist_cl_column values;
     clhist_cl_column mask;
     clhist_cl_column absent;
+    clhist_across across;
 } clhist_cl_batch;
 
 /* As clhist_array. */

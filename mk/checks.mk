@@ -2,7 +2,7 @@
 # `make setup-checks`.
 
 # The engine's other suites test the host's logic.
-KERNEL_SUITES := strategies cases sums summaries quantiles counters
+KERNEL_SUITES := strategies cases sums summaries quantiles counters outputs sorting even_axes across
 OCLGRIND_SUITES := $(KERNEL_SUITES:%=oclgrind-%)
 RUSTICL_SUITES := $(KERNEL_SUITES:%=rusticl-%)
 

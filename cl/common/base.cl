@@ -43,6 +43,11 @@
 #define UNROLLED _Pragma("unroll")
 #endif
 #define ROLLED _Pragma("unroll 1")
+#if CPU_LIKE
+#define UNROLLED_ON_GPU ROLLED
+#else
+#define UNROLLED_ON_GPU UNROLLED
+#endif
 #define KERNEL(size) kernel __attribute__((reqd_work_group_size(size, 1, 1))) void
 
 #define PASTE(a, b) a##b

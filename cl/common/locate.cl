@@ -9,6 +9,8 @@
 #define MIDWAY 3     /* even edges that were rounded to float32, as NumPy gives for such samples */
 #define TABLE 4      /* any edges: the position indexes a table */
 #define BITS_TABLE 5 /* the same by the key's leading bits, for log-like edges */
+#define NEAREST 6    /* float32 samples and edges by a formula: the nearest edge always decides */
+#define FIRST_BIN 7  /* the axis has no coordinate, since the weights go across it */
 
 /* What is known of an axis when the program is built. */
 #define AXIS_FORM const int type, const int locator, const int formula
@@ -133,6 +135,22 @@ INLINE uints guess64(lookup help, const axis_guide *axis, AXIS_FORM, samples val
 }
 #endif
 
+/* Where rounding has moved the edges far, most vectors would have a lane in doubt. Here position i
+ * is at edge i, and is off by under half a bin. */
+INLINE uints compare_with_nearest(const axis_guide *axis, const int formula, samples values) {
+    floats rounded = hold32(axis, position32(axis, F32, values)) + ROUNDER_32;
+    uints nearest = AS(uint, rounded) - as_uint(ROUNDER_32);
+    floats edges =
+        (rounded - ROUNDER_32) * as_float((uint)axis->step) + as_float((uint)axis->first);
+#if HAS_FP64
+    if (formula == EDGES_ROUNDED)
+        edges = CONVERT(float, even_edges(as_double(axis->first), as_double(axis->step),
+                                          EDGES_IN_FLOAT64, nearest));
+#endif
+    edges = nearest == axis->bins ? (floats)as_float((uint)axis->past_top) : edges;
+    return nearest - AS(uint, AS(float, values.narrow) >= edges);
+}
+
 INLINE uints key_position(const axis_guide *axis, const int type, samples keys) {
     if (IS_WIDE(type)) {
         ulongs held = LOWER(HIGHER(keys.wide, (ulongs)axis->low), (ulongs)axis->high);
@@ -193,5 +211,9 @@ INLINE uints find_slots(lookup help, const axis_guide *axis, AXIS_FORM, samples 
         return guess64(help, axis, SAME_FORM, values, may_have_nan);
 #endif
     *may_have_nan |= ANY(is_nan(values, type));
+    if (locator == NEAREST)
+        return compare_with_nearest(axis, formula, values);
+    if (locator == FIRST_BIN)
+        return 1;
     return look_up(help, axis, type, locator, values);
 }

@@ -23,12 +23,15 @@ INLINE uint2 my_span(global const sort_progress *progress, uint span) {
     return (uint2)(begin, min(begin + span, progress->length));
 }
 
-INLINE uint digit_of(ulong key, uint shift) {
-    return (uint)(key >> shift) % DIGITS;
+/* A shift, and a mask of at most DIGIT_BITS. */
+typedef uint2 bit_field;
+
+INLINE uint digit_of(ulong key, bit_field field) {
+    return (uint)(key >> field.x) & field.y;
 }
 
 /* `starts` has a row for each digit and a column for each group, then the total of each row. */
-KERNEL(GROUP) count_digits(SORT_PARAMETERS, uint shift, global uint *starts) {
+KERNEL(GROUP) count_digits(SORT_PARAMETERS, bit_field field, global uint *starts) {
     local uint counts[DIGITS];
     FOR_GROUP (digit, DIGITS)
         counts[digit] = 0;
@@ -37,7 +40,7 @@ KERNEL(GROUP) count_digits(SORT_PARAMETERS, uint shift, global uint *starts) {
     for (uint first = mine.x + ITEM; first < mine.y; first += SORT_TILE) {
         uint digits[KEYS_PER_ITEM];
         FOR_MY_KEYS(k)
-        digits[k] = digit_of(keys[min(first + k * GROUP, mine.y - 1)], shift);
+        digits[k] = digit_of(keys[min(first + k * GROUP, mine.y - 1)], field);
         FOR_MY_KEYS(k) {
             if (GROUP == 1)
                 counts[digits[k]] += first + k < mine.y;
@@ -82,13 +85,13 @@ INLINE void find_places(global const uint *starts, local uint *scan_room, uint *
 }
 
 #if GROUP == 1
-KERNEL(1) move_keys(SORT_PARAMETERS, uint shift, global const uint *starts, MOVED_PARAMETERS) {
+KERNEL(1) move_keys(SORT_PARAMETERS, bit_field field, global const uint *starts, MOVED_PARAMETERS) {
     local uint scan_room[SCAN_WORDS];
     uint next[DIGITS];
     find_places(starts, scan_room, next);
     uint2 mine = my_span(progress, span);
     for (uint i = mine.x; i < mine.y; i++) {
-        uint place = next[digit_of(keys[i], shift)]++;
+        uint place = next[digit_of(keys[i], field)]++;
         moved_keys[place] = keys[i];
         if (HAS_ORIGINS)
             moved_origins[place] = origins[i];
@@ -126,7 +129,7 @@ INLINE uint find_peers(uint digit, local uint *masks) {
 }
 
 /* Counts each key among the team's with its digit, and gives it the number of those before it. */
-INLINE void rank_in_team(const ulong *held, uint shift, local uint *counts, local uint *masks,
+INLINE void rank_in_team(const ulong *held, bit_field field, local uint *counts, local uint *masks,
                          uint *places) {
     for (uint digit = MEMBER; digit < DIGITS; digit += TEAM) {
         counts[digit] = 0;
@@ -135,7 +138,7 @@ INLINE void rank_in_team(const ulong *held, uint shift, local uint *counts, loca
     }
     SYNC_TEAM();
     FOR_TURNS(k) {
-        uint digit = digit_of(held[k], shift);
+        uint digit = digit_of(held[k], field);
         uint peers = find_peers(digit, masks);
         places[k] = counts[digit] + popcount(peers & ((1u << MEMBER) - 1));
         SYNC_TEAM();
@@ -167,7 +170,8 @@ INLINE void place_digits(local uint *counts, local uint *leaps, local uint *scan
 }
 
 /* The last tile is padded with the greatest key, which a stable pass leaves at its end. */
-KERNEL(GROUP) move_keys(SORT_PARAMETERS, uint shift, global const uint *starts, MOVED_PARAMETERS) {
+KERNEL(GROUP)
+move_keys(SORT_PARAMETERS, bit_field field, global const uint *starts, MOVED_PARAMETERS) {
     local ulong staged[SORT_TILE];
     local uint counts[TEAMS * DIGITS * (TEAMS_ARE_WARPS ? 1 : 2)];
     local uint leaps[DIGITS], scan_room[SCAN_WORDS];
@@ -181,18 +185,18 @@ KERNEL(GROUP) move_keys(SORT_PARAMETERS, uint shift, global const uint *starts, 
         uint places[KEYS_PER_ITEM], targets[KEYS_PER_ITEM];
         FOR_MY_KEYS(k)
         held[k] = first + k * TEAM < mine.y ? keys[first + k * TEAM] : ULONG_MAX;
-        rank_in_team(held, shift, team_counts, team_counts + TEAMS * DIGITS, places);
+        rank_in_team(held, field, team_counts, team_counts + TEAMS * DIGITS, places);
         SYNC();
         place_digits(counts, leaps, scan_room, next);
         SYNC();
         FOR_MY_KEYS(k) {
-            places[k] += team_counts[digit_of(held[k], shift)];
+            places[k] += team_counts[digit_of(held[k], field)];
             staged[places[k]] = held[k];
         }
         SYNC();
         FOR_MY_KEYS(k) {
             uint place = k * GROUP + ITEM;
-            targets[k] = place + leaps[digit_of(staged[place], shift)];
+            targets[k] = place + leaps[digit_of(staged[place], field)];
             if (tile + place < mine.y)
                 moved_keys[targets[k]] = staged[place];
         }
@@ -210,33 +214,54 @@ KERNEL(GROUP) move_keys(SORT_PARAMETERS, uint shift, global const uint *starts, 
 #endif
 
 #define LONGEST_TIE 96
+#define TIE_TILE (GROUP * HIGHER(KEYS_PER_ITEM / 2, 1))
+#define TIE_WINDOW (TIE_TILE + 2 * LONGEST_TIE)
 
-/* Follows a sort by the bits from `shift` up. Keys that tie in those are usually few, and each
- * finds its place by looking at the others. A longer tie stays as it is, and is reported unless it
- * is in order, as one repeated key is. */
+/* How far a key must move among those that it ties with. `near` points to it, with LONGEST_TIE
+ * keys on either side. A longer tie stays as it is, and is reported unless it is in order. */
+INLINE int place_in_tie(local const ulong *near, ulong leading, uint i, uint length,
+                        bool *is_unfinished) {
+#define TIES_WITH(other) (((near[other] ^ near[0]) & leading) == 0)
+    bool is_long = (i >= LONGEST_TIE && TIES_WITH(-LONGEST_TIE)) ||
+                   (i + LONGEST_TIE < length && TIES_WITH(LONGEST_TIE));
+    int move = 0;
+    int before = -1;
+    int after = 1;
+    if (!is_long) {
+        for (; TIES_WITH(before); before--)
+            move -= near[before] > near[0];
+        for (; TIES_WITH(after); after++)
+            move += near[after] < near[0];
+    }
+    is_long |= after - before - 1 > LONGEST_TIE;
+    *is_unfinished |= is_long && i > 0 && near[-1] > near[0];
+    return is_long ? 0 : move;
+}
+
+/* Follows a sort by the bits from `shift` up. Keys that tie in those are usually few, or else one
+ * key repeated. Beyond each end of the list is a key that does not tie with the last one. */
 KERNEL(GROUP) break_ties(SORT_PARAMETERS, uint shift, MOVED_PARAMETERS) {
+    local ulong window[TIE_WINDOW];
     uint2 mine = my_span(progress, span);
-    uint length = progress->length;
-    ulong leading = ULONG_MAX << shift;
+    int length = progress->length;
     bool is_unfinished = false;
-    for (uint i = mine.x + ITEM; i < mine.y; i += GROUP) {
-#define TIES_WITH(other) ((other) < length && ((keys[other] ^ key) & leading) == 0)
-        ulong key = keys[i];
-        uint place = i;
-        bool is_long = TIES_WITH(i - LONGEST_TIE) || TIES_WITH(i + LONGEST_TIE);
-        uint before = i - 1;
-        uint after = i + 1;
-        for (; !is_long && TIES_WITH(before); before--)
-            place -= keys[before] > key;
-        for (; !is_long && TIES_WITH(after); after++)
-            place += keys[after] < key;
-        if (is_long || after - before - 1 > LONGEST_TIE) {
-            place = i;
-            is_unfinished |= i > 0 && keys[i - 1] > key;
+    for (uint tile = mine.x; tile < mine.y; tile += TIE_TILE) {
+        UNROLLED_ON_GPU
+        for (int first = 0; first < TIE_WINDOW; first += GROUP) {
+            int i = (int)(tile + first + ITEM) - LONGEST_TIE;
+            ulong key = keys[clamp(i, 0, length - 1)];
+            if (first + ITEM < TIE_WINDOW)
+                window[first + ITEM] = i >= 0 && i < length ? key : ~key;
         }
-        moved_keys[place] = key;
-        if (HAS_ORIGINS)
-            moved_origins[place] = origins[i];
+        SYNC();
+        for (uint i = tile + ITEM; i < min(tile + TIE_TILE, mine.y); i += GROUP) {
+            local const ulong *near = window + LONGEST_TIE + (i - tile);
+            uint place = i + place_in_tie(near, ULONG_MAX << shift, i, length, &is_unfinished);
+            moved_keys[place] = *near;
+            if (HAS_ORIGINS)
+                moved_origins[place] = origins[i];
+        }
+        SYNC();
     }
     if (is_unfinished)
         atomic_or(&progress->is_unfinished, 1u);

@@ -33,11 +33,6 @@ INLINE uint claim_slot(const cells *table, uint slot_count, ulong key, uint slot
     }
 }
 
-#if CPU_LIKE
-#define UNROLLED_ON_GPU ROLLED
-#else
-#define UNROLLED_ON_GPU UNROLLED
-#endif
 #define FOR_TILE_CHUNKS(u) UNROLLED_ON_GPU for (int u = 0; u < UNROLL; u++)
 #define FOR_TILE_ROWS(i) UNROLLED_ON_GPU for (int i = 0; i < UNROLL * WIDTH; i++)
 

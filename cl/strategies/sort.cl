@@ -2,11 +2,6 @@
  * or a reduction by key if they are sparse. Where there is more to add than a count, each key
  * carries the number of its row. */
 
-#if CPU_LIKE
-#define UNROLLED_ON_GPU ROLLED
-#else
-#define UNROLLED_ON_GPU UNROLLED
-#endif
 #define FOR_TILE_CHUNKS(u) UNROLLED_ON_GPU for (int u = 0; u < UNROLL; u++)
 #define FOR_FOUND(u, lane)                                                                         \
     FOR_TILE_CHUNKS (u)                                                                            \

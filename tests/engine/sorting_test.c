@@ -9,7 +9,7 @@
 typedef enum key_style {
     FEW_BITS,
     ALL_BITS,
-    SHORT_TIES, /* in the leading 32 bits */
+    SHORT_TIES, /* in the leading bits */
     LONG_TIES,
     ONE_KEY_REPEATS,
     KEY_STYLES

@@ -1,5 +1,6 @@
-/* Many weights for each row, on a device. No kernel takes more than one, so the rows go by once for
- * each, into a histogram whose first axis is the number of the weight. */
+/* Many weights for each row, on a device. One kernel takes them all, if they are in a GPU's memory
+ * and go to dense, plain sums. Otherwise the rows go by once for each weight, into a histogram
+ * whose first axis is the number of the weight. */
 #include "api/histogram.h"
 #include "core/regrid.h"
 #include "core/util.h"
@@ -30,7 +31,7 @@ static clhist_status fill_each_weight(clhist_histogram *apart, const rows *batch
     return CLHIST_OK;
 }
 
-clhist_status fill_across_on_devices(clhist_histogram *histogram, const rows *batch) {
+static clhist_status fill_in_passes(clhist_histogram *histogram, const rows *batch) {
     const schema *shape = &histogram->shape;
     uint32_t across = batch->across.axis;
     clhist_axis_options axes[CLHIST_MAX_RANK];
@@ -49,4 +50,23 @@ clhist_status fill_across_on_devices(clhist_histogram *histogram, const rows *ba
         status = regrid_add(&change, &apart->shards.home, &histogram->shards.home);
     clhist_histogram_destroy(apart);
     return status;
+}
+
+static clhist_status fill_in_one_pass(clhist_histogram *histogram, const rows *batch) {
+    const column *weights = &batch->columns[COLUMN_WEIGHT];
+    rows whole = *batch;
+    column *unread = &whole.columns[batch->across.axis];
+    *unread = constant_column(0, batch->across.count, batch->count);
+    unread->base = weights->base;
+    unread->memory = weights->memory;
+    return route_fill(&histogram->shards, &whole);
+}
+
+clhist_status fill_across_on_devices(clhist_histogram *histogram, const rows *batch) {
+    const column *weights = &batch->columns[COLUMN_WEIGHT];
+    bool may_take_one_pass = column_is_on_device(weights) && !histogram->shards.forced &&
+                             batch->across.stride % (int64_t)clhist_type_size(weights->type) == 0;
+    clhist_status status =
+        may_take_one_pass ? fill_in_one_pass(histogram, batch) : CLHIST_ERROR_UNSUPPORTED;
+    return status == CLHIST_ERROR_UNSUPPORTED ? fill_in_passes(histogram, batch) : status;
 }

@@ -84,19 +84,22 @@ clhist_status check_encoded_batch(const schema *shape, const rows *batch,
     return check_columns(batch);
 }
 
+void set_across(rows *batch, clhist_across across, int64_t given_row_stride) {
+    column *weights = &batch->columns[COLUMN_WEIGHT];
+    batch->across = across;
+    if (!across.count || across.stride)
+        return;
+    batch->across.stride = (int64_t)clhist_type_size(weights->type);
+    if (!given_row_stride)
+        weights->stride *= (int64_t)MIN(across.count, CLHIST_MAX_BINS);
+}
+
 clhist_status line_of_host_batch(const schema *shape, const clhist_batch *batch,
                                  clhist_encoding *encodings, matrix_lines *line) {
     rows *result = &line->first;
     clhist_batch given;
     READ_BATCH(given, column_of_host);
     result->to_follow = MIN(given.rows_to_follow, INT64_MAX);
-    result->across = given.across;
-    if (given.across.count && !given.across.stride) {
-        result->across.stride = (int64_t)clhist_type_size(given.weights.type);
-        if (!given.weights.stride)
-            result->columns[COLUMN_WEIGHT].stride *=
-                (int64_t)MIN(given.across.count, CLHIST_MAX_BINS);
-    }
     for (uint32_t a = 0; given.encodings && a < shape->rank; a++)
         TRY(SIZED_READ_ITEM(encodings[a], given.encodings, a));
     line->count = 1;

@@ -25,6 +25,9 @@ static inline clhist_status check_batch(const schema *shape, const rows *batch) 
     return check_encoded_batch(shape, batch, NULL);
 }
 
+/* For a batch that has its weights. Strides of 0 mean C order. */
+void set_across(rows *batch, clhist_across across, int64_t given_row_stride);
+
 /* Every kind of batch has the same members. It uses `shape`, `batch` and `result`. */
 #define READ_BATCH(given, convert)                                                                 \
     TRY(SIZED_READ(given, batch));                                                                 \
@@ -35,7 +38,8 @@ static inline clhist_status check_batch(const schema *shape, const rows *batch) 
     result->columns[COLUMN_WEIGHT] = convert(&(given).weights);                                    \
     result->columns[COLUMN_VALUE] = convert(&(given).values);                                      \
     result->columns[COLUMN_MASK] = convert(&(given).mask);                                         \
-    result->columns[COLUMN_ABSENT] = convert(&(given).absent)
+    result->columns[COLUMN_ABSENT] = convert(&(given).absent);                                     \
+    set_across(result, (given).across, (given).weights.stride)
 
 /* A 2-D array in any memory. */
 typedef struct matrix {

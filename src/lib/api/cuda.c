@@ -120,12 +120,6 @@ static clhist_status fill_from_gpu(clhist_histogram *histogram, matrix_lines *li
     for (column *each = line->first.columns; each < line->first.columns + MAX_COLUMNS; each++)
         if (column_has_memory(each))
             *each = column_on_gpu(&(clhist_column){each->base, each->type, each->stride});
-    const clhist_across *across = &line->first.across;
-    if (across->count) {
-        rows last = line->first;
-        last.columns[COLUMN_WEIGHT].offset += (int64_t)(across->count - 1) * across->stride;
-        TRY(device_check_rows(histogram->shards.context->devices[0], &last));
-    }
     return fill_from_device(histogram, line, (ordering){0});
 }
 

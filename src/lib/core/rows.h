@@ -34,7 +34,7 @@ typedef struct rows {
     uint64_t count;
     uint64_t to_follow; /* in later batches of the same job, as far as is known */
     column columns[MAX_COLUMNS];
-    clhist_across across; /* with its stride in bytes; only serial C and the host are given one */
+    clhist_across across; /* with its stride in bytes; see api/across.c for devices */
 } rows;
 
 /* True if the axis takes the rows' many weights in place of a coordinate. */

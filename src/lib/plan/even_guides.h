@@ -26,6 +26,6 @@ uint8_t device_formula(const grid_axis *axis, const tuning *tuned);
 /* For an axis that has such a formula. False if no guess is sure to be within half a bin. */
 bool choose_even_guess(const grid_axis *axis, clhist_type type, const tuning *tuned,
                        locator *chosen);
-axis_guide even_guide(const grid_axis *axis, clhist_type type, locator kind);
+axis_guide even_guide(const grid_axis *axis, clhist_type type, locator kind, uint8_t formula);
 
 #endif

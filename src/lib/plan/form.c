@@ -35,7 +35,8 @@ static bool is_interleaved(const rows *batch, uint32_t rank, const tuning *tuned
 }
 
 batch_form form_of_rows(const rows *batch, uint32_t rank, const tuning *tuned) {
-    batch_form form = {0};
+    batch_form form = {.goes_across = batch->across.count > 0,
+                       .across_axis = batch->across.count ? batch->across.axis : 0};
     bool is_repacked = !rows_are_on_device(batch) && !tuned->zero_copy;
     for (int c = 0; c < MAX_COLUMNS; c++) {
         const column *source = &batch->columns[c];

@@ -18,6 +18,7 @@ typedef enum layout {
 typedef struct batch_form {
     clhist_type types[MAX_COLUMNS]; /* 0 if unused */
     layout layouts[MAX_COLUMNS];
+    uint32_t goes_across, across_axis; /* whose column is then a counter that nothing reads */
 } batch_form;
 
 /* Kernels widen a 16-bit float as they load it, so its keys and terms are those of float32. */

@@ -294,7 +294,7 @@ static void apply_formulas(const schema *shape, const clhist_type *types, const 
             summary->formulas[a] = device_formula(axis, tuned);
         }
         if (summary->formulas[a] != EDGES_LISTED) {
-            made->axes[a] = even_guide(axis, type, summary->locators[a]);
+            made->axes[a] = even_guide(axis, type, summary->locators[a], summary->formulas[a]);
             continue;
         }
         made->axes[a].last_keys = made->table_words;

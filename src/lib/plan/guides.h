@@ -10,6 +10,7 @@ typedef enum locator {
     LOCATOR_GUESS32,
     LOCATOR_GUESS64,
     LOCATOR_MIDWAY,
+    LOCATOR_NEAREST,
     LOCATOR_TABLE,
     LOCATOR_BITS_TABLE
 } locator;

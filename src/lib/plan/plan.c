@@ -103,9 +103,9 @@ static void describe_cells(const plan *chosen, char *text, size_t size) {
 }
 
 void plan_describe(const problem *task, const plan *chosen, char *text, size_t size) {
-    static const char *const locators[] = {"a float32 guess", "a float64 guess",
-                                           "a guess for rounded edges", "a table",
-                                           "a table on the bits"};
+    static const char *const locators[] = {
+        "a float32 guess",  "a float64 guess", "a guess for rounded edges",
+        "the nearest edge", "a table",         "a table on the bits"};
     text[0] = '\0';
     append_text(text, size,
                 "up to %" PRIu64 " groups of %" PRIu64 ", %" PRIu64 " x %" PRIu64 " rows at a time",

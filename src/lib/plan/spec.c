@@ -11,7 +11,8 @@ static const char *const TYPES[] = {"",    "F32", "F64", "I8",  "U8",   "I16", "
                                     "I32", "U32", "I64", "U64", "BOOL", "F16", "BF16"};
 static const char *const LAYOUTS[] = {"DENSE",       "STRIDED",  "UNALIGNED",
                                       "INTERLEAVED", "QUOTIENT", "REMAINDER"};
-static const char *const LOCATORS[] = {"GUESS32", "GUESS64", "MIDWAY", "TABLE", "BITS_TABLE"};
+static const char *const LOCATORS[] = {"GUESS32", "GUESS64", "MIDWAY",
+                                       "NEAREST", "TABLE",   "BITS_TABLE"};
 static const char *const FORMULAS[] = {"EDGES_LISTED", "EDGES_IN_FLOAT64", "EDGES_ROUNDED",
                                        "EDGES_IN_FLOAT32"};
 static const char *const ACCUMULATORS[] = {"COUNT",   "SUM_W",   "SUM_WW", "SUM_WV",
@@ -41,7 +42,7 @@ static void define_device(program_spec *made, const device_traits *traits) {
         WRITE(made, "#define kernel __kernel __attribute__((intel_vec_len_hint(1)))\n");
     spec_define(made, "HAS_FP64", tuned->fp64);
     spec_define(made, "HAS_ATOMICS64", tuned->atomics64);
-    spec_define(made, "HAS_SUBNORMALS", traits->info.has_subnormals);
+    spec_define(made, "HAS_SUBNORMALS", tuned->subnormals);
     spec_define(made, "CPU_LIKE", tuned->cpu_like != 0);
     spec_define(made, "UNOPTIMISED", tuned->unoptimised != 0);
     spec_define(made, "COMPACT", tuned->compact != 0);
@@ -107,12 +108,17 @@ void spec_for_results(const device_traits *traits, const char *files, const char
     spec_define(made, "GROUP", group);
 }
 
+static const char *locator_name(const problem *task, uint32_t axis) {
+    bool takes_weights = task->form.goes_across && task->form.across_axis == axis;
+    return takes_weights ? "FIRST_BIN" : LOCATORS[task->guides.locators[axis]];
+}
+
 static void define_histogram(program_spec *made, const problem *task, const plan *chosen) {
     const schema *shape = task->shape;
     WRITE(made, "#define FOR_AXES(X)");
     for (uint32_t a = 0; a < plan_guided_axes(task, chosen); a++)
-        WRITE(made, " X(%u, %s, %s, %s)", a, TYPES[task->form.types[a]],
-              LOCATORS[task->guides.locators[a]], FORMULAS[task->guides.formulas[a]]);
+        WRITE(made, " X(%u, %s, %s, %s)", a, TYPES[task->form.types[a]], locator_name(task, a),
+              FORMULAS[task->guides.formulas[a]]);
     WRITE(made, "\n#define FOR_ACCUMULATORS(X)");
     uint32_t word = 0;
     for (uint32_t p = 0; p < shape->accumulator_count; p++) {

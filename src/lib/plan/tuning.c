@@ -47,6 +47,7 @@ static void tune_nvidia(device_traits *traits) {
     tuned->groups_per_unit = 2;
     tuned->tile_group = 512;
     tuned->tile_registers = 64;
+    tuned->sort_group = 512;
     /* These run fp64 at half speed, so a float64 guess is cheaper than settling many doubts. */
     static const char *const fast_fp64[] = {"P100", "V100", "A100", "A800",
                                             "H100", "H200", "H800", "B200"};
@@ -154,6 +155,7 @@ static void keep_within_limits(device_traits *traits) {
     tuning *tuned = &traits->tuned;
     tuned->fp64 = tuned->fp64 && info->has_fp64;
     tuned->atomics64 = tuned->atomics64 && info->has_atomics64;
+    tuned->subnormals = tuned->subnormals && info->has_subnormals;
     tuned->local_bytes = CLAMP(tuned->local_bytes, KIB(4), info->local_bytes);
     tuned->buffer_bytes = CLAMP(tuned->buffer_bytes, KIB(64), info->max_buffer_bytes);
     tuned->units = CLAMP(tuned->units, 1, MAX(info->compute_units, 1));
@@ -171,6 +173,8 @@ static void keep_within_limits(device_traits *traits) {
     tuned->tile_registers = MIN(tuned->tile_registers, 64);
     tuned->bucket_bits = MIN(tuned->bucket_bits, 15);
     tuned->digit_bits = CLAMP(tuned->digit_bits, 1, 11);
+    tuned->sort_tiles = CLAMP(tuned->sort_tiles, 1, 16);
+    tuned->sort_group = power_of_two_within(tuned->sort_group, 1, 1024);
     tuned->sort_keys = CLAMP(tuned->sort_keys, 1, 32);
     tuned->hash_slots = power_of_two_within(tuned->hash_slots, 16, 1 << 28);
     tuned->launch_rows = power_of_two_within(tuned->launch_rows, 64, 1 << 30);
@@ -182,6 +186,7 @@ clhist_status tune_device(device_traits *traits, const char *overrides) {
     tuning *tuned = &traits->tuned;
     *tuned = (tuning){.fp64 = info->has_fp64,
                       .atomics64 = info->has_atomics64,
+                      .subnormals = info->has_subnormals,
                       .local_bytes = MIN(info->local_bytes, KIB(256)),
                       .buffer_bytes = info->max_buffer_bytes,
                       .units = info->compute_units,
@@ -192,6 +197,8 @@ clhist_status tune_device(device_traits *traits, const char *overrides) {
                       .tile_vectors = 4,
                       .digit_bits = 8,
                       .sort_keys = 16,
+                      .sort_tiles = 4,
+                      .sort_group = 256,
                       .exact_bytes = MIB(16),
                       .launch_rows = 1 << 30,
                       .staging_bytes = MIB(32)};

@@ -8,6 +8,7 @@
 #define FOR_TUNING(X)                                                                              \
     X(fp64, "kernels may use double")                                                              \
     X(atomics64, "kernels may use 64-bit atomics")                                                 \
+    X(subnormals, "kernels may rely on subnormal floats")                                          \
     X(local_bytes, "local memory of a group")                                                      \
     X(large_local_bytes, "more than that, which is used if a self-test passes")                    \
     X(buffer_bytes, "the largest buffer")                                                          \
@@ -40,6 +41,8 @@
     X(tile_registers, "NVIDIA's limit on their registers, which lets more tiles overlap")          \
     X(bucket_bits, "log2 of the cells in a bucket; 0 lets the planner choose")                     \
     X(digit_bits, "bits that the radix sort takes in a pass")                                      \
+    X(sort_tiles, "the most tiles that a group sorts in a pass")                                   \
+    X(sort_group, "work-items that sort a tile")                                                   \
     X(sort_keys, "keys that a work-item holds while a tile is sorted")                             \
     X(listed_slots, "a hash table of this size is put in order on the device; 0 for never")        \
     X(hash_slots, "slots of a new hash table")                                                     \

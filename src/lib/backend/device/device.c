@@ -93,5 +93,11 @@ clhist_status device_check_rows(const device *self, const rows *batch) {
         if (column_has_memory(&batch->columns[c]) &&
             check_column(&self->link, &batch->columns[c], batch->count) != CLHIST_OK)
             return blame_column(c);
+    if (batch->count == 0 || batch->across.count == 0)
+        return CLHIST_OK;
+    column last = batch->columns[COLUMN_WEIGHT];
+    last.offset += (int64_t)(batch->across.count - 1) * batch->across.stride;
+    if (check_column(&self->link, &last, batch->count) != CLHIST_OK)
+        return blame_column(COLUMN_WEIGHT);
     return CLHIST_OK;
 }

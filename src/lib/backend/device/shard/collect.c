@@ -82,8 +82,7 @@ static void unpack_cell(const shard *self, const uint32_t *words, uint64_t index
         if (!read_key(self, words, index, &key))
             return;
         if (into->key_type)
-            key = key_of_scalar(scalar_of_key(key, type_as_loaded(self->task.form.types[0])),
-                                into->key_type);
+            key = key_of_scalar(scalar_of_key(key, shard_key_type(self)), into->key_type);
         index = into->count++;
         into->keys[index] = key;
     }

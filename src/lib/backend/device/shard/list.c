@@ -56,7 +56,7 @@ static clhist_status make_list(shard *self, listing *job, uint64_t *cells) {
     pass_key_list(&list, &sorter);
     uint64_t group_slots = TILES_PER_GROUP * job->group * job->sizes[SORT_KEYS_PER_ITEM];
     TRY(call_run(&list, self->queue, divide_up(self->state_cells, group_slots), job->group));
-    TRY(sort_by_all_bits(&sorter, cells));
+    TRY(sort_by_all_bits(&sorter, shard_key_type(self), cells));
     if (*cells + 1 < self->filled_cells || *cells > self->filled_cells + 1)
         return FAIL(CLHIST_ERROR_DEVICE, "the kernels on %s lost cells; use another device",
                     self->task.traits->info.name);

@@ -112,7 +112,7 @@ clhist_status shard_write_cells(shard *self, cell_output what, driver_memory *me
 bool device_can_write_edges(const device *self, const grid_axis *axis, clhist_type type) {
     const device_traits *traits = &self->link.traits;
     return device_formula(axis, &traits->tuned) != EDGES_LISTED &&
-           (type == CLHIST_F64 || axis->even.rounds_sum || traits->info.has_subnormals);
+           (type == CLHIST_F64 || axis->even.rounds_sum || traits->tuned.subnormals);
 }
 
 clhist_status device_write_edges(device *self, const grid_axis *axis, clhist_type type,

@@ -101,6 +101,10 @@ static clhist_status make_rows(trial *test) {
     rows *batch = &test->batch;
     batch->count = 2 * test->part.plan.tile_rows + ODD_ROWS;
     test->bytes = lay_out_rows(&test->shape, &test->part.task.form, batch);
+    const batch_form *form = &test->part.task.form;
+    if (form->goes_across)
+        batch->across =
+            (clhist_across){form->across_axis, test->shape.axes[form->across_axis].bins};
     test->host = calloc(test->bytes + 1, 1);
     if (!test->host)
         return OUT_OF_MEMORY("testing a program");

@@ -85,6 +85,11 @@ static inline const device_buffer *shard_tables(const shard *self) {
     return self->guides.tables.memory ? &self->guides.tables : &self->state;
 }
 
+/* The type whose keys a sparse state holds, or 0 if those are places in a grid. */
+static inline clhist_type shard_key_type(const shard *self) {
+    return schema_is_distinct(self->task.shape) ? type_as_loaded(self->task.form.types[0]) : 0;
+}
+
 static inline uint64_t state_bytes(const shard *self, uint64_t cells) {
     return sizeof(state_header) + cells * self->layout.words * sizeof(uint32_t);
 }

@@ -132,23 +132,8 @@ static clhist_status prepare_table(shard *self, uint64_t row_count) {
 
 /* ---- Launching ---- */
 
-/* The first rows of a long batch have filled a new table, and few of them have repeated. On a GPU
- * it is then faster to forget them and sort the batch, than to grow the table and sort that. */
-static bool should_have_sorted(const shard *self, uint64_t taken, uint64_t row_count) {
-    return !self->forced && !shard_tuning(self)->cpu_like && self->state_rows == taken &&
-           self->filled_cells > taken / 4 * 3 && row_count >= 8 * taken;
-}
-
-static void start_over_with_sort(shard *self) {
-    self->rows_pending -= self->state_rows;
-    self->rows_taken -= self->state_rows;
-    self->is_cleared = false;
-    self->is_outgrown = self->sorts_once = self->task.rows_rarely_repeat = true;
-}
-
-static clhist_status launch_hash(shard *self, const rows *piece) {
+static clhist_status hash_rows(shard *self, const rows *piece) {
     uint64_t per_ticket = ticket_rows(&self->plan);
-    TRY(prepare_table(self, piece->count));
     uint64_t slots = slot_count(self);
     kernel_call fill = shard_begin_call(self, piece);
     pass_32(&fill, slots);
@@ -167,11 +152,32 @@ static clhist_status launch_hash(shard *self, const rows *piece) {
     shard_took_rows(self, taken - certain);
     self->tickets = header.tickets;
     self->filled_cells = header.filled;
-    if (header.filled < fill_limit(slots))
-        return CLHIST_OK;
-    if (!should_have_sorted(self, taken, piece->count))
-        return make_room(self);
-    start_over_with_sort(self);
+    return header.filled < fill_limit(slots) ? CLHIST_OK : make_room(self);
+}
+
+/* If hardly any of the first rows of a long batch repeat, a GPU does better to forget them and sort
+ * the batch, than to grow the table and later sort that. Gives the rows to try, or 0. */
+static uint64_t trial_rows(const shard *self, uint64_t row_count) {
+    uint64_t tried = slots_for(self, row_count) / 4;
+    bool may_sort = !self->forced && !shard_tuning(self)->cpu_like && self->state_rows == 0;
+    return may_sort && row_count >= 32 * tried ? tried : 0;
+}
+
+static void start_over_with_sort(shard *self) {
+    self->rows_pending -= self->state_rows;
+    self->rows_taken -= self->state_rows;
+    self->is_cleared = false;
+    self->is_outgrown = self->sorts_once = self->task.rows_rarely_repeat = true;
+}
+
+static clhist_status launch_hash(shard *self, const rows *piece) {
+    TRY(prepare_table(self, piece->count));
+    rows first = rows_slice(piece, 0, trial_rows(self, piece->count));
+    if (first.count == 0)
+        return hash_rows(self, piece);
+    TRY(hash_rows(self, &first));
+    if (self->filled_cells > first.count / 16 * 15)
+        start_over_with_sort(self);
     return CLHIST_OK;
 }
 

@@ -48,7 +48,7 @@ static bool size_tiles(const problem *task, plan *draft, uint64_t room) {
     uint64_t buckets = draft->sizes[MAX_BUCKETS];
     bool counts = schema_counts_only(task->shape);
     /* What is carried stays in registers, too. */
-    uint64_t vectors = MAX(tuned->tile_vectors / divide_up(place_bytes(draft), 6), 1);
+    uint64_t vectors = MAX(tuned->tile_vectors / divide_up(place_bytes(draft), 4), 1);
     draft->group = MIN(tuned->tile_group, task->most_group);
     while (draft->group < task->most_group && draft->group * vectors * draft->width < 32 * buckets)
         draft->group *= 2;
@@ -108,7 +108,7 @@ static const char *plan_partition(const problem *task, plan *draft) {
     /* The lists have a place for every tile of every bucket. */
     draft->launch_rows =
         MIN(MIN(draft->launch_rows, MIB(256)), power_of_two_below(MIB(32) / buckets * tile));
-    double moving = 0.9 * (double)place_bytes(draft) + (double)buckets / (counts ? 1024 : 256);
+    double moving = 0.9 * (double)place_bytes(draft) + (double)buckets / 1024;
     draft->cost =
         reading_cost(task) + (tuned->cpu_like ? 60.0 * task->shape->accumulator_count : moving);
     return NULL;

@@ -11,10 +11,9 @@ enum {
 };
 
 enum {
-    LARGEST_GROUP = 256,
     TEAM = 32,
-    MOST_TILES_IN_SPAN = 4,
-    LEADING_BITS = 32 /* tell apart nearly all of the keys of one launch, unless they cluster */
+    USUAL_GROUP = 256, /* a larger one gains only with room for all its keys */
+    EXPONENT_BITS = 11
 };
 
 /* The local memory of move_keys, but for the keys. */
@@ -26,7 +25,9 @@ static uint64_t counting_bytes(const tuning *tuned, uint64_t group, uint64_t dig
 
 uint64_t size_sort(const tuning *tuned, uint64_t most_group, uint64_t local_bytes,
                    uint64_t *sizes) {
-    uint64_t group = MIN(most_group, LARGEST_GROUP);
+    uint64_t group = MIN(most_group, tuned->sort_group);
+    if (group > USUAL_GROUP && 10 * group * tuned->sort_keys > local_bytes)
+        group = USUAL_GROUP;
     while (group > 1 && 32 * group > local_bytes)
         group /= 2;
     uint64_t bits = tuned->digit_bits;
@@ -38,6 +39,11 @@ uint64_t size_sort(const tuning *tuned, uint64_t most_group, uint64_t local_byte
     return group;
 }
 
+uint64_t sort_local_bytes(const tuning *tuned, uint64_t group, const uint64_t *sizes) {
+    return counting_bytes(tuned, group, sizes[SORT_DIGIT_BITS]) +
+           8 * group * sizes[SORT_KEYS_PER_ITEM];
+}
+
 clhist_status sorter_open(key_sorter *sorter, uint64_t most_keys) {
     const tuning *tuned = &sorter->queue->link->traits.tuned;
     uint64_t tile = sorter->group * sorter->sizes[SORT_KEYS_PER_ITEM];
@@ -45,7 +51,7 @@ clhist_status sorter_open(key_sorter *sorter, uint64_t most_keys) {
     /* A core takes one long span. A GPU evens its load out with many short ones. */
     sorter->span = tuned->cpu_like
                        ? MAX(divide_up(tiles, tuned->units) * tile, KIB(16))
-                       : CLAMP(tiles / (16 * tuned->units), 1, MOST_TILES_IN_SPAN) * tile;
+                       : CLAMP(tiles / (16 * tuned->units), 1, tuned->sort_tiles) * tile;
     sorter->groups = divide_up(tiles * tile, sorter->span);
     sorter->side = 0;
     uint64_t origin_bytes = sorter->sizes[SORT_HAS_ORIGINS] ? 4 * most_keys : 0;
@@ -93,12 +99,15 @@ clhist_status sum_over_spans(const key_sorter *sorter, uint64_t *total) {
     return CLHIST_OK;
 }
 
-static clhist_status run_step(key_sorter *sorter, int kernel, int shift) {
+static clhist_status run_step(key_sorter *sorter, int kernel, uint32_t shift, int width) {
     kernel_call step = {sorter->kernels[kernel]};
     pass_spans(&step, sorter);
-    pass_32(&step, (uint64_t)shift);
-    if (kernel != BREAK_TIES)
+    if (kernel == BREAK_TIES) {
+        pass_32(&step, shift);
+    } else {
+        pass_bytes(&step, (uint32_t[]){shift, (1U << width) - 1}, 2 * sizeof(uint32_t));
         pass_buffer(&step, &sorter->buffers[SORT_STARTS]);
+    }
     if (kernel != COUNT_DIGITS) {
         sorter->side = !sorter->side;
         pass_keys(&step, sorter);
@@ -106,14 +115,28 @@ static clhist_status run_step(key_sorter *sorter, int kernel, int shift) {
     return run_on_spans(&step, sorter);
 }
 
+static uint64_t without_lowest_digit(uint64_t bits, int width) {
+    return bits & ~(((UINT64_C(1) << width) - 1) << __builtin_ctzll(bits));
+}
+
+static int count_passes(const key_sorter *sorter, uint64_t bits) {
+    int passes = 0;
+    for (; bits; passes++)
+        bits = without_lowest_digit(bits, (int)sorter->sizes[SORT_DIGIT_BITS]);
+    return passes;
+}
+
+/* A narrower digit moves keys in longer runs, so the passes share the bits evenly. */
 clhist_status sort_by_bits(key_sorter *sorter, uint64_t bits) {
-    uint64_t digits = UINT64_C(1) << sorter->sizes[SORT_DIGIT_BITS];
-    while (bits) {
-        int shift = __builtin_ctzll(bits);
-        bits &= ~((digits - 1) << shift);
-        TRY(run_step(sorter, COUNT_DIGITS, shift));
-        TRY(scan_starts(sorter, digits));
-        TRY(run_step(sorter, MOVE_KEYS, shift));
+    for (int passes = count_passes(sorter, bits); passes > 0; passes--) {
+        int width = (__builtin_popcountll(bits) + passes - 1) / passes;
+        while (count_passes(sorter, without_lowest_digit(bits, width)) >= passes)
+            width++;
+        uint32_t shift = (uint32_t)__builtin_ctzll(bits);
+        bits = without_lowest_digit(bits, width);
+        TRY(run_step(sorter, COUNT_DIGITS, shift, width));
+        TRY(scan_starts(sorter, UINT64_C(1) << sorter->sizes[SORT_DIGIT_BITS]));
+        TRY(run_step(sorter, MOVE_KEYS, shift, width));
     }
     return CLHIST_OK;
 }
@@ -124,17 +147,19 @@ static clhist_status read_progress(const key_sorter *sorter, sort_progress *prog
 }
 
 /* Bits that are the same in all keys need no pass. Of many others, the leading ones often do. */
-clhist_status sort_by_all_bits(key_sorter *sorter, uint64_t *count) {
+clhist_status sort_by_all_bits(key_sorter *sorter, clhist_type key_type, uint64_t *count) {
     sort_progress progress;
     TRY(read_progress(sorter, &progress));
     *count = progress.length;
     uint64_t varying = (uint64_t)(progress.ones[1] & progress.zeros[1]) << 32 |
                        (progress.ones[0] & progress.zeros[0]);
-    if (__builtin_popcountll(varying) <= LEADING_BITS + 8)
+    /* These leave ties of a few keys, unless the keys cluster, as doubles do in their exponents. */
+    int leading = MAX(bit_length(*count) - 3, 0) + (key_type == CLHIST_F64 ? EXPONENT_BITS : 0);
+    uint32_t shift = (uint32_t)MAX(bit_length(varying) - leading, 0);
+    if (count_passes(sorter, varying) <= count_passes(sorter, varying >> shift) + 1)
         return sort_by_bits(sorter, varying);
-    int shift = bit_length(varying) - LEADING_BITS;
     TRY(sort_by_bits(sorter, varying >> shift << shift));
-    TRY(run_step(sorter, BREAK_TIES, shift));
+    TRY(run_step(sorter, BREAK_TIES, shift, 0));
     TRY(read_progress(sorter, &progress));
     return progress.is_unfinished ? sort_by_bits(sorter, varying) : CLHIST_OK;
 }

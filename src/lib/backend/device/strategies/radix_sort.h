@@ -27,6 +27,8 @@ enum {
 /* Sets the first two sizes so that a tile fits in `local_bytes`, and gives the group. */
 uint64_t size_sort(const tuning *tuned, uint64_t most_group, uint64_t local_bytes, uint64_t *sizes);
 
+uint64_t sort_local_bytes(const tuning *tuned, uint64_t group, const uint64_t *sizes);
+
 /* The caller sets the first five, and frees the buffers. */
 typedef struct key_sorter {
     const work_queue *queue;
@@ -46,9 +48,10 @@ void pass_key_list(kernel_call *call, const key_sorter *sorter);
 void pass_spans(kernel_call *call, const key_sorter *sorter);
 clhist_status run_on_spans(kernel_call *call, const key_sorter *sorter);
 
-/* The first only enqueues. The second waits to see which bits vary, and how many keys there are. */
+/* The first only enqueues. The second waits to see which bits vary, and how many keys there are.
+ * `key_type` is that of distinct values, or else 0. */
 clhist_status sort_by_bits(key_sorter *sorter, uint64_t bits);
-clhist_status sort_by_all_bits(key_sorter *sorter, uint64_t *count);
+clhist_status sort_by_all_bits(key_sorter *sorter, clhist_type key_type, uint64_t *count);
 
 /* Turns a number for each group, in SORT_STARTS, into running sums, and waits for the total. */
 clhist_status sum_over_spans(const key_sorter *sorter, uint64_t *total);

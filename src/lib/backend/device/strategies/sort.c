@@ -24,12 +24,14 @@ static const char *plan_sort(const problem *task, plan *draft) {
     if (task->shape->sparse)
         draft->runner = &sparse_sort;
     claim_local_memory(task, draft);
-    draft->group = size_sort(tuned, task->most_group, tuned->local_bytes, draft->sizes);
+    draft->group = size_sort(tuned, task->most_group, task->local_bytes, draft->sizes);
     draft->sizes[SORT_HAS_ORIGINS] = !schema_counts_only(task->shape);
     /* Each tile of rows takes one global atomic. */
     if (tuned->cpu_like)
         draft->unroll = 512 / draft->width;
     size_launch(task, draft, 0);
+    draft->local_bytes =
+        MAX(draft->local_bytes, sort_local_bytes(tuned, draft->group, draft->sizes));
     draft->launch_rows = MIN(draft->launch_rows, tuned->cpu_like ? MIB(16) : MIB(256));
     draft->cost = task->shape->sparse ? 200 : 1000;
     return NULL;
@@ -79,7 +81,7 @@ static clhist_status sort_and_make_list(shard *self, const rows *piece, key_sort
     uint64_t keys;
     TRY(shard_open_state(self, 0));
     TRY(make_keys(self, piece, sorter));
-    TRY(sort_by_all_bits(sorter, &keys));
+    TRY(sort_by_all_bits(sorter, shard_key_type(self), &keys));
     kernel_call count = {shard_kernel(self, FIND_CELLS)};
     pass_spans(&count, sorter);
     pass_buffer(&count, &self->work[SORT_STARTS]);

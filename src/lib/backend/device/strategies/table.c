@@ -23,5 +23,7 @@ clhist_status strategy_named(const char *name, const strategy **found) {
 }
 
 clhist_status plan_choose(const problem *task, const strategy *forced, plan *chosen) {
+    if (task->form.goes_across)
+        return plan_with(task, &across_strategy, chosen);
     return forced ? plan_with(task, forced, chosen) : plan_cheapest(task, strategies, chosen);
 }

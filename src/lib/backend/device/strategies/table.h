@@ -19,6 +19,9 @@
 FOR_STRATEGIES(DECLARE_STRATEGY)
 #undef DECLARE_STRATEGY
 
+/* The only one for rows with many weights, and for nothing else, so it is not listed. */
+extern const strategy across_strategy;
+
 /* NULL past the last. */
 const strategy *strategy_at(uint32_t index);
 clhist_status strategy_named(const char *name, const strategy **found);
