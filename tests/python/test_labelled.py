@@ -40,6 +40,13 @@ def test_each_line_equals_numpys(axis, density, monkeypatch):
         np.testing.assert_allclose(cells[at], expected, 1e-12)
 
 
+@pytest.mark.parametrize("edges", [np.linspace(0, 1, 11), np.arange(11) / 10, [-np.inf, 0, 1]])
+def test_the_given_edges_decide_however_even(edges):
+    samples = np.concatenate([edges, np.nextafter(edges, -1)])
+    cells, _ = histogramdd_along([samples], [edges], axis=0)
+    assert cells.tolist() == np.histogram(samples, edges)[0].tolist()
+
+
 def test_the_automatic_range_skips_nan_and_nulls():
     cells, (edges,) = histogramdd_along([A], 4, axis=(1, 2))
     assert edges.tolist() == np.linspace(np.nanmin(A), np.nanmax(A), 5).tolist()

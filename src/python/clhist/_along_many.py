@@ -23,7 +23,7 @@ from ._engine.handles import Cells, Context, array_struct
 from ._engine.pace import Pace
 from ._gpu import functions as gpu
 from ._gpu.kinds import first_on_gpu, on_host
-from ._numpy_like.edges import LeftToNumPy, finite_range, histogramdd_edges
+from ._numpy_like.edges import LeftToNumPy, finite_range, formula_for, histogramdd_edges
 
 if TYPE_CHECKING:
     from ._native import AxisTuple
@@ -118,6 +118,12 @@ def _bin_lazily(
     return parts.sum(summed, keepdims=True)
 
 
+def _axis_of(edges: NDArray[Any]) -> AxisTuple:
+    """Edges are often given as numpy.linspace() makes them, and a formula finds bins faster."""
+    given = Edges(edges)
+    return formula_for(given.edges) or given._described()
+
+
 def binned(
     arrays: list[Any], binnings: list[Binning], axis: Any, density: bool, device: DeviceChoice
 ) -> Any:
@@ -127,7 +133,7 @@ def binned(
     rank = max(array.ndim for array in arrays)
     arrays = [it if it.ndim == rank else it[(None,) * (rank - it.ndim)] for it in arrays]
     summed = tuple(sorted(normalize_axis_tuple(range(rank) if axis is None else axis, rank)))
-    axes = [even or Edges(edges)._described() for edges, even in binnings]
+    axes = [even or _axis_of(edges) for edges, even in binnings]
     run = _bin_lazily if any(map(lazy.is_lazy, arrays)) else _bin
     cells = run(axes, summed, device, *arrays).squeeze(summed)
     if not density:

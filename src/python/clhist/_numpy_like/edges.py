@@ -160,6 +160,12 @@ def _edges_by_rule(
     )
 
 
+def formula_for(edges: NDArray[np.float64]) -> AxisTuple | None:
+    """The regular axis that has exactly these edges, if there is one."""
+    even = _even_edges(len(edges) - 1, (edges[0], edges[-1]), None)
+    return even[1] if even and np.array_equal(even[0], edges) else None
+
+
 def histogram_edges(
     context: Context, samples: NDArray[Any], bins: Any, limits: Any, weighted: bool
 ) -> Binning:
