@@ -66,7 +66,9 @@ class Race:
         check: Callable[[Any, Span], bool],
     ) -> None:
         wanted = [name for name in peers if self.session.options.wants_peer(name.split(",")[0])]
-        seconds = {name: median_unless_slow(self.to_the_end(peers[name]), 0, 0) for name in wanted}
+        seconds = {
+            name: median_unless_slow(self.to_the_end(peers[name]), 0.01, 0.005) for name in wanted
+        }
         # Only those that come near the fastest are worth timing with care.
         near = [name for name in wanted if seconds[name] < 2 * min(seconds.values())]
         calls = [self.to_the_end(call) for call in (ours, *map(peers.__getitem__, near))]

@@ -69,7 +69,7 @@ class ndarray:
     def __init__(self, values, gpu):
         self.values, self.device = values, Device(gpu)
         self.shape, self.strides, self.dtype = values.shape, values.strides, values.dtype
-        self.ndim = values.ndim
+        self.ndim, self.flags = values.ndim, values.flags
         self.data = SimpleNamespace(ptr=values.ctypes.data)
 
     def get(self):

@@ -49,7 +49,7 @@ def test_histogram_takes_numpys_arguments(library, options):
 def test_what_needs_the_host_goes_there_and_comes_back(library):
     samples, flags = library.put(X), X > 0
     calls = [
-        (lambda: clhist.histogram(samples, "auto"), np.histogram(X, "auto")),
+        (lambda: clhist.histogram(samples, "doane"), np.histogram(X, "doane")),
         (lambda: clhist.histogram(samples, library.put([0.0, 1, 3])), np.histogram(X, [0.0, 1, 3])),
         (
             lambda: clhist.histogram(samples, 5, (0, library.put(2.0))),

@@ -28,6 +28,10 @@ clhist_status copy_text(const char *text, char **copy) {
 
 void append_text(char *text, size_t size, const char *format, ...) {
     size_t used = strlen(text);
+    if (!strchr(format, '%')) {
+        strncat(text + used, format, size - used - 1);
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text + used, size - used, format, arguments);

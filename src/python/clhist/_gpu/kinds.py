@@ -122,8 +122,9 @@ class CuPy(Kind):
 
     def view(self, array: Any) -> View:
         gpu = array.device.id
+        strides = None if array.flags.c_contiguous else array.strides
         place = gpu, self.cupy.cuda.get_current_stream(gpu).ptr, array.data.ptr
-        return View(self, array, *place, type_named(array.dtype.name), array.shape, array.strides)
+        return View(self, array, *place, type_named(array.dtype.name), array.shape, strides)
 
     def run(self, like: View, function: Callable[..., Result], *arguments: Any) -> Result:
         with like.array.device:

@@ -41,9 +41,10 @@ def packed(like: View, view: View, shape: Sequence[int], order: Sequence[int]) -
 def _runs(like: View, views: list[View]) -> tuple[int, list[list[ColumnTuple]]]:
     """The arrays, of one shape, as runs of evenly spaced values: their length, and each run's
     columns. Any copies that this takes replace the originals in `views`."""
+    columns = [(view.address, view.type.code, 0) for view in views if view.strides is None]
+    if len(columns) == len(views) or not views[0].size:
+        return views[0].size, [columns] if views[0].size else []
     shape, strides = views[0].shape, views[0].all_strides()
-    if not views[0].size:
-        return 0, []
     order = sorted(range(len(shape)), key=lambda axis: -abs(strides[axis]))
     outer = loops_over(views, order)
     inner = max(outer, key=lambda loop: (all(loop.strides), loop.length))
@@ -69,12 +70,8 @@ def fill(
 ) -> None:
     """The views have one shape."""
     views, rank = [*coordinates, *filter(None, (weights, values, where))], len(coordinates)
-    rows = left = views[0].size
-    runs = [[(view.address, view.type.code, 0) for view in views]]
-    for view in views:
-        if view.strides is not None:
-            rows, runs = _runs(like, views)
-            break
+    rows, runs = _runs(like, views)
+    left = views[0].size
     try:
         for run in runs:
             left -= rows
@@ -164,9 +161,7 @@ def moved(like: View, cells: Cells) -> Context:
 def finite_range(like: View, samples: View) -> tuple[int, float, float]:
     """The number of finite samples, and their limits, rounded outward. It waits."""
     views, found, context = [samples], cuda.Range(), card_for(like.gpu).context
-    rows, runs = samples.size, [[(samples.address, samples.type.code, 0)]]
-    if samples.strides is not None:
-        rows, runs = _runs(like, views)
+    rows, runs = _runs(like, views)
     for (column,) in runs:
         cuda.range_update(context.pointer, found, cuda.Column(*column), None, rows, like.stream)
     return found.count, found.lo, found.hi
