@@ -29,9 +29,17 @@ def _answer(pipe: Connection, environment: dict[str, str], work: Any, *arguments
         pipe.send(error)
 
 
+def in_new_interpreter(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Slow to start, but free of a fork's milliseconds of copying the pages that Python touches."""
+    return _run(multiprocessing.get_context("spawn"), False, work, *arguments)
+
+
 def in_new_process(work: Callable[..., Any], *arguments: Any, cached: bool = False) -> Any:
     """A fork, which shares the samples. The caller must be an isolated row that never fills."""
-    processes = multiprocessing.get_context("fork")
+    return _run(multiprocessing.get_context("fork"), cached, work, *arguments)
+
+
+def _run(processes: Any, cached: bool, work: Callable[..., Any], *arguments: Any) -> Any:
     receiver, sender = processes.Pipe(duplex=False)
     with empty_caches() as environment:
         child = processes.Process(

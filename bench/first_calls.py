@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
+import importlib
 import itertools
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-import clhist
-
-from .cold import in_new_process
+from .cold import in_new_interpreter
 from .report import Line, listed
 from .session import Row, Session
 from .whole_calls import OURS, Job, Span, agree, far_behind, peer_module, spans, types
@@ -23,29 +21,28 @@ ROUNDS = 3
 FIRST_CALL_TARGETS = {10**6: 1.5, 10**7: 1.5, 10**8: 1.5}
 MANY_BINS, MANY_BINS_ROWS, MANY_BINS_TARGET = 10**6, 10**7, 1.5
 VARIED_ROWS, VARIED_TARGET = 10**6, 3
-PAGE_ELEMENTS = 512
 
 
-def _timed(
-    arrays: Sequence[NDArray[Any]], calls: Sequence[Callable[[], Any]]
-) -> list[tuple[float, Any]]:
-    for array in arrays:  # a process that had made or read its data would have it mapped
-        array.reshape(-1)[::PAGE_ELEMENTS].max()
-    results = []
-    for call in calls:
-        start = time.perf_counter()
-        result = call()
-        results.append((time.perf_counter() - start, result))
-    return results
+def _timed(call: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = call(*arguments)
+    return time.perf_counter() - start, result
 
 
-def _first_call(session: Session, row: str, job: Job, target: float, left_out: set[str]) -> None:
+def _time_one(make_job: Callable[[], Job], name: str, cores: int, span: Span) -> tuple[float, Any]:
+    return _timed(make_job().call(name, cores), span)
+
+
+def _first_call(
+    session: Session, row: str, make_job: Callable[[], Job], target: float, left_out: set[str]
+) -> None:
     """Adds the peers that prove far behind to `left_out`."""
+    job = make_job()
     calls = job.calls(session)
     runs: dict[str, list[float]] = {name: [] for name in calls if name not in left_out}
     for span in itertools.islice(spans(), ROUNDS):
         for name in [name for name in runs if name not in left_out]:
-            ((once, cells),) = in_new_process(_timed, job.arrays, [partial(calls[name], span)])
+            once, cells = in_new_interpreter(_time_one, make_job, name, session.cores, span)
             runs[name].append(once)
             if name == OURS:
                 ours = cells
@@ -68,14 +65,14 @@ def _few_bins(session: Session) -> None:
     for dtype, rank in itertools.product(types(session), (1, 2)):
         left_out: set[str] = set()
         for rows, target in session.sizes(FIRST_CALL_TARGETS).items():
-            _first_call(session, "H2", Job.make(dtype, rank, rows), target, left_out)
+            _first_call(session, "H2", partial(Job.make, dtype, rank, rows), target, left_out)
 
 
 def _many_bins(session: Session) -> None:
     rows = session.scaled(MANY_BINS_ROWS)
     for dtype in types(session):
-        job = Job.make(dtype, 1, rows, session.scaled(MANY_BINS), block=rows)
-        _first_call(session, "H3", job, MANY_BINS_TARGET, set())
+        make_job = partial(Job.make, dtype, 1, rows, session.scaled(MANY_BINS), block=rows)
+        _first_call(session, "H3", make_job, MANY_BINS_TARGET, set())
 
 
 def _varied_calls(rows: int, span: Span) -> dict[str, tuple[Any, ...]]:
@@ -110,16 +107,24 @@ def _agree(function: str, ours: Any, numpys: Any) -> bool:
     return agree(ours, numpys, 1e-4 if ours.dtype == np.float32 else 1e-9)
 
 
+def _time_varied(module_name: str, rows: int, span: Span) -> list[tuple[float, Any]]:
+    module = importlib.import_module(module_name)
+    cases = _varied_calls(rows, span).values()
+    return [_timed(getattr(module, name), *arguments) for name, *arguments in cases]
+
+
 def _varied(session: Session) -> None:
-    runs: dict[Any, list[list[float]]] = {clhist: [], np: []}
+    rows = session.scaled(VARIED_ROWS)
+    runs: dict[str, list[list[float]]] = {"clhist": [], "numpy": []}
+    results = {}
     for span in itertools.islice(spans(), ROUNDS):
-        cases, results = _varied_calls(session.scaled(VARIED_ROWS), span), {}
-        arrays = [it for case in cases.values() for it in case if isinstance(it, np.ndarray)]
         for module, times in runs.items():
-            calls = [partial(getattr(module, name), *rest) for name, *rest in cases.values()]
-            seconds, results[module] = zip(*in_new_process(_timed, arrays, calls))
+            seconds, results[module] = zip(*in_new_interpreter(_time_varied, module, rows, span))
             times.append([*seconds, sum(seconds)])
-    verdicts = [*map(_agree, (name for name, *_ in cases.values()), results[clhist], results[np])]
+    cases = _varied_calls(rows, span)
+    verdicts = [
+        *map(_agree, (name for name, *_ in cases.values()), results["clhist"], results["numpy"])
+    ]
     lines = [(label, correct, 1) for label, correct in zip(cases, verdicts)]
     lines.append((f"all {len(cases)} calls", all(verdicts), VARIED_TARGET))
     has_peer = peer_module(session, "NumPy", "numpy")

@@ -15,14 +15,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import clhist
-
 from .session import Session
 
 Span = tuple[float, float]
 Call = Callable[[Span], Any]
 
 OURS, ALL_THREADS = "clhist", "boost, all threads"
+MODULES = {
+    OURS: "clhist",
+    "NumPy": "numpy",
+    "fast-hist": "fast_histogram",
+    "boost": "boost_histogram",
+    ALL_THREADS: "boost_histogram",
+}
 BLOCK = 10**6  # longer samples repeat after this many, so that the answer is quick to find
 FAR_BEHIND = 3
 
@@ -100,18 +105,19 @@ class Job:
         histogram = module.Histogram(*[module.axis.Regular(self.bins, *span)] * len(columns))
         return histogram.fill(*columns, weight=weights, threads=threads).values()
 
+    def call(self, name: str, cores: int) -> Call:
+        module = importlib.import_module(MODULES[name])
+        if name == "fast-hist":
+            return partial(self._fast_histogram, module)
+        if name in ("boost", ALL_THREADS):
+            return partial(self._boost, module, cores if name == ALL_THREADS else None)
+        return partial(self._like_numpy, module)
+
     def calls(self, session: Session, numpy_alone: bool = False) -> dict[str, Call]:
-        calls: dict[str, Call] = {OURS: partial(self._like_numpy, clhist)}
-        if peer_module(session, "NumPy", "numpy"):
-            calls["NumPy"] = partial(self._like_numpy, np)
-        if numpy_alone:
-            return calls
-        if fast := peer_module(session, "fast-hist", "fast_histogram"):
-            calls["fast-hist"] = partial(self._fast_histogram, fast)
-        if boost := peer_module(session, "boost", "boost_histogram"):
-            calls["boost"] = partial(self._boost, boost, None)
-            calls[ALL_THREADS] = partial(self._boost, boost, session.cores)
-        return calls
+        peers = ["NumPy"] if numpy_alone else ["NumPy", "fast-hist", "boost"]
+        names = [OURS, *(name for name in peers if peer_module(session, name, MODULES[name]))]
+        names += [ALL_THREADS] if "boost" in names else []
+        return {name: self.call(name, session.cores) for name in names}
 
     def accepts(self, cells: NDArray[Any], span: Span) -> bool:
         once = Job([array[: len(array) // self.repeats] for array in self.arrays], self.bins, 1)
