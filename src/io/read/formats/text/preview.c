@@ -81,7 +81,7 @@ bool preview_take(preview *rows, const char *text, const char *end, char delimit
         row split = rows->layout && next.line >= rows->layout->first_line
                         ? alignment_split(rows->layout, &lines, fields, capacity)
                         : rows_split(&lines, fields, capacity);
-        if (split.is_aligned)
+        if (rows->layout && split.is_aligned)
             split.count = rows->layout->width;
         rows->too_wide = split.count > MAX_FILE_COLUMNS;
         if (rows->too_wide)

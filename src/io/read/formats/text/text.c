@@ -46,14 +46,14 @@ static bool start(reader *base, const read_request *request, failure *error) {
     text_reader *self = (text_reader *)base;
     self->plan = (chunk_plan){base, &self->form, request, base->options->text.skip_bad_rows};
     self->ended = request->share.start > 0;
-    for (size_t i = 0; !self->ended && i < request->count; i++)
-        note_assumptions(self, &request->columns[i]);
     uint64_t size = stream_estimate_size(base->stream);
     if (!self->ended && size > 0)
         base->estimated_rows = (uint64_t)((double)size / self->form.row_size) + 1;
     self->columns = calloc(request->count, sizeof *self->columns);
     if (!self->columns)
         return fail_memory(error);
+    for (size_t i = 0; !self->ended && i < request->count; i++)
+        note_assumptions(self, &request->columns[i]);
     return pipeline_create(&self->plan, base->options->threads, &self->chunks, error);
 }
 
