@@ -118,8 +118,8 @@ static bool settle_coordinate(const settling *self, selected_column *column, fai
     bool is_named = self->options->column_count > 0 || self->options->counts_distinct;
     as->could_be_text = !has_other_use(self, column);
     as->keeps_digits = self->options->counts_distinct;
-    if (as->content == COLUMN_NUMBERS && stored->content <= COLUMN_DURATIONS &&
-        is_named && (as->could_be_text || !stored->is_numeric))
+    if (as->content == COLUMN_NUMBERS && stored->content <= COLUMN_DURATIONS && is_named &&
+        (as->could_be_text || !stored->is_numeric))
         as->content = stored->content;
     if (as->content == COLUMN_NUMBERS)
         return true;
