@@ -3,16 +3,16 @@
 
 #define NAN_64 0x7ff8000000000000ul
 
-/* The limbs from the first to the last that is not zero. A count has unsigned ones. */
+/* The limbs from the first to the last that is not zero. */
 typedef struct {
     global const uint *limbs;
     int first, count;
     uint flags;
-    bool is_count;
+    uint sign_bit; /* of a limb; 0 in a count */
 } stored_sum;
 
 INLINE long limb_of(const stored_sum *sum, int i) {
-    return sum->is_count ? (long)sum->limbs[i] : (long)(int)sum->limbs[i];
+    return (long)(sum->limbs[i] ^ sum->sign_bit) - (long)sum->sign_bit;
 }
 
 INLINE stored_sum trimmed(stored_sum sum) {

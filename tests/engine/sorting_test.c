@@ -96,6 +96,8 @@ static bool used_method(clhist_histogram *histogram, const char *method) {
 }
 
 static void a_long_batch_of_new_keys_is_sorted_and_later_ones_hashed(void) {
+    if (!has_atomics64(test_context(AS_GPU)))
+        return;
     clhist_context *context = tuned_context(AS_GPU, ROOMY);
     uint64_t count = 4000;
     uint64_t *keys = make_keys(FEW_BITS, 2 * count);
