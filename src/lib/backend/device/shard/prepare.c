@@ -96,7 +96,8 @@ static clhist_status prepare(preparation *next, const rows *batch) {
 /* Leaves what the old plan held in `next`, to be released. */
 static clhist_status adopt_plan(shard *self, preparation *next) {
     bool changes_runner = next->plan.runner != self->plan.runner;
-    bool keeps_list = self->is_list && next->plan.runner->launcher->takes_lists;
+    bool keeps_list =
+        self->is_list && next->plan.runner && next->plan.runner->launcher->takes_lists;
     if (self->task.shape->sparse && ((changes_runner && !keeps_list) || next->has_new_guides)) {
         TRY(shard_collect(self));
         buffer_free(self->queue, &self->state);
