@@ -9,7 +9,7 @@ C_FILES := $(call files_named,*.c)
 FORMATTED_FILES := $(C_FILES) $(foreach kind,h hpp cl cpp cu,$(call files_named,*.$(kind)))
 SHELL_FILES := .ci/run $(call files_named,*.sh)
 LINT_FLAGS := -Itests $(FEATURE_FLAGS) $(MPI_FLAGS) $(PYTHON_FLAGS)
-TIDY_GOALS := $(addprefix tidy/,$(C_FILES) $(FEATURE_SOURCES))
+TIDY_GOALS := $(addprefix tidy/,$(C_FILES) $(FEATURE_SOURCES) $(ARROW_SOURCES))
 LINT_GOALS := lint-format lint-warnings lint-python lint-shell $(TIDY_GOALS)
 
 .PHONY: lint format $(LINT_GOALS)
@@ -33,6 +33,9 @@ lint-shell:
 
 # A few long functions would take most of the time at the analyser's default of 225,000 steps.
 TIDY_STEPS ?= 50000
+
+$(ARROW_SOURCES:%=tidy/%): LINT_FLAGS += -std=c++20 $(ARROW_FLAGS)
+$(ARROW_SOURCES:%=tidy/%): $(if $(filter 1,$(HAS_SYSTEM_ARROW)),,$(ARROW_WHEEL)/include)
 
 $(TIDY_GOALS): tidy/%:
 	$(call brief,clang-tidy $*)$(CLANG_TIDY) --quiet $* -- -fno-caret-diagnostics \

@@ -14,7 +14,8 @@ using arrow::Type;
 
 namespace {
 
-arrow::Status add_leaves(const arrow::FieldVector &fields, Leaf above, std::vector<Leaf> *leaves) {
+arrow::Status add_leaves(const arrow::FieldVector &fields, const Leaf &above,
+                         std::vector<Leaf> *leaves) {
     if (above.path.size() > MAX_NESTING)
         return arrow::Status::Invalid("its fields are nested more than ", +MAX_NESTING, " deep");
     for (size_t i = 0; i < fields.size(); i++) {
