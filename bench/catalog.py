@@ -9,6 +9,7 @@ from . import (
     files,
     first_calls,
     package,
+    quantiles,
     reductions,
     repeated_calls,
     tensors,
@@ -22,6 +23,7 @@ WHOLE_CALLS = sorted(
 ROWS = [
     *WHOLE_CALLS,
     *tensors.ROWS,
+    *quantiles.ROWS,
     *workloads.ROWS,
     *package.ROWS,
     *reductions.ROWS,

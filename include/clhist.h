@@ -355,7 +355,11 @@ typedef enum clhist_statistic {
     CLHIST_STATISTIC_MEAN, /* this and those below are NaN in an empty cell */
     CLHIST_STATISTIC_STD,  /* with divisor n */
     CLHIST_STATISTIC_MIN,
-    CLHIST_STATISTIC_MAX
+    CLHIST_STATISTIC_MAX,
+    /* From clhist_histogram_of_quantiles(). Such cells can be read, picked and saved, but neither
+     * filled nor combined. Their accumulator is "max". */
+    CLHIST_STATISTIC_MEDIAN,
+    CLHIST_STATISTIC_PERCENTILE
 } clhist_statistic;
 
 typedef struct clhist_histogram_options {
@@ -371,6 +375,7 @@ typedef struct clhist_histogram_options {
     const char *method; /* a clhist_method_name() to force; NULL or "auto" lets the planner pick */
     const clhist_axis_options *axis_options; /* in place of `axes`; all of one `size` */
     const char *weight_name, *value_name;    /* of what is filled; copied, and may be NULL */
+    double percentile;                       /* from 0 to 100, for CLHIST_STATISTIC_PERCENTILE */
 } clhist_histogram_options;
 
 /* Every row given to a histogram is in exactly one of these. */
@@ -767,6 +772,18 @@ typedef struct clhist_quantile {
 /* When the search is done: the quantiles of group 0 in the order given, then of group 1... */
 CLHIST_API clhist_status clhist_quantiles_read(const clhist_quantiles *search,
                                                clhist_quantile *quantiles, uint64_t capacity);
+
+/* For quantiles in each cell, these are the groups: the place of each row's cell among those that
+ * reading gives, or -1. The batch is as for a fill, but its mask and absent rows are not heeded. */
+CLHIST_API clhist_status clhist_histogram_locate_cells(clhist_histogram *histogram,
+                                                       const clhist_batch *batch, int64_t *cells);
+
+/* A copy of a histogram of maxima, whose cells hold these quantiles of the same rows instead. */
+CLHIST_API clhist_status clhist_histogram_of_quantiles(clhist_histogram *maxima,
+                                                       clhist_statistic statistic,
+                                                       double percentile,
+                                                       const clhist_quantile *quantiles,
+                                                       uint64_t count, clhist_histogram **result);
 
 /* Estimates from the counts or weights of a 1-D histogram, taking each bin's rows to be spread
  * evenly, or on a log axis evenly in the logarithm. Whole numbers and distinct values stay as they

@@ -119,3 +119,42 @@ def test_named_rules_give_numpys_edges(rule):
                 found, _ = outcome(clhist.histogram, a, rule, limits)
                 np.testing.assert_array_equal(found[1], expected[1], strict=True)
                 np.testing.assert_array_equal(found[0], expected[0])
+
+
+@pytest.mark.parametrize("device", ["host", "serial"])
+def test_quantiles_in_each_cell(device):
+    rng = np.random.default_rng(4)
+    x, y, v = rng.normal(size=(3, 20_000))
+    x[::50], v[::70], y[:3] = np.nan, np.nan, [-1, 0, 2]
+    found, edges = clhist.binned_quantile(
+        [x, y], v, [0.1, 0.5], [4, [-1, 0, 2]], [(-2, 6), None], device=device
+    )
+    assert [it.tolist() for it in edges] == [[-2, 0, 2, 4, 6], [-1, 0, 2]]
+    assert found.shape == (2, 4, 2)
+    for i in range(3):
+        for j, rows in enumerate([(y >= -1) & (y < 0), (y >= 0) & (y <= 2)]):
+            rows &= (x >= 2 * i - 2) & (x < 2 * i)
+            assert (found[:, i, j] == np.nanquantile(v[rows], [0.1, 0.5])).all()
+    assert np.isnan(found[:, 3]).all()
+
+
+def test_one_binned_axis_skips_nan_and_nulls():
+    values = np.ma.masked_equal([5, 1, 2, 99, 7, 8], 99)
+    found, edges = clhist.binned_quantile([0, 0, 0, 0, np.nan, 4], values, 0.5, 2)
+    assert (found.tolist(), edges.tolist()) == ([2, 8], [0, 2, 4])
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        clhist.binned_quantile([1], [1], 50, 2)
+    with pytest.raises(ValueError, match="one length"):
+        clhist.binned_quantile([1], [1, 2], 0.5, 2)
+    with pytest.raises(ValueError, match="finite limits"):
+        clhist.binned_quantile([1, np.inf], [1, 2], 0.5, 2)
+
+
+def test_a_histogram_estimates_quantiles():
+    h = clhist.Histogram(clhist.Regular(4, 0, 8), weighted=True)
+    h.fill([1, 7, 9], weights=[3, 1, 50])
+    assert h.quantile(0.375) == 1
+    assert h.quantile([[0, 0.875, 1]]).tolist() == [[0, 7, 8]]
+    h.fill([3], weights=[-1])
+    with pytest.raises(ValueError, match="not negative"):
+        h.quantile(0.5)

@@ -1,19 +1,30 @@
 #include "io/result/result.h"
 
+#include "io/number.h"
 #include "io/printable.h"
 #include "io/write/numbers.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char *const axis_numbers[CLHIST_MAX_RANK] = {
     "1",  "2",  "3",  "4",  "5",  "6",  "7",  "8",  "9",  "10", "11", "12", "13", "14", "15", "16",
     "17", "18", "19", "20", "21", "22", "23", "24", "25", "26", "27", "28", "29", "30", "31", "32"};
+
+static void name_statistic(result *shown) {
+    char percentile[NUMBER_TEXT_SIZE];
+    format_double(percentile, shown->options.percentile);
+    const char *name = statistic_name(shown->options.statistic);
+    snprintf(shown->statistic, sizeof shown->statistic, name ? "%s" : "p%s",
+             name ? name : percentile);
+}
 
 bool result_set_histogram(result *shown, clhist_histogram *histogram, failure *error) {
     shown->histogram = histogram;
     shown->options = (clhist_histogram_options){.size = sizeof shown->options};
     if (!library_ok(clhist_histogram_describe(histogram, &shown->options), error))
         return false;
+    name_statistic(shown);
     for (uint32_t i = 0; i < shown->options.rank; i++) {
         clhist_axis_options *axis = &shown->axes[i];
         *axis = (clhist_axis_options){.size = sizeof *axis};
@@ -52,7 +63,7 @@ const char *result_quantity(const result *shown) {
     if (shown->density || shown->fraction)
         return shown->density ? "density" : "fraction";
     if (options.statistic != CLHIST_STATISTIC_NONE)
-        return statistic_name(options.statistic);
+        return shown->statistic;
     return options.weighted ? "sum" : "count";
 }
 
@@ -109,8 +120,21 @@ bool result_project(const result *whole, const uint32_t *axes, uint32_t count, r
 
 const char *statistic_name(uint32_t statistic) {
     static const char *const names[] = {
-        [CLHIST_STATISTIC_NONE] = "none", [CLHIST_STATISTIC_SUM] = "sum",
-        [CLHIST_STATISTIC_MEAN] = "mean", [CLHIST_STATISTIC_STD] = "std",
-        [CLHIST_STATISTIC_MIN] = "min",   [CLHIST_STATISTIC_MAX] = "max"};
+        [CLHIST_STATISTIC_NONE] = "none",    [CLHIST_STATISTIC_SUM] = "sum",
+        [CLHIST_STATISTIC_MEAN] = "mean",    [CLHIST_STATISTIC_STD] = "std",
+        [CLHIST_STATISTIC_MIN] = "min",      [CLHIST_STATISTIC_MAX] = "max",
+        [CLHIST_STATISTIC_MEDIAN] = "median"};
     return statistic < sizeof names / sizeof *names ? names[statistic] : NULL;
+}
+
+bool statistic_parse(const char *name, clhist_statistic *statistic, double *percentile) {
+    for (*statistic = 0; statistic_name(*statistic); ++*statistic)
+        if (strcmp(name, statistic_name(*statistic)) == 0)
+            return true;
+    number value;
+    if (name[0] != 'p' || !number_parse(name + 1, strlen(name + 1), &value))
+        return false;
+    *statistic = CLHIST_STATISTIC_PERCENTILE;
+    *percentile = value.real;
+    return value.real >= 0 && value.real <= 100;
 }

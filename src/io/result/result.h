@@ -16,6 +16,7 @@ typedef struct result {
     const char *names[CLHIST_MAX_RANK]; /* of the axes; one that has none goes by its number */
     size_t numbers[CLHIST_MAX_RANK];    /* of the axes' columns in the input; 0 if unknown */
     bool density, fraction, cumulative;
+    char statistic[40]; /* its name, such as "mean" or "p99.9" */
 } result;
 
 /* Sets the histogram, even on failure, and takes the options and names from it. */
@@ -51,5 +52,8 @@ bool result_project(const result *whole, const uint32_t *axes, uint32_t count, r
 
 /* "none", "sum"... NULL past the last. */
 const char *statistic_name(uint32_t statistic);
+
+/* Reads such a name, or a percentile's, such as "p99.9". */
+bool statistic_parse(const char *name, clhist_statistic *statistic, double *percentile);
 
 #endif

@@ -11,7 +11,8 @@ bool version_1_suffices(const saved_description *description) {
             has_flow(axis) != options->flow)
             return false;
     }
-    return !description->is_derived && !(options->statistic && options->variance);
+    return !description->is_derived && options->statistic <= CLHIST_STATISTIC_MAX &&
+           !(options->statistic && options->variance);
 }
 
 bool describe_result(const result *shown, saved_description *description, failure *error) {

@@ -32,6 +32,8 @@ static bool check_description(const saved_description *saved, failure *error) {
         return fail_usage(error, "JSON cannot carry sparse cells or distinct values" USE_NPZ);
     if (options->statistic == CLHIST_STATISTIC_MIN || options->statistic == CLHIST_STATISTIC_MAX)
         return fail_usage(error, "JSON cannot carry a minimum or a maximum" USE_NPZ);
+    if (options->statistic > CLHIST_STATISTIC_MAX)
+        return fail_usage(error, "JSON cannot carry a median or a percentile" USE_NPZ);
     bool ok = true;
     for (uint32_t i = 0; ok && i < options->rank; i++)
         ok = check_axis(&saved->axes[i].options, error);

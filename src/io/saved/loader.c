@@ -42,12 +42,9 @@ bool loader_set_rank(result_loader *loader, uint64_t rank) {
 }
 
 bool loader_set_statistic(result_loader *loader, const char *name) {
-    for (uint32_t statistic = 0; statistic_name(statistic); statistic++) {
-        loader->saved.options.statistic = statistic;
-        if (strcmp(name, statistic_name(statistic)) == 0)
-            return true;
-    }
-    return fail_invalid(loader, "'%s' is not a statistic", name);
+    clhist_histogram_options *options = &loader->saved.options;
+    return statistic_parse(name, &options->statistic, &options->percentile) ||
+           fail_invalid(loader, "'%s' is not a statistic", name);
 }
 
 bool loader_set_axis_kind(result_loader *loader, uint32_t axis, const char *name) {

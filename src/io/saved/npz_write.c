@@ -176,7 +176,7 @@ static bool add_description(npz_writer *writer, const result_cells *cells) {
               add_texts(writer, "names", names, 1, rank) &&
               add_texts(writer, "axis_kinds", kinds, 1, rank) &&
               add_text(writer, "quantity", result_quantity(&cells->shown)) &&
-              add_text(writer, "statistic", statistic_name(cells->options.statistic));
+              add_text(writer, "statistic", cells->shown.statistic);
     field_list fields = fields_of(&saved);
     for (const saved_field *field = fields.items; ok && field < fields.items + fields.count;
          field++)

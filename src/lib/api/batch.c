@@ -75,6 +75,7 @@ clhist_status check_encoded_batch(const schema *shape, const rows *batch,
         if (!rows_go_across(batch, a))
             TRY(blame_axis(a, check_coordinate(&shape->axes[a], a, &batch->columns[a],
                                                encodings ? &encodings[a] : NULL)));
+    TRY(schema_check_combinable(shape));
     REQUIRE(shape->weighted || !batch->columns[COLUMN_WEIGHT].type,
             "weights were given to a histogram that was not created `weighted`");
     REQUIRE(shape->statistic || !batch->columns[COLUMN_VALUE].type,

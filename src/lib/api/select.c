@@ -115,8 +115,22 @@ static clhist_status select_on_axis(selecting *job, uint32_t index, clhist_selec
     return schema_blame_axis(&job->source->shape, index, plan_axis(job, index, &wanted));
 }
 
+static bool may_combine_cells(const selecting *job, uint32_t index) {
+    const grid_axis *axis = &job->source->shape.axes[index];
+    const axis_move *move = &job->change.moves[index];
+    int64_t bins = (int64_t)axis->bins, flow = axis->flow;
+    if (move->target == DROPPED_AXIS)
+        return !axis_has_edges(axis) || MIN(move->end, bins + flow) - MAX(move->first, -flow) > 1;
+    int64_t kept = (int64_t)job->axes[move->target].options.axis.bins;
+    return move->factor > 1 || (move->edges && kept < move->end - move->first) ||
+           (flow && (move->bins || move->end - move->first < bins));
+}
+
 static clhist_status carry_out(selecting *job, clhist_histogram **result) {
     const clhist_histogram *source = job->source;
+    for (uint32_t a = 0; a < source->shape.rank; a++)
+        if (may_combine_cells(job, a))
+            TRY(schema_check_combinable(&source->shape));
     clhist_axis_options axes[CLHIST_MAX_RANK] = {axis_of_numbers_below(1)};
     axes[0].flow = CLHIST_FLOW_OFF;
     for (uint32_t a = 0; a < job->rank; a++)

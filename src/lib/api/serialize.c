@@ -129,7 +129,8 @@ static bool needs_extras(const schema *shape, const clhist_state *state) {
     for (uint32_t a = 0; a < shape->rank; a++)
         if (shape->axes[a].label || shape->axes[a].is_open)
             return true;
-    return !shape->is_plain || state->is_derived || (shape->statistic && shape->variance);
+    return !shape->is_plain || state->is_derived || (shape->statistic && shape->variance) ||
+           schema_holds_quantiles(shape);
 }
 
 static void put_histogram(writer *out, const schema *shape, const clhist_state *state) {
@@ -152,6 +153,8 @@ static void put_histogram(writer *out, const schema *shape, const clhist_state *
     put(out, &head, sizeof head);
     if (has_extras)
         put(out, &(uint64_t){state->is_derived}, sizeof(uint64_t));
+    if (shape->statistic == CLHIST_STATISTIC_PERCENTILE)
+        put(out, &shape->percentile, sizeof shape->percentile);
     put(out, shape->weight_name, head.weight_name);
     put(out, shape->value_name, head.value_name);
     for (uint32_t a = 0; a < shape->rank; a++) {
@@ -322,6 +325,8 @@ static clhist_status take_histogram(reader *in, clhist_context *context, clhist_
     uint64_t is_derived = 0;
     if (has_extras)
         TRY(take_record(in, &is_derived, sizeof is_derived));
+    if (options.statistic == CLHIST_STATISTIC_PERCENTILE)
+        TRY(take_record(in, &options.percentile, sizeof options.percentile));
     TRY(take_text(in, head.weight_name, &options.weight_name));
     TRY(take_text(in, head.value_name, &options.value_name));
     for (uint32_t a = 0; a < head.rank; a++) {

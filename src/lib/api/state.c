@@ -126,6 +126,8 @@ clhist_status clhist_histogram_import(clhist_histogram *histogram, const clhist_
     clhist_state given;
     TRY(SIZED_READ(given, state));
     const schema *shape = &histogram->shape;
+    if (histogram->shards.home.totals.in_range || histogram->shards.home.totals.outside)
+        TRY(schema_check_combinable(shape));
     store cells;
     store_init(&cells, shape);
     cells.sparse = given.key_type != 0;

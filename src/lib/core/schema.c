@@ -15,7 +15,8 @@ const char *accumulator_name(accumulator_kind which) {
 }
 
 static const char *statistic_name(clhist_statistic statistic) {
-    static const char *const names[] = {"none", "sum", "mean", "std", "min", "max"};
+    static const char *const names[] = {"none", "sum", "mean",   "std",
+                                        "min",  "max", "median", "percentile"};
     return names[statistic];
 }
 
@@ -31,7 +32,7 @@ static void choose_accumulators(schema *shape) {
         *next++ = ACCUMULATOR_WVV;
     if (shape->weighted && shape->variance)
         *next++ = ACCUMULATOR_WW;
-    if (statistic == CLHIST_STATISTIC_MIN || statistic == CLHIST_STATISTIC_MAX)
+    if (statistic >= CLHIST_STATISTIC_MIN)
         *next++ = statistic == CLHIST_STATISTIC_MIN ? ACCUMULATOR_MIN : ACCUMULATOR_MAX;
     shape->accumulator_count = (uint32_t)(next - shape->accumulators);
 }
@@ -106,13 +107,16 @@ static clhist_status read_options(const clhist_histogram_options *options, schem
             "a histogram has 1 to %d axes, not %u", CLHIST_MAX_RANK, options->rank);
     REQUIRE(options->axes || options->axis_options, "`options->axes` is NULL");
     REQUIRE(!options->axes || !options->axis_options, "give `axes` or `axis_options`, not both");
-    REQUIRE((unsigned)options->statistic <= CLHIST_STATISTIC_MAX, "%d is not a statistic",
+    REQUIRE((unsigned)options->statistic <= CLHIST_STATISTIC_PERCENTILE, "%d is not a statistic",
             (int)options->statistic);
+    REQUIRE(options->percentile >= 0 && options->percentile <= 100,
+            "a percentile is from 0 to 100, not %g", options->percentile);
     REQUIRE(!options->variance || !options->statistic ||
                 options->statistic == CLHIST_STATISTIC_MEAN,
             "a variance belongs to counts, sums of weights and means, not to another statistic");
     *shape = (schema){.rank = options->rank,
                       .statistic = options->statistic,
+                      .percentile = options->percentile,
                       .weighted = options->weighted,
                       .variance = options->variance,
                       .exact = options->exact,
@@ -161,6 +165,7 @@ clhist_histogram_options schema_options(const schema *shape) {
     return (clhist_histogram_options){.size = sizeof(clhist_histogram_options),
                                       .rank = shape->rank,
                                       .statistic = shape->statistic,
+                                      .percentile = shape->percentile,
                                       .weighted = shape->weighted,
                                       .variance = shape->variance,
                                       .exact = shape->exact,
@@ -211,7 +216,17 @@ clhist_status schema_check_same_axes(const schema *first, const schema *second) 
     return CLHIST_OK;
 }
 
+clhist_status schema_check_combinable(const schema *shape) {
+    REQUIRE(!schema_holds_quantiles(shape),
+            "the cells hold a %s, and that of several cannot be worked out from theirs; make it "
+            "from all the rows at once",
+            statistic_name(shape->statistic));
+    return CLHIST_OK;
+}
+
 clhist_status schema_check_compatible(const schema *first, const schema *second) {
+    TRY(schema_check_combinable(first));
+    TRY(schema_check_combinable(second));
     TRY(schema_check_same_axes(first, second));
     REQUIRE(first->statistic == second->statistic,
             "the statistic is %s in one histogram and %s in the other",

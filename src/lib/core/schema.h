@@ -24,6 +24,7 @@ typedef struct schema {
     grid_axis axes[CLHIST_MAX_RANK];
     uint64_t cells; /* of the whole grid; 0 with a distinct axis */
     clhist_statistic statistic;
+    double percentile;
     bool weighted, variance, exact, sparse;
     bool flow, has_mixed_flow; /* on any axis; and not on all */
     bool is_plain;             /* back ends can fill it; see api/plain.h */
@@ -39,6 +40,13 @@ static inline bool accumulator_is_sum(accumulator_kind which) {
 static inline bool schema_is_distinct(const schema *shape) {
     return !axis_has_edges(&shape->axes[0]);
 }
+
+static inline bool schema_holds_quantiles(const schema *shape) {
+    return shape->statistic > CLHIST_STATISTIC_MAX;
+}
+
+/* Refuses cells that hold quantiles. */
+clhist_status schema_check_combinable(const schema *shape);
 
 static inline bool schema_counts_only(const schema *shape) {
     return !shape->weighted && !shape->statistic;

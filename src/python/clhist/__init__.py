@@ -15,6 +15,7 @@ from ._gpu.cards import release_gpu_memory
 from ._histogram import Estimate, FilledCells, Histogram, Profile, Totals, load
 from ._native import DeviceError, UnsupportedError
 from ._numpy_like.functions import bincount, histogram, histogram2d, histogramdd
+from ._quantiles.binned import binned_quantile
 from ._quantiles.like_numpy import (
     median,
     nanmedian,
@@ -48,6 +49,7 @@ __all__ = [
     "Totals",
     "UnsupportedError",
     "bincount",
+    "binned_quantile",
     "devices",
     "distinct",
     "histogram",

@@ -65,6 +65,12 @@ int64_t axis_find_bin(const grid_axis *axis, scalar value, clhist_type wide) {
         return CLHIST_NO_BIN;
     if (axis->is_open ? around.below >= top : around.above > top)
         return (int64_t)axis->bins;
+    if (axis_is_even(axis)) {
+        double position = (around.below - axis->even.first) / axis->even.step;
+        uint64_t guess = (uint64_t)(int64_t)CLAMP(position, 0, (double)(int64_t)axis->bins - 1);
+        if (axis_edge(axis, guess) <= around.below && around.below < axis_edge(axis, guess + 1))
+            return (int64_t)guess;
+    }
     uint64_t bin = 0;
     for (uint64_t length = axis->bins; length > 1; length -= length / 2)
         bin += length / 2 * (axis_edge(axis, bin + length / 2) <= around.below);

@@ -39,7 +39,7 @@ SELECT_ALL, SELECT_SLICE, SELECT_SUM, SELECT_EDGES, SELECT_LABELS = range(5)
 ADD, SUBTRACT, MULTIPLY, DIVIDE = range(1, 5)
 NO_BIN = NOT_A_TIME = -(1 << 63)
 READ_DENSITY, READ_CUMULATIVE, READ_FRACTION = 1, 2, 4
-STATISTICS = (None, "sum", "mean", "std", "min", "max")
+STATISTICS = (None, "sum", "mean", "std", "min", "max", "median", "percentile")
 DEVICE_KINDS = {1: "cpu", 2: "gpu", 3: "other"}
 DTYPES: dict[int, np.dtype[Any]] = dict(
     enumerate(map(np.dtype, ("f4", "f8", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "?")), 1)
@@ -185,6 +185,7 @@ class HistogramOptions(Sized):
         ("method", c_char_p),
         ("axis_options", POINTER(AxisOptions)),
         *_fields(c_char_p, "weight_name value_name"),
+        ("percentile", c_double),
     )
 
 

@@ -52,8 +52,8 @@ class Histogram(Filling, Indexing, Algebra):
         for axis in axes:
             if not isinstance(axis, Axis):
                 raise TypeError(f"{axis!r} is not an axis, such as clhist.Regular(10, 0, 1)")
-        if statistic not in c.STATISTICS:
-            raise ValueError(f"statistic must be one of {c.STATISTICS}, not {statistic!r}")
+        if statistic not in (filled := c.STATISTICS[: c.STATISTICS.index("median")]):
+            raise ValueError(f"statistic must be one of {filled}, not {statistic!r}")
         context = context_for(device, require_opencl=method not in (None, "auto"))
         options = {
             "weighted": weighted,

@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .._axes import Axes
 from .._devices import context_for, copy_fields
@@ -16,6 +16,7 @@ from .._engine.handles import Cells
 from .._gpu import work as gpu
 from .._gpu.cards import card_for
 from .._gpu.kinds import first_on_gpu
+from .._quantiles.library import estimate
 from .base import Stored, create_cells
 
 
@@ -199,6 +200,14 @@ class Reading(Stored):
     def cdf(self) -> NDArray[np.float64]:
         """The running sums of `fraction()` along every axis, which end at 1."""
         return self._grid(Cells.values, False, c.READ_FRACTION | c.READ_CUMULATIVE)
+
+    def quantile(self, q: ArrayLike) -> Any:
+        """Estimates from the bins of one axis, which take each bin's rows to be spread evenly."""
+        fractions = np.array(q, np.float64, order="C")
+        values = np.empty_like(fractions)
+        with self._guard as cells:
+            estimate(cells.pointer, fractions.ctypes.data, fractions.size, values.ctypes.data)
+        return values[()]
 
     def cumulative(self, flow: bool = False) -> NDArray[Any]:
         """Running sums along every axis, which start with the underflow cells if there are any."""

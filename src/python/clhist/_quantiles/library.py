@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ctypes import POINTER, Structure, c_bool, c_double, c_int, c_uint64, c_void_p
 
+from .._engine.library import Batch as Rows
 from .._engine.library import Column, Sized, _returning, checked
 
 METHODS = (
@@ -61,3 +62,4 @@ add_from_gpu = checked("cuda_quantiles_add", _handle, POINTER(Batch), _stream)
 end_pass = checked("quantiles_end_pass", _handle, POINTER(c_bool))
 read = checked("quantiles_read", _handle, c_void_p, c_uint64)
 estimate = checked("histogram_estimate_quantiles", _handle, c_void_p, c_uint64, c_void_p)
+locate_cells = checked("histogram_locate_cells", _handle, POINTER(Rows), c_void_p)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from ctypes import c_bool, c_void_p
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,18 +112,18 @@ def along(
     return np.concatenate(parts)
 
 
-def _packed_stride(view: View, order: Sequence[int]) -> int | None:
-    """The step from value to value with the axes in this order, if there is just one."""
+def _packed_stride(view: View, order: Sequence[int]) -> int:
+    """The step from value to value with the axes in this order, or 0 if there is not just one."""
     strides = view.all_strides()
     loops = [(view.shape[axis], strides[axis]) for axis in order if view.shape[axis] > 1]
-    is_even = all(outer == n * inner for (_, outer), (n, inner) in zip(loops, loops[1:]))
-    return (loops[-1][1] if loops else view.type.size) or None if is_even else None
+    is_even = all(outer == n * inner for (_, outer), (n, inner) in pairwise(loops))
+    return (loops[-1][1] if loops else view.type.size) if is_even else 0
 
 
 def on_gpu(wanted: Wanted, view: View, kept: Sequence[int]) -> NDArray[Any]:
     """As along(). An array that no one stride runs through is packed first."""
     groups = math.prod(view.shape[axis] for axis in kept)
-    run, stride = view.size // groups if kept else 0, None
+    run, stride = view.size // groups if kept else 0, 0
     if kept or view.strides is not None:
         strides = view.all_strides()
         reduced = [axis for axis in range(len(view.shape)) if axis not in kept]
@@ -132,7 +133,7 @@ def on_gpu(wanted: Wanted, view: View, kept: Sequence[int]) -> NDArray[Any]:
                 run = 1
             else:
                 view = work.packed(view, view, view.shape, [*kept, *reduced])
-    samples = c.Column(view.address, view.type.code, stride or 0)
+    samples = c.Column(view.address, view.type.code, stride)
     batch = library.Batch(view.size, samples, group_run=run)
     context, size = card_for(view.gpu).context, (groups, view.size)
     return run_passes(context, wanted, view.type.code, size, lambda: [batch], view.stream)
