@@ -5,11 +5,17 @@
 
 #include "io/error.h"
 
-/* The extent of an axis's column, in the member that suits it. */
+/* What a pass has shown of a column, in the members that suit it. */
 typedef struct axis_range {
     clhist_range numbers;
     clhist_time_range times;
+    clhist_summary summary;
+    clhist_type type; /* common to its batches; 0 if there were none */
+    bool has_fractions, is_spoilt;
 } axis_range;
+
+clhist_type common_type(clhist_type first, clhist_type second);
+void axis_range_merge(axis_range *into, const axis_range *from);
 
 /* Every process makes the same calls in the same order, unless it fails: then it makes no more,
  * and whoever runs the team must end the others. The first process writes nothing before
@@ -22,11 +28,17 @@ typedef struct team {
     /* Gives this process's device. `*device` is --device on entry, or NULL. */
     bool (*choose_device)(void *state, const char **device, failure *error);
 
-    /* Makes each range that of all the shares. Called only if a limit is automatic. */
+    /* Makes each range that of all the shares. */
     bool (*share_ranges)(void *state, axis_range *ranges, size_t count, failure *error);
 
     /* Adds the others' histograms to the first process's. With --check, each has been checked. */
     bool (*gather)(void *state, clhist_histogram *histogram, failure *error);
+
+    /* After `gather`, replaces the others' histograms with the first process's. */
+    bool (*share_histogram)(void *state, clhist_histogram **histogram, failure *error);
+
+    /* Before a pass of a search ends, makes what it has found that of all the shares. */
+    bool (*share_search)(void *state, clhist_quantiles *search, failure *error);
 } team;
 
 #endif

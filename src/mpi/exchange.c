@@ -13,12 +13,8 @@ enum {
 
 static void merge_ranges(void *from, void *into, int *count, MPI_Datatype *type) {
     (void)type;
-    for (int i = 0; i < *count; i++) {
-        axis_range *own = (axis_range *)into + i;
-        const axis_range *other = (const axis_range *)from + i;
-        clhist_range_merge(&own->numbers, &other->numbers);
-        clhist_time_range_merge(&own->times, &other->times);
-    }
+    for (int i = 0; i < *count; i++)
+        axis_range_merge((axis_range *)into + i, (const axis_range *)from + i);
 }
 
 bool exchange_ranges(void *state, axis_range *ranges, size_t count, failure *error) {
@@ -52,13 +48,17 @@ static void receive_bytes(void *bytes, size_t size, int from) {
                  MPI_STATUS_IGNORE);
 }
 
+/* `*bytes` is for the caller to free, after a failure too. */
+static bool serialize(clhist_histogram *histogram, void **bytes, uint64_t *size, failure *error) {
+    return library_ok(clhist_histogram_serialize(histogram, NULL, 0, size), error) &&
+           ((*bytes = malloc(*size)) || fail_memory(error)) &&
+           library_ok(clhist_histogram_serialize(histogram, *bytes, *size, size), error);
+}
+
 static bool send_histogram(clhist_histogram *histogram, int to, failure *error) {
-    uint64_t size;
-    if (!library_ok(clhist_histogram_serialize(histogram, NULL, 0, &size), error))
-        return false;
-    void *bytes = malloc(size);
-    bool ok = bytes ? library_ok(clhist_histogram_serialize(histogram, bytes, size, &size), error)
-                    : fail_memory(error);
+    void *bytes = NULL;
+    uint64_t size = 0;
+    bool ok = serialize(histogram, &bytes, &size, error);
     if (ok) {
         send_bytes(&size, sizeof size, to);
         send_bytes(bytes, size, to);
@@ -95,4 +95,72 @@ bool exchange_histograms(void *state, clhist_histogram *histogram, failure *erro
             return false;
     }
     return true;
+}
+
+/* The first process gives `*bytes`. The others get theirs, to free. */
+static bool broadcast(world *self, void **bytes, uint64_t *size, failure *error) {
+    if (!world_meet(self, error))
+        return false;
+    MPI_Bcast(size, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+    if (self->rank > 0 && !(*bytes = malloc(*size)))
+        return fail_memory(error);
+    if (!world_meet(self, error))
+        return false;
+    for (size_t done = 0; done < *size; done += MESSAGE_SIZE)
+        MPI_Bcast((char *)*bytes + done, next_piece(*size, done), MPI_BYTE, 0, MPI_COMM_WORLD);
+    return true;
+}
+
+bool exchange_whole_histogram(void *state, clhist_histogram **histogram, failure *error) {
+    world *self = state;
+    void *bytes = NULL;
+    uint64_t size = 0;
+    bool ok = (self->rank > 0 || serialize(*histogram, &bytes, &size, error)) &&
+              broadcast(self, &bytes, &size, error);
+    if (ok && self->rank > 0) {
+        clhist_histogram_destroy(*histogram);
+        ok = library_ok(clhist_histogram_deserialize(NULL, bytes, size, histogram), error);
+    }
+    free(bytes);
+    return ok;
+}
+
+static bool export_search(clhist_quantiles *search, void **bytes, uint64_t *size, failure *error) {
+    return library_ok(clhist_quantiles_export(search, NULL, 0, size), error) &&
+           ((*bytes = malloc(*size)) || fail_memory(error)) &&
+           library_ok(clhist_quantiles_export(search, *bytes, *size, size), error);
+}
+
+static bool add_search(clhist_quantiles *search, int from, failure *error) {
+    uint64_t size = 0;
+    receive_bytes(&size, sizeof size, from);
+    void *bytes = malloc(size + 1);
+    if (!bytes)
+        return fail_memory(error);
+    receive_bytes(bytes, size, from);
+    bool ok = library_ok(clhist_quantiles_import(search, bytes, size, false), error);
+    free(bytes);
+    return ok;
+}
+
+/* Up the same tree, and then from the first process to all. */
+bool exchange_search(void *state, clhist_quantiles *search, failure *error) {
+    world *self = state;
+    void *bytes = NULL;
+    uint64_t size = 0;
+    bool ok = world_meet(self, error);
+    int step = 1;
+    for (; ok && step < self->size && !(self->rank & step); step *= 2)
+        ok = self->rank + step >= self->size || add_search(search, self->rank + step, error);
+    ok = ok && export_search(search, &bytes, &size, error);
+    if (ok && self->rank > 0) {
+        send_bytes(&size, sizeof size, self->rank - step);
+        send_bytes(bytes, size, self->rank - step);
+        free(bytes);
+        bytes = NULL;
+    }
+    ok = ok && broadcast(self, &bytes, &size, error) &&
+         library_ok(clhist_quantiles_import(search, bytes, size, true), error);
+    free(bytes);
+    return ok;
 }

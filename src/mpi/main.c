@@ -13,7 +13,9 @@ int main(int argc, char **argv) {
                     .state = &self,
                     .choose_device = placement_choose_device,
                     .share_ranges = exchange_ranges,
-                    .gather = exchange_histograms};
+                    .gather = exchange_histograms,
+                    .share_histogram = exchange_whole_histogram,
+                    .share_search = exchange_search};
     failure error;
     bool ok = cli_run(argc, argv, &members, &error);
     return world_leave(&self, ok ? NULL : &error);

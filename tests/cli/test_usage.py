@@ -81,7 +81,7 @@ def on_terminal(build, tmp_path):
         ("in.csv -c x --like a.npz -r 0:1", "--like sets every axis"),
         ("in.csv -c x --stat mean", "needs --value-column"),
         ("in.csv -c x --value-column y", "needs --stat"),
-        ("in.csv -c x --stat median --value-column y", "sum, mean, std, min, max"),
+        ("in.csv -c x --stat mode --value-column y", "sum, mean, std, min, max"),
         ("in.csv -c x --method quick", "auto, global"),
         ("in.csv -c x -b 10 --rebin 3", "divide"),
         ("in.csv -c x -o out.xyz", "out.xyz"),

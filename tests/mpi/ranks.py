@@ -88,6 +88,8 @@ CASES = {
     "deviation": "table.h5 -c x -b 3 --stat std --value-column y --format json",
     "text and times": "typed.parquet -c kind,at -b 9",
     "distinct times": "typed.parquet -c at --unique",
+    "percentile limits": "0.csv 1.csv 2.csv -c x,y -r 1%:99% -b y=auto",
+    "medians": "table.h5 -c x -b 900 --sparse --stat median --value-column y --check",
     "one row": "one.npy -b 4",
     "one text": "0.csv -c x,y -b 50 --sparse",
 }
@@ -103,6 +105,17 @@ def test_ranks_give_the_bits_of_one_process(alone, mpirun, case, ranks):
     assert found.stdout == wanted.stdout
     totals = wanted.stderr.splitlines()[-1]
     assert found.stderr.count(totals) == 1
+
+
+@pytest.mark.parametrize("source", ["rows.npy", "one.npy"])
+def test_ranks_find_the_percentiles_of_one_process(alone, mpirun, source):
+    def counts_and_percentiles(done):
+        return [row.split(",")[:5] + row.split(",")[-2:] for row in done.stdout.splitlines()]
+
+    arguments = ["stats", source, "-p", "50,99.9", "--device", "host"]
+    wanted = counts_and_percentiles(alone(*arguments))
+    assert wanted[0][-2:] == ["p50", "p99.9"]
+    assert counts_and_percentiles(mpirun(3, *arguments)) == wanted
 
 
 def test_ranks_on_opencl(alone, mpirun):

@@ -16,7 +16,7 @@ bool generated_run(const cli_options *options, failure *error);
 bool devices_run(const cli_options *options, failure *error);
 
 /* `clhist stats`: summarises each column of the input, or an array along some of its axes. */
-bool stats_run(const cli_options *options, failure *error);
+bool stats_run(const cli_options *options, const team *members, failure *error);
 
 /* `clhist show`: prints, plots or converts a saved result. */
 bool show_run(const cli_options *options, failure *error);

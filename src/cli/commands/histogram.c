@@ -5,13 +5,14 @@
 #include "cli/steps/context.h"
 #include "cli/steps/outputs.h"
 #include "cli/steps/profile.h"
-#include "cli/steps/reading.h"
+#include "cli/steps/suited_bins.h"
 
 typedef struct job {
     const cli_options *options;
     const team *members;
     reading files;
     binning grid;
+    axis_range ranges[CLHIST_MAX_RANK], values;
     clhist_context *context;
     result made;
     reference serial;
@@ -76,7 +77,8 @@ static bool rehearse(job *work, failure *error) {
         axes[i] = wanted.axis_options[i];
         if (!binning_is_automatic(&work->grid, i))
             continue;
-        if (axes[i].axis.kind == CLHIST_AXIS_INTEGER || axes[i].axis.kind == CLHIST_AXIS_TIME)
+        if (axes[i].axis.kind == CLHIST_AXIS_INTEGER || axes[i].axis.kind == CLHIST_AXIS_TIME ||
+            work->grid.rules[i].is_round || work->grid.rules[i].width > 0)
             return true; /* the data decide its bins */
         axes[i].axis.lo = 1;
         axes[i].axis.hi = 2;
@@ -100,6 +102,7 @@ static bool update_range(job *work, uint32_t axis, axis_range *extent, failure *
     if (!library_ok(clhist_range_update(work->context, range, &kept.column, NULL, kept.rows),
                     error))
         return false;
+    suited_survey(&work->grid.rules[axis], &kept, extent);
     work->range_seconds += clock_lap(&work->mark);
     if (!work->options->check)
         return true;
@@ -139,27 +142,47 @@ static bool settle_limits(job *work, failure *error) {
         automatic |= binning_is_automatic(&work->grid, axis);
     if (!automatic)
         return true;
-    axis_range ranges[CLHIST_MAX_RANK] = {0};
+    axis_range *ranges = work->ranges;
     const team *members = work->members;
+    quantile_passes passes = {work->options, members, &work->files, work->context};
     input *in = work->files.in;
     input_plan_rewind(in);
     input_name_pass(in, "finding the range");
     bool ok = rehearse(work, error) && scan_ranges(work, ranges, error) &&
               (!members || members->share_ranges(members->state, ranges, rank, error)) &&
+              suited_fit(&work->grid, ranges, &passes, error) &&
               fit_axes(&work->grid, ranges, error) && input_rewind(in, error);
     input_name_pass(in, "binning");
     return ok;
 }
 
+static bool wants_quantiles(const job *work) {
+    return work->options->statistic > CLHIST_STATISTIC_MAX;
+}
+
+/* For quantiles, a histogram of maxima first finds the cells and the totals. */
+static bool create_for_fill(job *work, failure *error) {
+    clhist_histogram_options wanted = binning_options(&work->grid, work->options);
+    if (!create_histogram(work, work->context, &wanted, &work->made, error))
+        return false;
+    if (wants_quantiles(work)) {
+        input_plan_rewind(work->files.in);
+        clhist_histogram_destroy(work->made.histogram);
+        wanted.statistic = CLHIST_STATISTIC_MAX;
+        if (!binning_create(work->options, work->context, &wanted, &work->made, error))
+            return false;
+    }
+    return !work->options->check || reference_create(&work->serial, &wanted, error);
+}
+
 static bool fill(job *work, failure *error) {
     bool check = work->options->check;
-    clhist_histogram_options wanted = binning_options(&work->grid, work->options);
-    if (!create_histogram(work, work->context, &wanted, &work->made, error) ||
-        (check && !reference_create(&work->serial, &wanted, error)))
+    if (!create_for_fill(work, error))
         return false;
     for (clhist_batch batch; next_batch(work, &batch, error);) {
         if (batch.rows == 0)
             return library_ok(clhist_histogram_wait(work->made.histogram), error);
+        work->values.type = common_type(work->values.type, batch.values.type);
         if (!library_ok(clhist_histogram_fill(work->made.histogram, &batch), error))
             return false;
         work->mark = seconds_now();
@@ -168,6 +191,16 @@ static bool fill(job *work, failure *error) {
         work->check_seconds += clock_lap(&work->mark);
     }
     return false;
+}
+
+static bool find_quantiles(job *work, failure *error) {
+    const team *members = work->members;
+    quantile_passes passes = {work->options, members, &work->files, work->context};
+    clhist_histogram **histogram = &work->made.histogram;
+    return (!members || (members->share_histogram(members->state, histogram, error) &&
+                         members->share_ranges(members->state, &work->values, 1, error))) &&
+           quantiles_in_cells(&passes, work->values.type, histogram, error) &&
+           result_set_histogram(&work->made, *histogram, error);
 }
 
 static bool finish(job *work, failure *error) {
@@ -181,6 +214,8 @@ static bool finish(job *work, failure *error) {
     work->check_seconds += clock_lap(&work->mark);
     if (members && !members->gather(members->state, histogram, error))
         return false;
+    if (wants_quantiles(work) && !find_quantiles(work, error))
+        return false;
     if (!writes(work))
         return true;
     context_print_notice(work->context);
@@ -188,6 +223,8 @@ static bool finish(job *work, failure *error) {
     if (!outputs_write(work->options, &work->made, error))
         return false;
     work->write_seconds = clock_lap(&work->mark);
+    if (!work->options->quiet)
+        suited_warn(&work->grid, work->ranges, work->made.histogram);
     context_print_agreement(work->options, work->context);
     return true;
 }

@@ -21,7 +21,8 @@ static bool add_result(result *total, const char *first_path, const char *path, 
     clhist_status status = clhist_histogram_merge(total->histogram, part.histogram);
     bool ok = status == CLHIST_OK || fail_input(error, "cannot merge %s and %s: %s", first_path,
                                                 path, clhist_last_error());
-    if (status == CLHIST_ERROR_ARGUMENT)
+    if (status == CLHIST_ERROR_ARGUMENT && total->options.statistic <= CLHIST_STATISTIC_MAX &&
+        part.options.statistic <= CLHIST_STATISTIC_MAX)
         failure_set(error, error->status,
                     "%s\nmake them with the same options; --like %s copies the axes",
                     error->message, first_path);

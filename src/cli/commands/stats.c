@@ -1,12 +1,13 @@
 #include "cli/commands/commands.h"
 
 #include "cli/options/arguments.h"
+#include "cli/options/percentiles.h"
 #include "cli/selftest/check/compare.h"
 #include "cli/steps/context.h"
 #include "cli/steps/memory.h"
 #include "cli/steps/outputs.h"
 #include "cli/steps/profile.h"
-#include "cli/steps/reading.h"
+#include "cli/steps/quantiles.h"
 #include "io/printable.h"
 #include "io/read/whole_array.h"
 
@@ -16,6 +17,7 @@
 
 typedef struct job {
     const cli_options *options;
+    const team *members;
     reading files;
     whole_array *whole;
     clhist_context *context;
@@ -23,8 +25,15 @@ typedef struct job {
     clhist_summary *summaries;
     summary_reference *serial; /* only with --check */
     summary_list list;
+    axis_range *columns;
+    percentile_list wanted;
+    clhist_quantile *quantiles;
     double reduce_seconds, check_seconds;
 } job;
+
+static bool writes(const job *work) {
+    return !work->members || work->members->rank == 0;
+}
 
 static bool make_room(job *work, double count, failure *error) {
     bool check = work->options->check;
@@ -63,6 +72,8 @@ static bool add_column(job *work, size_t column, failure *error) {
     summary_reference *serial = work->serial ? &work->serial[column] : NULL;
     if (kept.rows > 0 && !reduce(work, &array, CLHIST_ALL_AXES, &found, serial, 1, error))
         return false;
+    if (kept.rows > 0)
+        work->columns[column].type = common_type(work->columns[column].type, kept.column.type);
     found.missing += kept.absent;
     clhist_summary_merge(&work->summaries[column], &found);
     if (serial)
@@ -86,43 +97,86 @@ static void drop_spoilt_columns(job *work) {
     name_list dropped = {0};
     size_t kept = 0;
     for (size_t column = 0; column < work->list.count; column++) {
-        if (query_coordinate(work->files.asked, column)->is_spoilt) {
+        if (work->columns[column].is_spoilt) {
             name_list_add(&dropped, work->names[column]);
             continue;
         }
         work->names[kept] = work->names[column];
+        for (size_t i = 0, each = work->wanted.count; i < each; i++)
+            work->quantiles[kept * each + i] = work->quantiles[column * each + i];
         work->summaries[kept++] = work->summaries[column];
     }
     work->list.count = kept;
     char shown[sizeof dropped.text];
-    if (dropped.count > 0)
+    if (dropped.count > 0 && writes(work))
         fprintf(stderr, "clhist: note: left out for having text below empty cells: %s\n",
                 text_printable(shown, sizeof shown, name_list_text(&dropped)));
 }
 
+/* Checks this process's summaries, and makes them those of the whole team. */
+static bool settle_columns(job *work, failure *error) {
+    const team *members = work->members;
+    for (size_t column = 0; column < work->list.count; column++) {
+        const selected_column *source = query_coordinate(work->files.asked, column);
+        clhist_summary *summary = &work->summaries[column];
+        work->names[column] = source->name;
+        if (summary->count == 0) /* it may never have been reduced */
+            summary->min = summary->max = summary->mean = summary->std = NAN;
+        if (work->serial && !compare_summary(summary, &work->serial[column], source->name, error))
+            return false;
+        work->columns[column].summary = *summary;
+        work->columns[column].is_spoilt = source->is_spoilt;
+    }
+    if (members && !members->share_ranges(members->state, work->columns, work->list.count, error))
+        return false;
+    for (size_t column = 0; column < work->list.count; column++)
+        work->summaries[column] = work->columns[column].summary;
+    return true;
+}
+
+static bool find_percentiles(job *work, failure *error) {
+    size_t count = work->list.count, each = work->wanted.count;
+    work->list.percentile_count = work->wanted.count;
+    work->list.percentiles = work->wanted.percentiles;
+    work->list.quantiles = work->quantiles = calloc(count * each + 1, sizeof *work->quantiles);
+    quantile_request *requests = calloc(count + 1, sizeof *requests);
+    bool ok = (requests && work->quantiles) || fail_memory(error);
+    for (size_t column = 0; ok && column < count; column++) {
+        const axis_range *seen = &work->columns[column];
+        /* Integers of several types stay whole if one type holds them all. */
+        clhist_type type = seen->type == CLHIST_F64 ? seen->summary.type : seen->type;
+        requests[column] =
+            (quantile_request){type, seen->is_spoilt ? 0 : each, work->wanted.fractions,
+                               work->quantiles + column * each};
+    }
+    quantile_passes passes = {work->options, work->members, &work->files, work->context};
+    ok = ok && quantiles_of_columns(&passes, requests, count, error);
+    free(requests);
+    return ok;
+}
+
 static bool summarise_columns(job *work, failure *error) {
     const cli_options *options = work->options;
-    if (!reading_open(&work->files, options, NULL, error))
+    const team *members = work->members;
+    const char *device = options->device;
+    if (!percentiles_read(options, &work->wanted, error) ||
+        !reading_open(&work->files, options, members, error))
         return false;
     size_t count = query_coordinate_count(work->files.asked);
     work->list.names = work->names = calloc(count, sizeof *work->names);
-    if (!work->names)
+    work->columns = calloc(count, sizeof *work->columns);
+    if (!work->names || !work->columns)
         return fail_memory(error);
+    if (work->wanted.count > 0)
+        input_plan_rewind(work->files.in);
     if (!make_room(work, (double)count, error) ||
-        !context_for(options, options->device, input_estimate_rows(work->files.in), &work->context,
-                     error) ||
+        (members && !members->choose_device(members->state, &device, error)) ||
+        !context_for(options, device, input_estimate_rows(work->files.in), &work->context, error) ||
         !add_batches(work, error))
         return false;
     reading_print_skipped(&work->files);
-    for (size_t column = 0; column < count; column++) {
-        clhist_summary *summary = &work->summaries[column];
-        work->names[column] = query_coordinate(work->files.asked, column)->name;
-        if (summary->count == 0) /* it may never have been reduced */
-            summary->min = summary->max = summary->mean = summary->std = NAN;
-        if (work->serial &&
-            !compare_summary(summary, &work->serial[column], work->names[column], error))
-            return false;
-    }
+    if (!settle_columns(work, error) || !find_percentiles(work, error))
+        return false;
     drop_spoilt_columns(work);
     return true;
 }
@@ -170,20 +224,23 @@ static void report(const job *work, double start) {
     profile_print_seconds("total", seconds_now() - start);
 }
 
-bool stats_run(const cli_options *options, failure *error) {
+bool stats_run(const cli_options *options, const team *members, failure *error) {
     double start = seconds_now();
-    job work = {.options = options};
+    job work = {.options = options, .members = members};
     bool ok =
-        reading_check_outputs(options, error) && outputs_check_files(options, error) &&
+        reading_check_outputs(options, error) &&
+        (!writes(&work) || outputs_check_files(options, error)) &&
         (options->reduced_axes ? summarise_array(&work, error) : summarise_columns(&work, error)) &&
-        outputs_write_summaries(options, &work.list, error);
-    if (ok)
+        (!writes(&work) || outputs_write_summaries(options, &work.list, error));
+    if (ok && writes(&work))
         report(&work, start);
-    else if (failure_has_cause(error, CAUSE_ARRAY_IS_NO_TABLE))
+    else if (!ok && failure_has_cause(error, CAUSE_ARRAY_IS_NO_TABLE))
         failure_add_cause(error, CAUSE_MAY_MEAN_WHOLE_ARRAY, NULL);
     free(work.summaries);
     free(work.serial);
     free(work.names);
+    free(work.columns);
+    free(work.quantiles);
     clhist_context_destroy(work.context);
     whole_array_close(work.whole);
     reading_close(&work.files);

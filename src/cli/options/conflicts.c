@@ -6,6 +6,8 @@
 static const char *binning_option(const cli_options *options) {
     if (options->bins.count > 0)
         return "--bins";
+    if (options->widths.count > 0)
+        return "--bin-width";
     if (options->ranges.count > 0)
         return "--range";
     if (options->edges.count > 0)
@@ -29,6 +31,9 @@ static bool check_binning(const cli_options *options, failure *error) {
                           binning ? binning : "--flow");
     if (options->statistic && !options->value_column)
         return fail_usage(error, "--stat needs --value-column COL, the column to take it of");
+    if (options->statistic > CLHIST_STATISTIC_MAX && (options->weight_column || options->unique))
+        return fail_usage(error, "a median or a percentile in each bin does not take %s",
+                          options->unique ? "--unique; use --bins int --sparse" : "weights");
     if (options->value_column && !options->statistic)
         return fail_usage(error, "--value-column needs --stat sum, mean, std, min or max");
     if (options->statistic && options->variance)
@@ -50,6 +55,8 @@ static bool check_input(const cli_options *options, failure *error) {
         (options->columns.count > 0 || options->cuts.count > 0 || options->flatten))
         return fail_usage(error, "--axis summarises a whole array, so --columns, --where and "
                                  "--flatten do not apply");
+    if (options->reduced_axes && options->percentiles.count > 0)
+        return fail_usage(error, "--percentiles is for columns, not for --axis");
     if (options->reduced_axes && options->files.count > 1)
         return fail_usage(error, "--axis takes one file, not %zu", options->files.count);
     return true;

@@ -46,12 +46,12 @@ typedef struct cli_options {
     bool check, profile, quiet;
 
     /* Binning. The lists name axes, so per_axis.h reads them once the axes' names are known. */
-    text_list bins, ranges, edges, log_bins;
+    text_list bins, widths, ranges, edges, log_bins;
     const char *like;
     bool variance, exact, flow, sparse, unique;
 
     /* What is done with the result */
-    text_list project, rebin;
+    text_list project, rebin, percentiles;
     bool density, fraction, cumulative;
     text_list outputs;
     const char *format; /* of standard output */
@@ -62,8 +62,9 @@ typedef struct cli_options {
     text_list columns, cuts;
     const char *weight_column;
     const char *value_column;
-    int statistic; /* a clhist_statistic */
-    int raw_type;  /* a clhist_type */
+    int statistic;     /* a clhist_statistic */
+    double percentile; /* if the statistic is one */
+    int raw_type;      /* a clhist_type */
     uint64_t dims;
     bool flatten;
     const char *dataset;

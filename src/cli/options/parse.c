@@ -5,6 +5,7 @@
 #include "cli/options/arguments.h"
 #include "cli/options/conflicts.h"
 #include "cli/options/words.h"
+#include "io/result/result.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -119,6 +120,16 @@ static bool parse_seconds(const word *read, double *seconds, failure *error) {
                       read->typed, read->text);
 }
 
+static bool parse_statistic(const word *read, cli_options *options, failure *error) {
+    clhist_statistic statistic;
+    options->percentile = 0;
+    if (!statistic_parse(read->text, &statistic, &options->percentile) || !statistic)
+        return parse_choice(read->typed, span_of(read->text), statistic_names, &options->statistic,
+                            error);
+    options->statistic = (int)statistic;
+    return true;
+}
+
 static bool store(const option_entry *option, const word *read, cli_options *options,
                   failure *error) {
     void *member = (char *)options + option->offset;
@@ -138,6 +149,8 @@ static bool store(const option_entry *option, const word *read, cli_options *opt
         return parse_character(read, member, error);
     case OPTION_CHOICE:
         return parse_choice(read->typed, text, option->choices, member, error);
+    case OPTION_STATISTIC:
+        return parse_statistic(read, options, error);
     case OPTION_WORD:
         return parse_word(read->typed, text, option->choice_at, member, error);
     default:

@@ -19,7 +19,7 @@ const char *const option_group_titles[GROUP_COUNT] = {
     [GROUP_BENCH] = "Benchmark", [GROUP_RUNNING] = "Devices and general",
 };
 
-const char *const statistic_names[] = {"sum", "mean", "std", "min", "max", NULL};
+const char *const statistic_names[] = {"sum", "mean", "std", "min", "max", "median", "p99", NULL};
 const char *const type_names[] = {"f32", "f64", "i8",  "u8",  "i16", "u16",
                                   "i32", "u32", "i64", "u64", NULL};
 const char *const distribution_names[] = {"normal", "uniform", "zipf", "sorted", "constant", NULL};
@@ -53,8 +53,8 @@ const option_entry option_table[] = {
      "the columns to use, by name or by number from 1"},
     {"weight-column", 0, "COL", GROUP_INPUT, FILES, SETS(TEXT, weight_column),
      "weigh each row by this column"},
-    {"stat", 0, "NAME", GROUP_INPUT, FILES, SETS(CHOICE, statistic),
-     "a statistic of --value-column in each bin", statistic_names},
+    {"stat", 0, "NAME", GROUP_INPUT, FILES, SETS(STATISTIC, statistic),
+     "a statistic of --value-column in each bin; any percentile is named as p99 is", statistic_names},
     {"value-column", 0, "COL", GROUP_INPUT, FILES, SETS(TEXT, value_column),
      "the column that --stat is taken of"},
     {"where", 0, "COL=LO:HI", GROUP_INPUT, READERS, SETS(LIST, cuts),
@@ -94,10 +94,14 @@ const option_entry option_table[] = {
      "do not apply a file's fill values, scale, offset and units of time"},
 
     {"bins", 'b', "N[,N...]", GROUP_BINNING, BINNERS, SETS(LIST, bins),
-     "one count for all axes, or one each; int gives a bin to each whole number "
+     "one count for all axes, or one each; int gives a bin to each whole number, and auto "
+     "round ones that suit the data "
      "(default 64 up to two axes, 16 for three, 8 above)"},
+    {"bin-width", 0, "W[,W...]", GROUP_BINNING, FILES, SETS(LIST, widths),
+     "edges at the multiples of W, or a step of time such as 15min; it overrides --bins"},
     {"range", 'r', "LO:HI[,...]", GROUP_BINNING, BINNERS, SETS(LIST, ranges),
-     "one range for all axes, or one each; a range or a limit may be auto, the default"},
+     "one range for all axes, or one each; a range or a limit may be auto, the default, "
+     "and a limit a percentile, as in 1%:99%"},
     {"edges", 0, "E0,E1,...", GROUP_BINNING, BINNERS, SETS(LIST, edges),
      "the edges themselves, or @FILE to read them; they override bins and range"},
     {"log-bins", 0, "COL[,COL...]", GROUP_BINNING, BINNERS, SETS(LIST, log_bins),
@@ -125,6 +129,10 @@ const option_entry option_table[] = {
      "divide by the total in range; with --cumulative, the distribution function"},
     {"cumulative", 0, NULL, GROUP_OUTPUT, WRITERS, SETS(FLAG, cumulative),
      "give running sums along every axis"},
+    {"percentiles", 'p', "P[,P...]", GROUP_OUTPUT, STATS, SETS(LIST, percentiles),
+     "also give these percentiles, exactly, such as 50,99.9"},
+    {"percentiles", 'p', "P[,P...]", GROUP_OUTPUT, 1 << COMMAND_SHOW, SETS(LIST, percentiles),
+     "give these percentiles, as estimates from the bins, in place of the bins"},
     {"output", 'o', "FILE", GROUP_OUTPUT, WRITERS, SETS(LIST, outputs),
      "write a .csv, .tsv, .json, .npz, .png, .svg or .pdf file; repeatable"},
     {"output", 'o', "FILE", GROUP_OUTPUT, STATS, SETS(LIST, outputs),

@@ -21,6 +21,7 @@ typedef enum option_kind {
     OPTION_SECONDS,   /* double, above zero */
     OPTION_CHARACTER, /* char */
     OPTION_CHOICE,    /* int: the position among the choices, from 1 */
+    OPTION_STATISTIC, /* int: a clhist_statistic; it also sets `percentile` */
     OPTION_WORD       /* const char *: one of the choices */
 } option_kind;
 

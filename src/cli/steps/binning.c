@@ -1,5 +1,6 @@
 #include "cli/steps/binning.h"
 
+#include "cli/options/percentiles.h"
 #include "cli/steps/memory.h"
 #include "cli/steps/typed_axes.h"
 #include "io/printable.h"
@@ -15,7 +16,10 @@ static uint64_t default_bins(uint32_t rank) {
     return rank == 3 ? 16 : 8;
 }
 
-static bool read_bins(span text, clhist_axis *axis, failure *error) {
+static bool read_bins(span text, clhist_axis *axis, axis_rule *rule, failure *error) {
+    rule->is_round = span_is(text, "auto");
+    if (rule->is_round)
+        return true;
     if (span_is(text, "int")) {
         axis->kind = CLHIST_AXIS_INTEGER;
         return true;
@@ -24,25 +28,38 @@ static bool read_bins(span text, clhist_axis *axis, failure *error) {
            fail_usage(error, "%s, nor the word int", error->message);
 }
 
-static bool read_limit(span text, double *limit, failure *error) {
+static bool read_limit(span text, double *limit, axis_rule *rule, int side, failure *error) {
     if (text.length == 0 || span_is(text, "auto"))
         return true;
+    rule->is_percentile[side] = text.text[text.length - 1] == '%';
+    if (rule->is_percentile[side])
+        return parse_percentile("--range", text, &rule->percentiles[side], error);
     if (!parse_real("--range", text, limit, error))
         return false;
     return isfinite(*limit) ||
            fail_usage(error, "--range: a limit must be finite; use auto, --flow or --edges");
 }
 
-static bool read_range(span text, clhist_axis *axis, failure *error) {
+static bool read_range(span text, clhist_axis *axis, axis_rule *rule, failure *error) {
     if (span_is(text, "auto"))
         return true;
     span rest = text, lo, hi;
     if (!span_next(&rest, ':', &lo) || !span_next(&rest, ':', &hi) || rest.text)
         return fail_usage(error, "--range: '%.*s' is not LO:HI or auto", SPAN_SHOWN(text));
-    if (!read_limit(lo, &axis->lo, error) || !read_limit(hi, &axis->hi, error))
+    if (!read_limit(lo, &axis->lo, rule, 0, error) || !read_limit(hi, &axis->hi, rule, 1, error))
         return false;
-    return !(axis->lo > axis->hi) ||
+    bool percentiles_fall = rule->is_percentile[1] && rule->percentiles[0] > rule->percentiles[1];
+    return !(axis->lo > axis->hi || percentiles_fall) ||
            fail_usage(error, "--range: in '%.*s' LO is above HI", SPAN_SHOWN(text));
+}
+
+static bool read_width(span text, clhist_axis *axis, axis_rule *rule, failure *error) {
+    axis->kind = CLHIST_AXIS_REGULAR;
+    rule->is_round = false;
+    return parse_real("--bin-width", text, &rule->width, error) &&
+           ((rule->width > 0 && isfinite(rule->width)) ||
+            fail_usage(error, "--bin-width: '%.*s' is not a finite width above zero",
+                       SPAN_SHOWN(text)));
 }
 
 static column_content content_of(const binning *grid, uint32_t axis) {
@@ -61,17 +78,20 @@ static bool read_typed_axis(binning *grid, uint32_t axis, span bins, axis_words 
     const char *name = PRINTABLE(grid->named.names[axis]);
     if (content_of(grid, axis) == COLUMN_TEXT) {
         make_category_axis(grid, axis);
-        return grid->named.rank > 1 || !(bins.text || given.range.text || given.edges.text) ||
+        return grid->named.rank > 1 ||
+               !(bins.text || given.range.text || given.edges.text || given.width.text) ||
                fail_usage(error,
                           "'%s' holds text, and each has a bin of its own, so %s does not apply",
                           name,
                           bins.text          ? "--bins"
+                          : given.width.text ? "--bin-width"
                           : given.range.text ? "--range"
                                              : "--edges");
     }
     clhist_axis_options *described = &grid->described[axis];
     described->axis = grid->axes[axis];
-    if (bins.text && !parse_count("--bins", bins, 1, CLHIST_MAX_BINS, &described->axis.bins, error))
+    if (bins.text && !span_is(bins, "auto") &&
+        !parse_count("--bins", bins, 1, CLHIST_MAX_BINS, &described->axis.bins, error))
         return fail_usage(error, "%s, and '%s' holds %s", error->message, name,
                           content_name(content_of(grid, axis)));
     bool ok =
@@ -94,6 +114,9 @@ static bool read_log_bins(binning *grid, const cli_options *options, failure *er
                               content_name(content_of(grid, selected[i])));
         if (axis->kind == CLHIST_AXIS_INTEGER)
             return fail_usage(error, "'%s' cannot have both --bins int and --log-bins", name);
+        if (grid->rules[selected[i]].is_round || grid->rules[selected[i]].width > 0)
+            return fail_usage(error, "'%s' cannot have both bins of one width and --log-bins",
+                              name);
         if (axis->lo <= 0 || axis->hi <= 0)
             return fail_usage(error, "--log-bins: the --range of '%s' must be above zero", name);
         axis->kind = CLHIST_AXIS_LOG;
@@ -104,7 +127,9 @@ static bool read_log_bins(binning *grid, const cli_options *options, failure *er
 static bool read_axes(binning *grid, const cli_options *options, failure *error) {
     const axis_names *named = &grid->named;
     span bins[CLHIST_MAX_RANK], ranges[CLHIST_MAX_RANK], edges[CLHIST_MAX_RANK];
-    if (!per_axis_values("--bins", &options->bins, named, true, bins, error))
+    span widths[CLHIST_MAX_RANK];
+    if (!per_axis_values("--bins", &options->bins, named, true, bins, error) ||
+        !per_axis_values("--bin-width", &options->widths, named, true, widths, error))
         return false;
     if (!per_axis_values("--range", &options->ranges, named, true, ranges, error))
         return fail_usage(error, "%s\nA range is LO:HI, or COL=LO:HI for one axis.",
@@ -116,18 +141,31 @@ static bool read_axes(binning *grid, const cli_options *options, failure *error)
         edge_list *given = &grid->given[i];
         *axis = (clhist_axis){.bins = default_bins(named->rank), .lo = NAN, .hi = NAN};
         if (content_of(grid, i) != COLUMN_NUMBERS) {
-            if (!read_typed_axis(grid, i, bins[i], (axis_words){ranges[i], edges[i]}, error))
+            if (!read_typed_axis(grid, i, bins[i], (axis_words){ranges[i], edges[i], widths[i]},
+                                 error))
                 return false;
             continue;
         }
-        if ((bins[i].text && !read_bins(bins[i], axis, error)) ||
-            (ranges[i].text && !read_range(ranges[i], axis, error)) ||
+        axis_rule *rule = &grid->rules[i];
+        *rule = (axis_rule){.is_default = !bins[i].text && !widths[i].text};
+        if ((bins[i].text && !read_bins(bins[i], axis, rule, error)) ||
+            (widths[i].text && !read_width(widths[i], axis, rule, error)) ||
+            (ranges[i].text && !read_range(ranges[i], axis, rule, error)) ||
             (edges[i].text && !edges_read(edges[i], given, error)))
             return false;
-        if (edges[i].text)
+        if (edges[i].text) {
             *axis = (clhist_axis){CLHIST_AXIS_EDGES, given->count - 1, .edges = given->edges};
+            *rule = (axis_rule){0};
+        }
+        if (!grid->columns[i] &&
+            (rule->is_round || rule->is_percentile[0] || rule->is_percentile[1]))
+            return fail_usage(error, "--bins auto and percentile limits need a file to read");
     }
-    return read_log_bins(grid, options, error);
+    bool ok = read_log_bins(grid, options, error);
+    for (uint32_t i = 0; ok && i < named->rank; i++)
+        if (grid->rules[i].width > 0 && !binning_is_automatic(grid, i))
+            ok = binning_fit_width(grid, i, &(clhist_range){0}, error);
+    return ok;
 }
 
 /* Columns may be named otherwise than the saved axes, but must not have traded places. */
@@ -197,7 +235,7 @@ bool binning_read(binning *grid, const cli_options *options, axis_names named, f
 }
 
 bool binning_is_automatic(const binning *grid, uint32_t axis) {
-    return isnan(grid->axes[axis].lo) || isnan(grid->axes[axis].hi) ||
+    return isnan(grid->axes[axis].lo) || isnan(grid->axes[axis].hi) || grid->rules[axis].is_round ||
            time_axis_is_automatic(&grid->described[axis]);
 }
 
@@ -208,6 +246,24 @@ bool binning_fit(binning *grid, const clhist_range *ranges, failure *error) {
             return fail(error, error->status, "'%s': %s; set both limits with --range",
                         PRINTABLE(grid->named.names[i]), error->message);
     return true;
+}
+
+bool binning_fit_width(binning *grid, uint32_t axis, const clhist_range *range, failure *error) {
+    clhist_axis *fitted = &grid->axes[axis];
+    edge_list *listed = &grid->given[axis];
+    double width = grid->rules[axis].width;
+    grid->rules[axis].is_round = false;
+    if (clhist_axis_fit_width(fitted, range, width, NULL, 0) != CLHIST_OK)
+        return fail_usage(error, "--bin-width: '%s': %s", PRINTABLE(grid->named.names[axis]),
+                          clhist_last_error());
+    listed->count = fitted->bins + 1;
+    if (!memory_check((double)listed->count * sizeof *listed->edges, "the edges", error))
+        return false;
+    listed->edges = calloc(listed->count, sizeof *listed->edges);
+    return listed->edges ? library_ok(clhist_axis_fit_width(fitted, range, width, listed->edges,
+                                                            listed->count),
+                                      error)
+                         : fail_memory(error);
 }
 
 bool binning_fit_time(binning *grid, uint32_t axis, const clhist_time_range *range,
@@ -230,6 +286,7 @@ clhist_histogram_options binning_options(binning *grid, const cli_options *optio
         .axes = has_columns ? NULL : grid->axes,
         .axis_options = has_columns ? grid->described : NULL,
         .statistic = (clhist_statistic)options->statistic,
+        .percentile = options->percentile,
         .weighted = weighted,
         .variance = options->variance,
         .exact = options->exact,

@@ -7,6 +7,15 @@
 #include "cli/options/saved.h"
 #include "io/read/selection.h"
 
+/* How the data are to shape an axis of numbers. See suited_bins.h. */
+typedef struct axis_rule {
+    double width;    /* 0 if there is none */
+    bool is_round;   /* -b auto, until the width is known */
+    bool is_default; /* no option has chosen its bins */
+    bool is_percentile[2];
+    double percentiles[2]; /* of the lower and the upper limit */
+} axis_rule;
+
 /* Zero it first, and free it after a failure too. */
 typedef struct binning {
     axis_names named;
@@ -14,6 +23,7 @@ typedef struct binning {
     const selected_column *columns[CLHIST_MAX_RANK]; /* likewise; NULL for generated data */
     clhist_axis axes[CLHIST_MAX_RANK];               /* a limit that is still automatic is NaN */
     edge_list given[CLHIST_MAX_RANK];
+    axis_rule rules[CLHIST_MAX_RANK];
     result like;
 
     /* What goes with the axes of columns. */
@@ -32,6 +42,7 @@ bool binning_is_automatic(const binning *grid, uint32_t axis);
 
 /* Settles the automatic limits, from a range for each axis: of numbers, and then of times. */
 bool binning_fit(binning *grid, const clhist_range *ranges, failure *error);
+bool binning_fit_width(binning *grid, uint32_t axis, const clhist_range *range, failure *error);
 bool binning_fit_time(binning *grid, uint32_t axis, const clhist_time_range *range, failure *error);
 
 /* The histogram that the options ask for. It points into the binning. */

@@ -32,7 +32,7 @@ static bool check_file(const char *path, bool for_summaries, failure *error) {
 }
 
 bool outputs_check_files(const cli_options *options, failure *error) {
-    bool for_summaries = options->command == COMMAND_STATS;
+    bool for_summaries = options->command == COMMAND_STATS || options->percentiles.count > 0;
     if (for_summaries && options->format && !format_named(options->format)->write_summaries)
         return fail_usage(error, "--format %s does not apply to clhist stats", options->format);
     for (size_t i = 0; i < options->outputs.count; i++)

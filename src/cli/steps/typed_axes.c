@@ -3,6 +3,7 @@
 #include "io/printable.h"
 #include "io/read/values/converted.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool read_ticks(const clhist_time_axis *axis, span text, int64_t *ticks) {
@@ -60,6 +61,12 @@ bool time_axis_read(const column_reading *column, axis_words given, clhist_axis_
                            CLHIST_NOT_A_TIME, CLHIST_NOT_A_TIME};
     if (given.edges.text)
         return read_edges(given.edges, described, edges, error);
+    if (given.width.length >= sizeof described->time.step)
+        return fail_usage(error, "--bin-width: '%.*s' is not a step of time, such as 15min",
+                          SPAN_SHOWN(given.width));
+    if (given.width.text)
+        snprintf(described->time.step, sizeof described->time.step, "%.*s",
+                 SPAN_SHOWN(given.width));
     if (given.range.text && !span_is(given.range, "auto") &&
         !read_range(given.range, described, error))
         return false;

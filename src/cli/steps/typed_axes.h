@@ -7,7 +7,7 @@
 
 /* Each has NULL text where it was not given. */
 typedef struct axis_words {
-    span range, edges;
+    span range, edges, width;
 } axis_words;
 
 /* `described` has its name and its most bins. A limit that is automatic becomes CLHIST_NOT_A_TIME.

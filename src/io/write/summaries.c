@@ -10,7 +10,7 @@
 
 enum {
     FIGURES = 10,
-    MAX_FIELDS = CLHIST_MAX_RANK + FIGURES,
+    MAX_FIELDS = CLHIST_MAX_RANK + FIGURES + MAX_PERCENTILES,
     SHOWN_NAME_SIZE = 48
 };
 
@@ -27,8 +27,13 @@ static void format_header(const summary_list *list, line *out) {
     out->count = 0;
     for (uint32_t i = 0; i < list->kept_count; i++)
         snprintf(out->fields[out->count++], NUMBER_TEXT_SIZE, "axis_%u", list->kept_axes[i]);
-    for (uint32_t i = 0; i < FIGURES; i++)
+    for (uint32_t i = 0; list->rows && i < FIGURES; i++)
         snprintf(out->fields[out->count++], NUMBER_TEXT_SIZE, "%s", figure_names[i]);
+    for (uint32_t i = 0; i < list->percentile_count; i++) {
+        char number[NUMBER_TEXT_SIZE];
+        format_double(number, list->percentiles[i]);
+        snprintf(out->fields[out->count++], NUMBER_TEXT_SIZE, "p%.30s", number);
+    }
 }
 
 static void format_real(char *out, double value, bool rounded) {
@@ -48,11 +53,7 @@ static void format_extreme(char *out, const clhist_summary *summary, double real
         format_real(out, real, rounded);
 }
 
-static void format_row(const summary_list *list, uint64_t row, bool rounded, line *out) {
-    const clhist_summary *one = &list->rows[row];
-    for (uint32_t i = list->kept_count; i-- > 0; row /= list->kept_lengths[i])
-        format_count(out->fields[i], row % list->kept_lengths[i]);
-    out->count = list->kept_count;
+static void format_figures(const clhist_summary *one, bool rounded, line *out) {
     format_count(out->fields[out->count++], one->count);
     format_count(out->fields[out->count++], one->missing);
     format_extreme(out->fields[out->count++], one, one->min, one->integer_min, rounded);
@@ -60,6 +61,25 @@ static void format_row(const summary_list *list, uint64_t row, bool rounded, lin
     const double reals[] = {one->sum, one->mean, one->std, one->norm1, one->norm2, one->norm_max};
     for (size_t i = 0; i < sizeof reals / sizeof *reals; i++)
         format_real(out->fields[out->count++], reals[i], rounded);
+}
+
+static void format_row(const summary_list *list, uint64_t row, bool rounded, line *out) {
+    const clhist_summary *one = list->rows ? &list->rows[row] : NULL;
+    uint64_t place = row;
+    for (uint32_t i = list->kept_count; i-- > 0; place /= list->kept_lengths[i])
+        format_count(out->fields[i], place % list->kept_lengths[i]);
+    out->count = list->kept_count;
+    if (one)
+        format_figures(one, rounded, out);
+    for (uint32_t i = 0; i < list->percentile_count; i++) {
+        clhist_quantile found = list->quantiles[row * list->percentile_count + i];
+        char *field = out->fields[out->count++];
+        /* One that is a sample has all its digits. */
+        if (one && (found.weight == 0 || found.lower.natural == found.upper.natural))
+            format_extreme(field, one, found.value, found.lower.natural, rounded);
+        else
+            format_real(field, found.value, rounded);
+    }
 }
 
 /* Line 0 is the header. Returns the name that goes in front, or NULL. */

@@ -76,7 +76,7 @@ def _plan(call: Call, samples: np.dtype[Any], is_on_gpu: bool) -> tuple[search.W
     method = "lower" if is_whole and call.method == "linear" else call.method
     if is_whole and method not in _PICKING:
         raise LeftToNumPy("NumPy interpolates in integers")
-    q_type = type(call.q) if type(call.q) in (int, float) else (q.dtype, q.ndim)
+    q_type: Any = type(call.q) if type(call.q) in (int, float) else (q.dtype, q.ndim)
     dtype = _result_type(call.function, samples, q_type, call.method)
     return search.Wanted(fractions, method), q.shape, dtype
 

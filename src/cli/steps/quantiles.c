@@ -1,0 +1,194 @@
+#include "cli/steps/quantiles.h"
+
+#include "cli/steps/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    /* They are the same for every process of a team, whatever its device. */
+    ALL_COUNTERS = 1 << 22,
+    LEAST_COUNTERS = 1 << 12,
+    BYTES_PER_CELL = 1024
+};
+
+/* A search, and with --check its twin in serial C. Each is NULL once it is done. */
+typedef struct search_pair {
+    clhist_quantiles *searches[2];
+    clhist_quantile *found[2];
+    uint64_t count;
+} search_pair;
+
+typedef struct job {
+    const quantile_passes *passes;
+    search_pair *pairs;
+    size_t count;
+    clhist_histogram *grid; /* whose cells are the groups, or NULL */
+} job;
+
+static bool is_open(const search_pair *pair) {
+    return pair->searches[0] || pair->searches[1];
+}
+
+static bool open_pair(const job *work, const quantile_request *request, uint64_t groups,
+                      search_pair *pair, failure *error) {
+    uint64_t share = ALL_COUNTERS / work->count;
+    clhist_quantiles_options wanted = {
+        sizeof wanted,    request->type ? request->type : CLHIST_F64,
+        request->count,   request->fractions,
+        .groups = groups, .counters = share > LEAST_COUNTERS ? share : LEAST_COUNTERS};
+    *pair = (search_pair){.found = {request->found}, .count = request->count * groups};
+    if (pair->count == 0)
+        return true;
+    if (!library_ok(clhist_quantiles_create(work->passes->context, &wanted, pair->searches), error))
+        return false;
+    if (!work->passes->options->check)
+        return true;
+    wanted.counters = 0;
+    pair->found[1] = calloc(pair->count, sizeof *pair->found[1]);
+    return pair->found[1]
+               ? library_ok(clhist_quantiles_create(NULL, &wanted, &pair->searches[1]), error)
+               : fail_memory(error);
+}
+
+static void close_pair(search_pair *pair) {
+    clhist_quantiles_destroy(pair->searches[0]);
+    clhist_quantiles_destroy(pair->searches[1]);
+    free(pair->found[1]);
+}
+
+static bool add_to_pair(const search_pair *pair, clhist_quantiles_batch rows, failure *error) {
+    for (int i = 0; i < 2 && rows.rows > 0; i++)
+        if (pair->searches[i] && !library_ok(clhist_quantiles_add(pair->searches[i], &rows), error))
+            return false;
+    return true;
+}
+
+static bool add_to_cells(const job *work, const clhist_batch *batch, failure *error) {
+    int64_t *cells = malloc(batch->rows * sizeof *cells);
+    if (!cells)
+        return fail_memory(error);
+    clhist_quantiles_batch rows = {sizeof rows, batch->rows,   batch->values,
+                                   batch->mask, batch->absent, {cells, CLHIST_I64}};
+    bool ok = library_ok(clhist_histogram_locate_cells(work->grid, batch, cells), error) &&
+              add_to_pair(work->pairs, rows, error);
+    free(cells);
+    return ok;
+}
+
+static bool add_columns(const job *work, failure *error) {
+    for (size_t column = 0; column < work->count; column++) {
+        kept_samples kept;
+        if (is_open(&work->pairs[column]) &&
+            !(query_kept_samples(work->passes->files->asked, column, &kept, error) &&
+              add_to_pair(
+                  &work->pairs[column],
+                  (clhist_quantiles_batch){sizeof(clhist_quantiles_batch), kept.rows, kept.column},
+                  error)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_all_rows(const job *work, failure *error) {
+    reading *files = work->passes->files;
+    input_name_pass(files->in, "finding percentiles");
+    if (!input_rewind(files->in, error))
+        return false;
+    for (clhist_batch batch; reading_next(files, &batch, error);) {
+        if (batch.rows == 0)
+            return true;
+        if (!(work->grid ? add_to_cells(work, &batch, error) : add_columns(work, error)))
+            return false;
+    }
+    return false;
+}
+
+static bool end_pass(const team *members, search_pair *pair, int which, failure *error) {
+    clhist_quantiles *search = pair->searches[which];
+    bool is_done = false;
+    if (!search)
+        return true;
+    if ((members && !members->share_search(members->state, search, error)) ||
+        !library_ok(clhist_quantiles_end_pass(search, &is_done), error))
+        return false;
+    if (!is_done)
+        return true;
+    bool ok = library_ok(clhist_quantiles_read(search, pair->found[which], pair->count), error);
+    clhist_quantiles_destroy(search);
+    pair->searches[which] = NULL;
+    return ok;
+}
+
+static bool check_pair(const search_pair *pair, failure *error) {
+    for (uint64_t i = 0; pair->found[1] && i < pair->count; i++) {
+        clhist_quantile ours = pair->found[0][i], serial = pair->found[1][i];
+        if (ours.count != serial.count || ours.lower.natural != serial.lower.natural ||
+            ours.upper.natural != serial.upper.natural)
+            return fail(error, STATUS_DIFFERENCE,
+                        "a percentile is %.17g, but sorting in serial C gives %.17g", ours.value,
+                        serial.value);
+    }
+    return true;
+}
+
+static bool has_open_search(const job *work) {
+    for (size_t i = 0; i < work->count; i++)
+        if (is_open(&work->pairs[i]))
+            return true;
+    return false;
+}
+
+static bool run_passes(const job *work, failure *error) {
+    bool ok = true;
+    while (ok && has_open_search(work)) {
+        ok = add_all_rows(work, error);
+        for (size_t i = 0; ok && i < 2 * work->count; i++)
+            ok = end_pass(work->passes->members, &work->pairs[i / 2], (int)(i % 2), error);
+    }
+    for (size_t i = 0; ok && i < work->count; i++)
+        ok = check_pair(&work->pairs[i], error);
+    return ok;
+}
+
+bool quantiles_of_columns(const quantile_passes *passes, const quantile_request *requests,
+                          size_t count, failure *error) {
+    job work = {passes, calloc(count, sizeof *work.pairs), count};
+    if (!work.pairs)
+        return fail_memory(error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = open_pair(&work, &requests[i], 1, &work.pairs[i], error);
+    ok = ok && run_passes(&work, error);
+    for (size_t i = 0; i < count; i++)
+        close_pair(&work.pairs[i]);
+    free(work.pairs);
+    return ok;
+}
+
+bool quantiles_in_cells(const quantile_passes *passes, clhist_type value_type,
+                        clhist_histogram **histogram, failure *error) {
+    clhist_statistic statistic = (clhist_statistic)passes->options->statistic;
+    double percentile = passes->options->percentile;
+    double fraction = statistic == CLHIST_STATISTIC_MEDIAN ? 0.5 : percentile / 100;
+    uint64_t cells;
+    if (!library_ok(clhist_histogram_cells(*histogram, &cells), error) ||
+        !memory_check((double)cells * BYTES_PER_CELL, "a percentile in each bin", error))
+        return false;
+    quantile_request request = {value_type, 1, &fraction, calloc(cells + 1, sizeof *request.found)};
+    if (!request.found)
+        return fail_memory(error);
+    search_pair pair = {0};
+    job work = {passes, &pair, 1, *histogram};
+    clhist_histogram *made = NULL;
+    bool ok = open_pair(&work, &request, cells, &pair, error) && run_passes(&work, error) &&
+              library_ok(clhist_histogram_of_quantiles(*histogram, statistic, percentile,
+                                                       request.found, cells, &made),
+                         error);
+    close_pair(&pair);
+    free(request.found);
+    if (ok) {
+        clhist_histogram_destroy(*histogram);
+        *histogram = made;
+    }
+    return ok;
+}

@@ -1,0 +1,14 @@
+#include "cli/team.h"
+
+clhist_type common_type(clhist_type first, clhist_type second) {
+    return !first || first == second ? second : !second ? first : CLHIST_F64;
+}
+
+void axis_range_merge(axis_range *into, const axis_range *from) {
+    clhist_range_merge(&into->numbers, &from->numbers);
+    clhist_time_range_merge(&into->times, &from->times);
+    clhist_summary_merge(&into->summary, &from->summary);
+    into->type = common_type(into->type, from->type);
+    into->has_fractions |= from->has_fractions;
+    into->is_spoilt |= from->is_spoilt;
+}
