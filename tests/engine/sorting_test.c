@@ -77,7 +77,9 @@ static void keys_of_every_style(void) {
     uint64_t count = test_rows(40000);
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
         clhist_context *context = tuned_context(cases[c].mode, cases[c].tune);
-        for (key_style style = 0; style < KEY_STYLES && has_atomics64(context); style++) {
+        bool sorts_counts = strcmp(cases[c].method, "sort") == 0 && !cases[c].statistic;
+        bool can_run = sorts_counts || has_atomics64(context);
+        for (key_style style = 0; style < KEY_STYLES && can_run; style++) {
             uint64_t *keys = make_keys(style, count);
             clhist_histogram *histogram = CREATE(context, .rank = 1, .axes = &DISTINCT,
                                                  cases[c].statistic, .method = cases[c].method);
