@@ -74,4 +74,4 @@ const backend_table device_backend = {.create_shard = create,
                                       .add_profile = add_profile,
                                       .range = find_range,
                                       .reduce = reduce,
- .tally = device_tally};
+                                      .tally = device_tally};

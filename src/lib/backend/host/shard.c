@@ -87,4 +87,4 @@ const backend_table host_backend = {.name = "host",
                                     .add_profile = add_profile,
                                     .range = host_range,
                                     .reduce = host_reduce,
- .tally = host_tally};
+                                    .tally = host_tally};

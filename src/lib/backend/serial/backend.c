@@ -78,4 +78,4 @@ const backend_table serial_backend = {.name = "serial",
                                       .add_profile = add_profile,
                                       .range = find_range,
                                       .reduce = reduce,
- .tally = serial_tally};
+                                      .tally = serial_tally};

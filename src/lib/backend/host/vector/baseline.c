@@ -3,4 +3,5 @@
 #include "backend/host/vector/keys.h"
 #include "backend/host/vector/summaries.h"
 
-const vector_code baseline_code = {"baseline vectors", find_cells, find_range, find_moments, &code_for_keys};
+const vector_code baseline_code = {"baseline vectors", find_cells, find_range, find_moments,
+                                   &code_for_keys};
