@@ -5,6 +5,7 @@
 #include "engine/arithmetic.h"
 #include "engine/host_context.h"
 #include "engine/scenario.h"
+#include "engine/spy.h"
 #include "support/suite.h"
 
 #define WANTED(...) ((clhist_quantiles_options){sizeof(clhist_quantiles_options), __VA_ARGS__})
@@ -302,6 +303,33 @@ static void misuse_is_refused(void) {
     clhist_quantiles_destroy(search);
 }
 
+static void each_allocation_fails_in_turn(void) {
+    uint64_t random = test_seed();
+    trial made;
+    trial_create(&random, (trial_form){CLHIST_F32, .has_groups = true}, ORDINARY, 3000, &made);
+    made.wanted.type = CLHIST_F64;
+    clhist_context *contexts[] = {NULL, host_context(0)};
+    for (size_t c = 0; c < COUNT_OF(contexts); c++) {
+        uint64_t turn = 1;
+        for (clhist_status status = CLHIST_ERROR_MEMORY; status != CLHIST_OK; turn++) {
+            clhist_quantiles *search;
+            spy.failing_call[FAULT_IN_ALLOCATION] = spy.calls[FAULT_IN_ALLOCATION] + turn;
+            status = clhist_quantiles_create(contexts[c], &made.wanted, &search);
+            if (status == CLHIST_OK)
+                status = clhist_quantiles_find(search, &made.batch);
+            spy.failing_call[FAULT_IN_ALLOCATION] = 0;
+            if (status == CLHIST_OK) {
+                CU_ASSERT(agrees_with_sorting(&made, search));
+            } else {
+                CU_ASSERT_FATAL(has_status(status, CLHIST_ERROR_MEMORY));
+                clhist_quantiles_destroy(search);
+            }
+        }
+        CU_ASSERT(turn > 10);
+    }
+    free(made.memory);
+}
+
 SUITE("quantiles", TEST(every_type_on_the_host_and_in_serial_c), TEST(on_a_device),
       TEST(processes_share_the_rows), TEST(interpolation_at_the_ends_of_the_types),
-      TEST(misuse_is_refused))
+      TEST(misuse_is_refused), TEST(each_allocation_fails_in_turn))

@@ -271,8 +271,8 @@ bool binning_fit_time(binning *grid, uint32_t axis, const clhist_time_range *ran
     clhist_axis_options *described = &grid->described[axis];
     return !time_axis_is_automatic(described) ||
            library_ok(clhist_time_axis_fit(&described->time, range, described->axis.bins), error) ||
-           fail(error, error->status, "'%s': %s; set both limits with --range",
-                PRINTABLE(described->name), error->message);
+           fail(error, error->status, "'%s': %s; %s", PRINTABLE(described->name), error->message,
+                described->time.step[0] ? "see --bin-width" : "set both limits with --range");
 }
 
 clhist_histogram_options binning_options(binning *grid, const cli_options *options) {

@@ -24,7 +24,7 @@ from . import search
 from .library import METHODS
 
 # With fewer values for each result, NumPy's partition is as quick.
-LEAST_ROWS, LEAST_IN_LINE, LEAST_IN_LINE_ON_GPU = 1 << 14, 1 << 10, 1 << 7
+LEAST_ROWS, LEAST_IN_LINE, LEAST_IN_LINE_ON_GPU = 1 << 15, 1 << 10, 1 << 7
 
 Axes: TypeAlias = int | Sequence[int] | None
 

@@ -166,12 +166,13 @@ clhist_status device_tally(void *place, const rows *batch, key_tally *pass) {
                     self->link.traits.info.name);
     uint64_t window_bytes = pass->window_count * sizeof *pass->windows;
     uint64_t start_bytes = pass->groups > 1 ? (pass->groups + 1) * sizeof *pass->starts : 0;
-    job.results = malloc(MAX(bytes, window_bytes + start_bytes));
-    clhist_status status = job.results ? upload_windows(&job, window_bytes, start_bytes)
-                                       : OUT_OF_MEMORY("the quantiles' counters");
+    uint64_t *results = job.results = malloc(MAX(bytes, window_bytes + start_bytes));
+    if (!results)
+        return OUT_OF_MEMORY("the quantiles' counters");
+    clhist_status status = upload_windows(&job, window_bytes, start_bytes);
     if (status == CLHIST_OK)
         status = stream_rows(&self->uploads, batch, &(consumer){&self->queue, tally_piece, &job});
     buffer_free(&self->queue, &job.windows);
-    free(job.results);
+    free(results);
     return status;
 }
