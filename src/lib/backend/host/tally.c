@@ -58,7 +58,7 @@ static void load_block(const tally_job *job, uint64_t first, size_t count, key_b
     /* The arithmetic between blocks would leave the memory idle. */
     if (samples->stride > 0 && samples->stride <= 8)
         for (uint64_t byte = 0; byte < count * (uint64_t)samples->stride; byte += 64)
-            __builtin_prefetch(column_address(samples, first) + PREFETCH_BYTES + byte);
+            __builtin_prefetch(column_address(samples, first) + PREFETCH_BYTES + byte, 0, 2);
     block->count = count;
     job->code->load_keys(samples, first, count, block->keys);
     if (columns[COLUMN_GROUP].type)
@@ -93,8 +93,18 @@ static void add_to_window(const tally_job *job, own_tally own, uint32_t index,
         counters[found.least >> shift] += found.count;
         return;
     }
-#pragma GCC unroll 4
-    for (uint64_t i = 0; i < found.count; i++)
+    /* In runs, as list_offsets() loads its keys. */
+    uint64_t i = 0;
+    for (; i + 8 <= found.count; i += 8) {
+        uint64_t run[8];
+#pragma GCC unroll 8
+        for (size_t k = 0; k < 8; k++)
+            run[k] = offsets[i + k] >> shift;
+#pragma GCC unroll 8
+        for (size_t k = 0; k < 8; k++)
+            counters[run[k]]++;
+    }
+    for (; i < found.count; i++)
         counters[offsets[i] >> shift]++;
 }
 

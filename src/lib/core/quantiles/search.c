@@ -9,6 +9,7 @@
 
 enum {
     MOST_DIGIT_BITS = 16, /* more counters would leave a core's cache */
+    QUICK_DIGIT_BITS = 11,
     /* However many the windows are, each makes this much headway in a pass after the first. */
     LEAST_DIGIT_BITS = 4,
     LEAST_KEPT = 64
@@ -35,7 +36,11 @@ static clhist_status open_pass(rank_search *self, window_list list) {
     for (uint32_t w = 0; w < list.count; w++) {
         key_window *window = &list.windows[w];
         uint64_t count = list.goals[w].count;
-        window->shift = (uint32_t)MAX(bit_length(window->span) - bits, 0);
+        int unknown = bit_length(window->span);
+        /* Where fewer counters will leave few enough keys to keep, they miss the cache less. */
+        bool fewer_do =
+            self->passes && unknown > 2 * bits && count >> QUICK_DIGIT_BITS < most_kept / 16;
+        window->shift = (uint32_t)MAX(unknown - (fewer_do ? MIN(bits, QUICK_DIGIT_BITS) : bits), 0);
         uint64_t counters = (window->span >> window->shift) + 1;
         bool counting_ends_it = window->shift == 0 && counters <= count && !self->budget.sorts;
         window->keeps = self->passes && count <= most_kept && !counting_ends_it;

@@ -39,19 +39,40 @@ static void load_groups(const column *source, uint64_t first, size_t count,
         groups[r] = (uint32_t)(int32_t)CLAMP(values[r], -1, INT32_MAX);
 }
 
-static size_t list_offsets(uint64_t lo, uint64_t span, const uint64_t *restrict keys, size_t count,
-                           uint64_t *restrict offsets) {
+/* Keys are loaded a run at a time. Some processors hold back every load that follows a store whose
+ * address is not yet known. */
+static size_t list_offsets(uint64_t lo, uint64_t span, const uint64_t *keys, size_t count,
+                           uint64_t *offsets) {
     size_t r = 0, found = 0;
 #ifdef __AVX512F__
-    for (; r + 8 <= count; r += 8) {
-        __m512i some =
-            _mm512_sub_epi64(_mm512_loadu_si512(keys + r), _mm512_set1_epi64((int64_t)lo));
-        __mmask8 are_in = _mm512_cmple_epu64_mask(some, _mm512_set1_epi64((int64_t)span));
-        _mm512_storeu_si512(offsets + found, _mm512_mask_compress_epi64(some, are_in, some));
-        found += (size_t)__builtin_popcount(are_in);
+    for (; r + 64 <= count; r += 64) {
+        __m512i run[8];
+        __mmask8 are_in[8];
+#pragma GCC unroll 8
+        for (size_t v = 0; v < 8; v++) {
+            run[v] = _mm512_sub_epi64(_mm512_loadu_si512(keys + r + 8 * v),
+                                      _mm512_set1_epi64((int64_t)lo));
+            are_in[v] = _mm512_cmple_epu64_mask(run[v], _mm512_set1_epi64((int64_t)span));
+        }
+#pragma GCC unroll 8
+        for (size_t v = 0; v < 8; v++) {
+            _mm512_storeu_si512(offsets + found,
+                                _mm512_mask_compress_epi64(run[v], are_in[v], run[v]));
+            found += (size_t)__builtin_popcount(are_in[v]);
+        }
     }
 #endif
-#pragma GCC unroll 4
+    for (; r + 8 <= count; r += 8) {
+        uint64_t run[8];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++)
+            run[i] = keys[r + i] - lo;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++) {
+            offsets[found] = run[i];
+            found += run[i] <= span;
+        }
+    }
     for (; r < count; r++) {
         offsets[found] = keys[r] - lo;
         found += keys[r] - lo <= span;
@@ -59,10 +80,16 @@ static size_t list_offsets(uint64_t lo, uint64_t span, const uint64_t *restrict 
     return found;
 }
 
-static window_finds find_offsets(const key_window *window, const uint64_t *keys, size_t count,
+static window_finds find_offsets(const key_window *wanted, const uint64_t *keys, size_t count,
                                  uint64_t *offsets) {
     window_finds found = NO_FINDS;
-    found.count = list_offsets(window->lo, window->span, keys, count, offsets);
+    /* A window that keeps its keys has few, so most blocks have none for it. */
+    uint64_t lo = wanted->lo, nearest = wanted->keeps ? UINT64_MAX : 0;
+    for (size_t r = 0; r < (wanted->keeps ? count : 0); r++)
+        nearest = MIN(nearest, keys[r] - lo);
+    if (nearest > wanted->span)
+        return found;
+    found.count = list_offsets(wanted->lo, wanted->span, keys, count, offsets);
     for (size_t i = 0; i < found.count; i++) {
         found.least = MIN(found.least, offsets[i]);
         found.greatest = MAX(found.greatest, offsets[i]);
