@@ -139,7 +139,7 @@ def test_a_flipped_bit_never_gives_a_wrong_result(clhist, tmp_path):
         ("counts", {"edges_0": [0.0, 3, 2, 3, 4]}, "decrease"),
         ("counts", {"names": ["x"] * 33}, "33 axes"),
         ("counts", {"names": np.array(["x"], object)}, "r.npz"),
-        ("counts", {"statistic": "median"}, "'median'"),
+        ("counts", {"statistic": "mode"}, "'mode'"),
         ("sparse", {"index": np.full((2, 1), 10**6)}, "outside axis 0"),
         ("sparse", {"sparse": False}, "too small for the cells"),
         ("exact", {"raw_w_exponent": 2**40}, "out of range"),
