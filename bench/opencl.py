@@ -33,6 +33,7 @@ class Batch(c.Sized):
         ("rows", c_uint64),
         ("coordinates", POINTER(Column)),
         *((name, Column) for name in ("weights", "values", "mask", "absent")),
+        ("across", c.Across),
     )
 
 
