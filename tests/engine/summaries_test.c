@@ -430,8 +430,10 @@ static void check_spread(void *values, clhist_type type, uint64_t count, uint64_
     long double deviation = sqrtl(expected->spread / count);
     CU_ASSERT(fabsl(total.std - deviation) <= 1e-8 * deviation);
     CU_ASSERT(fabsl(total.norm2 - sqrtl(expected->squares)) <= 1e-12 * total.norm2);
+    /* The sum of a narrow spread comes from its mean. Any other rounds once for each addition. */
+    double roundings = deviation < 0x1p-20 * fabs(total.mean) ? 4 : (double)count;
     CU_ASSERT(fabsl(total.sum - (expected->shifted + expected->first * count)) <=
-              0x1p-51 * total.norm1);
+              roundings * 0x1p-53 * total.norm1);
     CU_ASSERT(total.min <= total.mean && total.mean <= total.max);
     free(expected);
 }
