@@ -23,8 +23,10 @@ CONDA ?= micromamba
 POCL7 ?= $(abspath $(BUILD))/pocl7
 INTEL_OPENCL ?= $(abspath $(BUILD))/intel-opencl
 INTEL_VERSION := 2026.2.1
-POCL7_SUITES := $(KERNEL_SUITES:%=pocl7-%)
-INTEL_SUITES := $(KERNEL_SUITES:%=intel-%)
+# Compiling takes most of the time, so these run only some suites; DRIVER_SUITES may name others.
+DRIVER_SUITES ?= cases summaries quantiles outputs
+POCL7_SUITES := $(DRIVER_SUITES:%=pocl7-%)
+INTEL_SUITES := $(DRIVER_SUITES:%=intel-%)
 
 .PHONY: test-pocl7 $(POCL7_SUITES) test-intel $(INTEL_SUITES)
 

@@ -35,10 +35,12 @@ PYTEST_SUITES := $(sort $(patsubst tests/%/,pytest-%,$(dir $(wildcard tests/*/te
 
 .PHONY: test $(CUNIT_SUITES) $(PYTEST_SUITES)
 
-# The environment comes first, so that it downloads while the rest compiles.
+# The environment comes first, so that it downloads while the rest compiles. So do the longest
+# suites, so that no core waits at the end.
+LONGEST_SUITES := pytest-cli pytest-python cunit-engine/strategies cunit-engine/cases
 test:
 	@$(MAKE) $(in_parallel) venv all $(TEST_PROGRAMS)
-	@$(MAKE) $(in_parallel) --keep-going $(CUNIT_SUITES) $(PYTEST_SUITES)
+	@$(MAKE) $(in_parallel) --keep-going $(LONGEST_SUITES) $(PYTEST_SUITES) $(CUNIT_SUITES)
 	@echo 'All test suites passed.'
 
 $(CUNIT_SUITES): cunit-%: $(BUILD)/tests/%_test
