@@ -156,7 +156,7 @@ static void one_long_label_does_not_swell_an_archive(void) {
     enum {
         COUNT = 2000
     };
-    static char texts[COUNT][8], longest[CLHIST_MAX_LABEL_BYTES + 1];
+    static char texts[COUNT][12], longest[CLHIST_MAX_LABEL_BYTES + 1];
     const char *labels[COUNT] = {memset(longest, 'x', CLHIST_MAX_LABEL_BYTES)};
     for (int i = 1; i < COUNT; i++) {
         snprintf(texts[i], sizeof *texts, "%d", i);

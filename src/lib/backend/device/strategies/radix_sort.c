@@ -156,7 +156,7 @@ clhist_status sort_by_all_bits(key_sorter *sorter, clhist_type key_type, uint64_
     /* These leave ties of a few keys, unless the keys cluster, as doubles do in their exponents. */
     int leading = MAX(bit_length(*count) - 3, 0) + (key_type == CLHIST_F64 ? EXPONENT_BITS : 0);
     uint32_t shift = (uint32_t)MAX(bit_length(varying) - leading, 0);
-    if (count_passes(sorter, varying) <= count_passes(sorter, varying >> shift) + 1)
+    if (shift == 64 || count_passes(sorter, varying) <= count_passes(sorter, varying >> shift) + 1)
         return sort_by_bits(sorter, varying);
     TRY(sort_by_bits(sorter, varying >> shift << shift));
     TRY(run_step(sorter, BREAK_TIES, shift, 0));
