@@ -4,7 +4,8 @@
 # The engine's other suites test the host's logic.
 KERNEL_SUITES := strategies cases sums summaries quantiles counters outputs sorting even_axes across
 OCLGRIND_SUITES := $(KERNEL_SUITES:%=oclgrind-%)
-RUSTICL_SUITES := $(KERNEL_SUITES:%=rusticl-%)
+# The kernel for many weights needs 64-bit atomics, which llvmpipe lacks.
+RUSTICL_SUITES := $(filter-out %-across,$(KERNEL_SUITES:%=rusticl-%))
 
 .PHONY: test-oclgrind $(OCLGRIND_SUITES) test-rusticl $(RUSTICL_SUITES) test-sanitizers
 
