@@ -97,7 +97,7 @@ for command in "" devices stats show merge bench; do
         grep -qF "\\fB${option//-/\\-}\\fR" "$prefix/share/man/man1/clhist.1"
     done
 done
-expect "max mean min" completions table.csv --stat m
+expect "max mean median min" completions table.csv --stat m
 expect "tsv" completions show --format = t
 expect "show stats" completions s
 expect "table.csv" completions t
