@@ -1,4 +1,4 @@
-# `make test` runs every suite, side by side. Each is also a goal of its own:
+# `make test` and `make test-more` run the suites, side by side. Each is also a goal of its own:
 #   make cunit-engine/strategies    tests/engine/strategies_test.c, a CUnit program
 #   make pytest-cli                 tests/cli/test_*.py
 
@@ -33,15 +33,22 @@ $(BUILD)/tests/engine/cuda_test pytest-cuda: | $(CUDA_STAND_IN)
 CUNIT_SUITES := $(TEST_SOURCES:tests/%_test.c=cunit-%)
 PYTEST_SUITES := $(sort $(patsubst tests/%/,pytest-%,$(dir $(wildcard tests/*/test_*.py))))
 
-.PHONY: test $(CUNIT_SUITES) $(PYTEST_SUITES)
+.PHONY: test test-more $(CUNIT_SUITES) $(PYTEST_SUITES)
+
+# These are apart so that `make test` stays within five minutes on two cores.
+MORE_SUITES := pytest-cuda $(addprefix cunit-engine/,faults drivers buffers outputs sorting cuda)
+LONGEST_SUITES := pytest-cli pytest-python cunit-engine/strategies cunit-engine/cases
 
 # The environment comes first, so that it downloads while the rest compiles. So do the longest
 # suites, so that no core waits at the end.
-LONGEST_SUITES := pytest-cli pytest-python cunit-engine/strategies cunit-engine/cases
 test:
-	@$(MAKE) $(in_parallel) venv all $(TEST_PROGRAMS)
-	@$(MAKE) $(in_parallel) --keep-going $(LONGEST_SUITES) $(PYTEST_SUITES) $(CUNIT_SUITES)
+	@$(MAKE) $(in_parallel) venv all extension io-library $(TEST_PROGRAMS)
+	@$(MAKE) $(in_parallel) --keep-going $(LONGEST_SUITES) \
+	    $(filter-out $(MORE_SUITES),$(PYTEST_SUITES) $(CUNIT_SUITES))
 	@echo 'All test suites passed.'
+
+test-more:
+	@$(MAKE) $(in_parallel) --keep-going $(MORE_SUITES)
 
 $(CUNIT_SUITES): cunit-%: $(BUILD)/tests/%_test
 	$<
