@@ -42,7 +42,7 @@ LONGEST_SUITES := pytest-cli pytest-python cunit-engine/strategies cunit-engine/
 # The environment comes first, so that it downloads while the rest compiles. So do the longest
 # suites, so that no core waits at the end.
 test:
-	@$(MAKE) $(in_parallel) venv all extension io-library $(TEST_PROGRAMS)
+	@$(MAKE) $(in_parallel) venv all extension $(BUILD)/examples/add_results $(TEST_PROGRAMS)
 	@$(MAKE) $(in_parallel) --keep-going $(LONGEST_SUITES) \
 	    $(filter-out $(MORE_SUITES),$(PYTEST_SUITES) $(CUNIT_SUITES))
 	@echo 'All test suites passed.'
