@@ -106,3 +106,9 @@ const char *format_extensions(bool for_summaries, const char *conjunction, char 
     text_append(text, capacity, " %s .%s", conjunction, last ? last : "");
     return text;
 }
+
+bool plot_style_read(const cli_options *options, plot_style *style, failure *error) {
+    (void)error;
+    *style = (plot_style){options->title, options->log_scale};
+    return true;
+}

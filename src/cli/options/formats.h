@@ -2,6 +2,7 @@
 #ifndef CLI_OPTIONS_FORMATS_H
 #define CLI_OPTIONS_FORMATS_H
 
+#include "cli/options/options.h"
 #include "io/result/cells.h"
 #include "io/write/summaries.h"
 #include "plot/plot.h"
@@ -41,5 +42,8 @@ const char *format_choice(uint32_t index);
 /* Writes ".csv, .tsv or .json", with `conjunction` before the last, and returns it. */
 const char *format_extensions(bool for_summaries, const char *conjunction, char *text,
                               size_t capacity);
+
+/* What the options say of plots. It fails if that makes no sense. */
+bool plot_style_read(const cli_options *options, plot_style *style, failure *error);
 
 #endif

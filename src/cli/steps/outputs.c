@@ -2,6 +2,7 @@
 
 #include "cli/options/formats.h"
 #include "cli/steps/shaping.h"
+#include "io/printable.h"
 #include "io/write/file.h"
 
 #include <errno.h>
@@ -17,6 +18,10 @@ static const output_format *format_of_output(const cli_options *options, size_t 
     if (options->format)
         return format_named(options->format);
     return index > 0 ? NULL : format_named(isatty(STDOUT_FILENO) ? "chart" : "csv");
+}
+
+static const output_format *printed_format(const cli_options *options) {
+    return format_of_output(options, options->outputs.count);
 }
 
 static bool check_file(const char *path, bool for_summaries, failure *error) {
@@ -38,6 +43,31 @@ bool outputs_check_files(const cli_options *options, failure *error) {
     for (size_t i = 0; i < options->outputs.count; i++)
         if (!check_file(options->outputs.items[i], for_summaries, error))
             return false;
+    return plot_style_read(options, &(plot_style){0}, error);
+}
+
+static bool check_apart(const cli_options *first, const cli_options *second, failure *error) {
+    for (size_t i = 0; i < first->outputs.count; i++)
+        for (size_t j = 0; j < second->outputs.count; j++)
+            if (output_paths_meet(first->outputs.items[i], second->outputs.items[j]))
+                return fail_usage(error, "-o %s: two histograms cannot share a file",
+                                  second->outputs.items[j]);
+    const output_format *one = printed_format(first), *other = printed_format(second);
+    const output_format *json = format_named("json");
+    if (one && other && (one == json || other == json))
+        return fail_usage(error, "--format json cannot share standard output with another "
+                                 "histogram; give each an -o FILE");
+    return true;
+}
+
+bool outputs_check_all(const output_request *requests, size_t count, failure *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (!outputs_check_files(requests[i].options, error))
+            return false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (!check_apart(requests[earlier].options, requests[i].options, error))
+                return false;
+    }
     return true;
 }
 
@@ -67,11 +97,14 @@ static bool write_format(const output_format *format, const write_request *reque
 }
 
 /* A reader that leaves early, as head does, has what it wanted. That must not cost the files. */
-static bool print(const output_format *format, write_request request, failure *error) {
+static bool print(const output_format *format, write_request request, bool follows,
+                  failure *error) {
     struct sigaction earlier;
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, &earlier);
     request.stream = stdout;
     request.path = "standard output";
+    if (follows)
+        putchar('\n');
     bool ok = write_format(format, &request, error);
     if (ok && (fflush(stdout) != 0 || ferror(stdout))) {
         ok = errno == EPIPE || fail_errno(error, "cannot write standard output");
@@ -82,24 +115,46 @@ static bool print(const output_format *format, write_request request, failure *e
     return ok;
 }
 
+/* One result or one list of summaries, on its way to the outputs that its options name. */
+typedef struct delivery {
+    const cli_options *options;
+    write_request request;
+    shaped_result shaped;
+    result_cells cells;
+} delivery;
+
+static bool stage_files(const delivery *item, output_file *files, failure *error) {
+    write_request request = item->request;
+    for (size_t i = 0; i < item->options->outputs.count; i++) {
+        request.path = item->options->outputs.items[i];
+        if (!output_file_open(&files[i], request.path, error))
+            return false;
+        request.stream = files[i].stream;
+        if (!write_format(format_of_output(item->options, i), &request, error) ||
+            !output_file_finish(&files[i], error))
+            return false;
+    }
+    return true;
+}
+
 /* The files take their names last, so that any failure leaves the old ones. */
-static bool write_outputs(const cli_options *options, write_request request, failure *error) {
-    size_t count = options->outputs.count;
-    output_file *files = calloc(count + 1, sizeof *files);
+static bool deliver(const delivery *items, size_t count, failure *error) {
+    size_t file_count = 0;
+    for (size_t i = 0; i < count; i++)
+        file_count += items[i].options->outputs.count;
+    output_file *files = calloc(file_count + 1, sizeof *files);
     if (!files)
         return fail_memory(error);
-    bool ok = true;
+    bool ok = true, follows = false;
+    for (size_t i = 0, staged = 0; ok && i < count; staged += items[i++].options->outputs.count)
+        ok = stage_files(&items[i], files + staged, error);
     for (size_t i = 0; ok && i < count; i++) {
-        request.path = options->outputs.items[i];
-        ok = output_file_open(&files[i], request.path, error);
-        request.stream = files[i].stream;
-        ok = ok && write_format(format_of_output(options, i), &request, error) &&
-             output_file_finish(&files[i], error);
+        const output_format *format = printed_format(items[i].options);
+        ok = !format || print(format, items[i].request, follows, error);
+        follows |= format != NULL;
     }
-    const output_format *printed = format_of_output(options, count);
-    ok = ok && (!printed || print(printed, request, error)) &&
-         output_file_commit(files, count, error);
-    for (size_t i = 0; i < count; i++)
+    ok = ok && output_file_commit(files, file_count, error);
+    for (size_t i = 0; i < file_count; i++)
         output_file_release(&files[i]);
     free(files);
     return ok;
@@ -114,26 +169,52 @@ static bool needs_cells(const cli_options *options) {
     return false;
 }
 
-bool outputs_write(const cli_options *options, const result *made, failure *error) {
-    shaped_result shaped = {0};
-    result_cells cells = {0};
+static bool prepare(const output_request *asked, delivery *item, failure *error) {
+    const cli_options *options = item->options = asked->options;
+    const result *shown = &item->shaped.shown;
+    item->request = (write_request){shown, &item->cells};
+    return plot_style_read(options, &item->request.style, error) &&
+           shaping_apply(options, asked->made, &item->shaped, error) &&
+           check_formats(options, shown, error) &&
+           (!needs_cells(options) || cells_read(shown, &item->cells, error));
+}
+
+/* Among several, the totals go by their axes' names. */
+static void report(const delivery *item, bool is_alone) {
+    const result *shown = &item->shaped.shown;
     clhist_totals totals;
-    write_request request = {&shaped.shown, &cells, .style = {options->title, options->log_scale}};
-    bool ok = outputs_check_files(options, error) && shaping_apply(options, made, &shaped, error) &&
-              check_formats(options, &shaped.shown, error) &&
-              library_ok(clhist_histogram_totals(shaped.shown.histogram, &totals), error) &&
-              (!needs_cells(options) || cells_read(&shaped.shown, &cells, error)) &&
-              write_outputs(options, request, error);
-    if (ok)
-        shaping_warn(&shaped.shown);
-    if (ok && !options->quiet && result_counts_rows(&shaped.shown)) {
-        char text[RESULT_TEXT_SIZE];
-        totals_describe(&totals, true, text);
-        fprintf(stderr, "%s\n", text);
+    shaping_warn(shown);
+    if (item->options->quiet || !result_counts_rows(shown) ||
+        clhist_histogram_totals(shown->histogram, &totals) != CLHIST_OK)
+        return;
+    for (uint32_t axis = 0; !is_alone && axis < shown->options.rank; axis++)
+        fprintf(stderr, "%s%s ", PRINTABLE(shown->names[axis]),
+                axis + 1 < shown->options.rank ? "," : ":");
+    char text[RESULT_TEXT_SIZE];
+    totals_describe(&totals, true, text);
+    fprintf(stderr, "%s\n", text);
+}
+
+bool outputs_write_all(const output_request *requests, size_t count, failure *error) {
+    delivery *items = calloc(count + 1, sizeof *items);
+    if (!items)
+        return fail_memory(error);
+    bool ok = outputs_check_all(requests, count, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = prepare(&requests[i], &items[i], error);
+    ok = ok && deliver(items, count, error);
+    for (size_t i = 0; i < count; i++) {
+        if (ok)
+            report(&items[i], count == 1);
+        cells_free(&items[i].cells);
+        shaping_free(&items[i].shaped);
     }
-    cells_free(&cells);
-    shaping_free(&shaped);
+    free(items);
     return ok;
+}
+
+bool outputs_write(const cli_options *options, const result *made, failure *error) {
+    return outputs_write_all(&(output_request){options, made}, 1, error);
 }
 
 bool outputs_write_one(const cli_options *options, const result *made, const char *path,
@@ -148,5 +229,5 @@ bool outputs_write_one(const cli_options *options, const result *made, const cha
 
 bool outputs_write_summaries(const cli_options *options, const summary_list *summaries,
                              failure *error) {
-    return write_outputs(options, (write_request){.summaries = summaries}, error);
+    return deliver(&(delivery){options, {.summaries = summaries}}, 1, error);
 }

@@ -18,7 +18,21 @@ bool outputs_check(const cli_options *options, const result *made, failure *erro
  * unless -q. */
 bool outputs_write(const cli_options *options, const result *made, failure *error);
 
-/* The same, but to this one file and quietly. `title` replaces --title unless it is NULL. */
+/* One of several histograms, each with options of its own. */
+typedef struct output_request {
+    const cli_options *options;
+    const result *made;
+} output_request;
+
+/* outputs_check_files() for each; and no two share a file, or print what cannot follow another.
+ * It does not look at `made`. */
+bool outputs_check_all(const output_request *requests, size_t count, failure *error);
+
+/* outputs_write() for each, with all the files or none. An empty line parts what they print. */
+bool outputs_write_all(const output_request *requests, size_t count, failure *error);
+
+/* As outputs_write(), but to this one file and quietly. `title` replaces --title unless it is NULL.
+ */
 bool outputs_write_one(const cli_options *options, const result *made, const char *path,
                        const char *title, failure *error);
 

@@ -23,6 +23,9 @@ void output_files_handle_signals(void);
 /* Whether the file could be written, without touching it. */
 bool output_file_check(const char *path, failure *error);
 
+/* Whether writing to one path would replace what was written to the other. */
+bool output_paths_meet(const char *first, const char *second);
+
 /* Release the file afterwards, whether or not this succeeds. */
 bool output_file_open(output_file *file, const char *path, failure *error);
 
