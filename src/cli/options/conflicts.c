@@ -68,6 +68,7 @@ bool conflicts_check(const cli_options *options, failure *error) {
     switch (options->command) {
     case COMMAND_FILE:
         return check_input(options, error) && check_binning(options, error);
+    case COMMAND_DESCRIBE:
     case COMMAND_STATS:
         return check_input(options, error);
     case COMMAND_GENERATE:

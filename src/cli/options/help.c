@@ -104,8 +104,6 @@ static void print_group(FILE *out, cli_command command, option_group group) {
 }
 
 void help_print(FILE *out, cli_command command) {
-    static const option_group order[GROUP_COUNT] = {GROUP_INPUT, GROUP_BINNING, GROUP_OUTPUT,
-                                                    GROUP_BENCH, GROUP_RUNNING, GROUP_GENERATED};
     bool named = command_table[command].name;
     if (named) {
         fputs("Usage:\n", out);
@@ -116,7 +114,7 @@ void help_print(FILE *out, cli_command command) {
     }
     if (examples[command])
         fprintf(out, "\nExamples:\n%s", examples[command]);
-    for (size_t i = 0; i < GROUP_COUNT; i++)
-        print_group(out, command, order[i]);
+    for (option_group group = 0; group < GROUP_COUNT; group++)
+        print_group(out, command, group);
     fprintf(out, "\n%s%s", named ? "" : notes, statuses);
 }

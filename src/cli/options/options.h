@@ -5,14 +5,16 @@
 #include <clhist.h>
 
 #define MAX_GENERATED_ROWS (UINT64_C(1) << 40)
+#define MAX_HISTOGRAMS 1000 /* of one pass */
 
 typedef enum cli_command {
-    COMMAND_FILE = 0, /* one histogram of the input */
+    COMMAND_FILE = 0, /* histograms of the input */
     COMMAND_GENERATE, /* generated data, checked against serial C */
-    COMMAND_DEVICES,
+    COMMAND_DESCRIBE,
     COMMAND_STATS,
     COMMAND_SHOW,
     COMMAND_MERGE,
+    COMMAND_DEVICES,
     COMMAND_BENCH,
     COMMAND_COUNT
 } cli_command;
@@ -51,15 +53,18 @@ typedef struct cli_options {
     bool variance, exact, flow, sparse, unique;
 
     /* What is done with the result */
-    text_list project, rebin, percentiles;
+    text_list slices, project, rebin, percentiles;
+    const char *scale;
     bool density, fraction, cumulative;
     text_list outputs;
     const char *format; /* of standard output */
-    bool log_scale;
-    const char *title;
+    bool log_scale, ratio;
+    const char *title, *x_label, *y_label, *size;
+    text_list labels;
 
     /* Input */
-    text_list columns, cuts;
+    text_list columns, cuts, definitions, variations;
+    const char *group_column;
     const char *weight_column;
     const char *value_column;
     int statistic;     /* a clhist_statistic */
@@ -87,6 +92,9 @@ typedef struct cli_options {
     bool test;
 
     sweep_options sweep;
+
+    /* What follows --and, or NULL. Every one has all the options that are shared. */
+    struct cli_options *next;
 } cli_options;
 
 #endif

@@ -34,7 +34,7 @@ static void survey_option(survey *found, const option_entry *option) {
     if (option->offset == MEMBER(dims) || option->offset == MEMBER(device) ||
         option->group == GROUP_GENERATED)
         found->generator_option = true;
-    else if (option->group == GROUP_INPUT)
+    else if (option->group == GROUP_COLUMNS || option->group == GROUP_READING)
         found->input_option = true;
 }
 
@@ -84,8 +84,10 @@ static bool fail_misplaced(const word *read, cli_command command, failure *error
     if (name)
         return fail_usage(error, "%s does not apply to clhist %s; see clhist %s --help",
                           read->typed, name, name);
-    return fail_usage(error, "%s is for clhist %s", read->typed,
-                      option_serves(option, COMMAND_STATS) ? "stats" : "bench");
+    cli_command served = COMMAND_DESCRIBE;
+    while (served < COMMAND_BENCH && !entry_for(option, served))
+        served++;
+    return fail_usage(error, "%s is for clhist %s", read->typed, command_table[served].name);
 }
 
 static bool list_add(text_list *list, const char *text, failure *error) {
@@ -159,13 +161,14 @@ static bool store(const option_entry *option, const word *read, cli_options *opt
     }
 }
 
-static bool store_words(word_reader reader, cli_options *options, bool named, failure *error) {
+static bool store_shared_words(word_reader reader, cli_options *options, bool named,
+                               failure *error) {
     for (word read; words_next(&reader, &read, error);) {
         if (read.option) {
             const option_entry *option = entry_for(read.option, options->command);
             if (!option)
                 return fail_misplaced(&read, options->command, error);
-            if (!store(option, &read, options, error))
+            if (option_is_shared(option) && !store(option, &read, options, error))
                 return false;
         } else if (!read.text) {
             return true;
@@ -178,18 +181,41 @@ static bool store_words(word_reader reader, cli_options *options, bool named, fa
     return false;
 }
 
+static bool store_own_words(word_reader reader, cli_options *options, failure *error) {
+    const cli_options shared = *options;
+    size_t histograms = 1;
+    for (word read; words_next(&reader, &read, error);) {
+        if (!read.option && !read.text)
+            return true;
+        const option_entry *option = read.option ? entry_for(read.option, shared.command) : NULL;
+        if (!option || option_is_shared(option))
+            continue;
+        if (option->kind != OPTION_AND) {
+            if (!store(option, &read, options, error))
+                return false;
+            continue;
+        }
+        if (++histograms > MAX_HISTOGRAMS)
+            return fail_usage(error, "--and: one pass makes up to %d histograms", MAX_HISTOGRAMS);
+        if (!(options->next = malloc(sizeof shared)))
+            return fail_memory(error);
+        options = options->next;
+        *options = shared;
+    }
+    return false;
+}
+
 static bool settle_operands(cli_options *options, bool reads_anyway, failure *error) {
     const command_entry *command = &command_table[options->command];
     if (options->files.count > 0 && !command->operands[0])
         return fail_usage(error, "clhist %s reads no files, but was given '%.80s'", command->name,
                           options->files.items[0]);
-    if (options->files.count > 0 ||
-        (options->command != COMMAND_FILE && options->command != COMMAND_STATS))
+    if (options->files.count > 0 || strcmp(command->operands, "FILE...") != 0)
         return true;
     if (reads_anyway)
         return list_add(&options->files, "-", error);
-    if (options->command == COMMAND_STATS)
-        return fail_usage(error, "clhist stats needs a file, or - for standard input");
+    if (command->name)
+        return fail_usage(error, "clhist %s needs a file, or - for standard input", command->name);
     options->usage = true;
     return true;
 }
@@ -204,18 +230,27 @@ bool options_parse(int argc, char **argv, bool piped, cli_options *options, fail
     options->help = found.help;
     options->version = found.version;
     return found.help || found.version ||
-           (store_words(reader, options, found.named != COMMAND_FILE, error) &&
+           (store_shared_words(reader, options, found.named != COMMAND_FILE, error) &&
             settle_operands(options, piped || found.input_option, error) &&
-            conflicts_check(options, error));
+            store_own_words(reader, options, error) && conflicts_check(options, error));
 }
 
-void options_free(cli_options *options) {
-    free(options->files.items);
+static void free_lists(cli_options *options, bool with_shared) {
     for (const option_entry *option = option_table; option->name; option++)
-        if (option->kind == OPTION_LIST) {
+        if (option->kind == OPTION_LIST && (with_shared || !option_is_shared(option))) {
             text_list *list = (text_list *)((char *)options + option->offset);
             free(list->items);
             *list = (text_list){0}; /* two entries may share a list */
         }
+}
+
+void options_free(cli_options *options) {
+    for (cli_options *later = options->next, *next; later; later = next) {
+        next = later->next;
+        free_lists(later, false);
+        free(later);
+    }
+    free(options->files.items);
+    free_lists(options, true);
     *options = (cli_options){0};
 }

@@ -22,16 +22,20 @@ typedef enum option_kind {
     OPTION_CHARACTER, /* char */
     OPTION_CHOICE,    /* int: the position among the choices, from 1 */
     OPTION_STATISTIC, /* int: a clhist_statistic; it also sets `percentile` */
-    OPTION_WORD       /* const char *: one of the choices */
+    OPTION_WORD,      /* const char *: one of the choices */
+    OPTION_AND        /* cli_options *: the options after it are another histogram's */
 } option_kind;
 
+/* In the order that help lists them: what most people need comes first. */
 typedef enum option_group {
-    GROUP_INPUT,
+    GROUP_COLUMNS,
     GROUP_BINNING,
     GROUP_OUTPUT,
-    GROUP_GENERATED,
+    GROUP_SHAPING,
+    GROUP_READING,
     GROUP_BENCH,
     GROUP_RUNNING,
+    GROUP_GENERATED,
     GROUP_COUNT
 } option_group;
 
@@ -58,6 +62,9 @@ typedef struct option_entry {
 extern const option_entry option_table[];
 
 bool option_serves(const option_entry *option, cli_command command);
+
+/* Whether it holds for all the histograms of a pass, wherever it stands among the --and's. */
+bool option_is_shared(const option_entry *option);
 
 /* The words that an option takes, or suggests if it takes other values too. NULL past the last. */
 const char *option_choice(const option_entry *option, uint32_t index);
