@@ -10,9 +10,9 @@
 #ifndef CLHIST_IO_H
 #define CLHIST_IO_H
 
-#include <clhist.h>
-
 #include <stdio.h>
+
+#include "clhist.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,7 +25,8 @@ typedef enum clhist_io_status {
     CLHIST_IO_ERROR_ARGUMENT,     /* or the format cannot carry a histogram with these options */
     CLHIST_IO_ERROR_OPEN,         /* the path cannot be opened; errno says why */
     CLHIST_IO_ERROR_OTHER_FORMAT, /* the content is neither an archive nor JSON */
-    CLHIST_IO_ERROR_FAILED        /* anything else: damage, a full disk, a format not built in... */
+    CLHIST_IO_ERROR_FAILED,       /* damage, a full disk, a format that was not built in... */
+    CLHIST_IO_ERROR_MEMORY        /* an allocation failed */
 } clhist_io_status;
 
 typedef enum clhist_io_format {

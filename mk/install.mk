@@ -11,6 +11,7 @@ INSTALL ?= install
 PLUGINDIR = $(BINDIR)/../lib/clhist
 
 HEADERS := $(wildcard include/*.h)
+HEADER_PARTS := $(wildcard include/clhist/*.h)
 MANUAL := $(wildcard docs/*.md)
 KERNEL_FOLDERS := $(sort $(dir $(KERNEL_SOURCES)))
 kernels_in = $(wildcard $(1)*.h $(1)*.cl)
@@ -58,6 +59,7 @@ install: all $(BUILD)/clhist
 	$(call install_library,clhist_io,$(IO_SONAME))
 	$(if $(filter 1,$(WITH_ARROW)),$(call install_files,644,$(PLUGIN_FOLDER)/* $(wildcard $(ARROW_WHEEL)/*.txt),$(PLUGINDIR)))
 	$(call install_files,644,$(HEADERS),$(INCLUDEDIR))
+	$(call install_files,644,$(HEADER_PARTS),$(INCLUDEDIR)/clhist)
 	$(foreach folder,$(KERNEL_FOLDERS),$(call install_files,644,$(call kernels_in,$(folder)),$(DATADIR)/clhist/$(folder)) &&) true
 	$(call install_files,644,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)
 	$(call install_files,644,$(BUILD)/clhist.1,$(MANDIR)/man1)
@@ -78,6 +80,8 @@ uninstall:
 	$(call remove_files,$(STATIC_IO_LIBRARY) $(SHARED_IO_LIBRARY) $(IO_SONAME) libclhist_io.so,$(LIBDIR))
 	$(call remove_files,clhist.pc clhist-io.pc,$(LIBDIR)/pkgconfig)
 	$(call remove_files,$(HEADERS),$(INCLUDEDIR))
+	$(call remove_files,$(HEADER_PARTS),$(INCLUDEDIR)/clhist)
+	rmdir '$(DESTDIR)$(INCLUDEDIR)/clhist' 2>/dev/null || true
 	$(foreach folder,$(KERNEL_FOLDERS),$(call remove_files,$(call kernels_in,$(folder)),$(DATADIR)/clhist/$(folder));)
 	$(call remove_files,$(MANUAL) LICENSE,$(DATADIR)/doc/clhist)
 	$(call remove_files,clhist.1,$(MANDIR)/man1)

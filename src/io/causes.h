@@ -6,6 +6,7 @@
 
 typedef enum cause_code {
     CAUSE_NONE = 0,
+    CAUSE_OUT_OF_MEMORY,
 
     /* Options that do not suit the file */
     CAUSE_NOT_RAW,

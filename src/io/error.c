@@ -61,4 +61,6 @@ void failure_set_library(failure *error, clhist_status status) {
     else if (status == CLHIST_ERROR_MEMORY)
         result = STATUS_BAD_INPUT;
     failure_set(error, result, "%s", clhist_last_error());
+    failure_add_cause(error, status == CLHIST_ERROR_MEMORY ? CAUSE_OUT_OF_MEMORY : CAUSE_NONE,
+                      NULL);
 }

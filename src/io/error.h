@@ -64,7 +64,8 @@ static inline bool failure_result(void) {
     (failure_set(error, status, __VA_ARGS__), failure_add_cause(error, code, argument),            \
      failure_result())
 #define fail_errno(error, ...) (failure_set_errno(error, __VA_ARGS__), failure_result())
-#define fail_memory(error) fail_input(error, "out of memory")
+#define fail_memory(error)                                                                         \
+    fail_because(error, STATUS_BAD_INPUT, CAUSE_OUT_OF_MEMORY, NULL, "out of memory")
 #define fail_feature(error, feature, package)                                                      \
     fail_input(error, "this clhist was built without %s; install %s and build it again", feature,  \
                package)

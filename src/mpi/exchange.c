@@ -126,9 +126,9 @@ bool exchange_whole_histogram(void *state, clhist_histogram **histogram, failure
 }
 
 static bool export_search(clhist_quantiles *search, void **bytes, uint64_t *size, failure *error) {
-    return library_ok(clhist_quantiles_export(search, NULL, 0, size), error) &&
+    return library_ok(clhist_quantiles_export_pass(search, NULL, 0, size), error) &&
            ((*bytes = malloc(*size)) || fail_memory(error)) &&
-           library_ok(clhist_quantiles_export(search, *bytes, *size, size), error);
+           library_ok(clhist_quantiles_export_pass(search, *bytes, *size, size), error);
 }
 
 static bool add_search(clhist_quantiles *search, int from, failure *error) {
@@ -138,7 +138,7 @@ static bool add_search(clhist_quantiles *search, int from, failure *error) {
     if (!bytes)
         return fail_memory(error);
     receive_bytes(bytes, size, from);
-    bool ok = library_ok(clhist_quantiles_import(search, bytes, size, false), error);
+    bool ok = library_ok(clhist_quantiles_import_pass(search, bytes, size, false), error);
     free(bytes);
     return ok;
 }
@@ -160,7 +160,7 @@ bool exchange_search(void *state, clhist_quantiles *search, failure *error) {
         bytes = NULL;
     }
     ok = ok && broadcast(self, &bytes, &size, error) &&
-         library_ok(clhist_quantiles_import(search, bytes, size, true), error);
+         library_ok(clhist_quantiles_import_pass(search, bytes, size, true), error);
     free(bytes);
     return ok;
 }

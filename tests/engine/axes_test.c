@@ -108,7 +108,7 @@ static void draw_selection(model *made, uint32_t a, drawn_selection *drawn) {
     bool has_labels = made->given[a].axis.kind == CLHIST_AXIS_CATEGORY;
     clhist_selection *wanted = &drawn->wanted[a];
     model_move *move = &drawn->moves[a];
-    clhist_action action = (clhist_action)random_below(&made->random, 4);
+    clhist_select_action action = (clhist_select_action)random_below(&made->random, 4);
     *move = (model_move){action == CLHIST_SELECT_SUM};
     if (action == CLHIST_SELECT_EDGES) {
         draw_list(made, bins, has_labels, drawn->lists[a], wanted, move);

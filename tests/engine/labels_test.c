@@ -114,8 +114,7 @@ static void a_refused_batch_adds_no_label(void) {
     char *text = allocate(CLHIST_MAX_LABEL_BYTES + 2, 1);
     memset(text, 'x', CLHIST_MAX_LABEL_BYTES + 1);
     const clhist_column unused = {0};
-    ASSERT_FAILS(fill(histogram, 2, unused, TEXTS("a", text)), CLHIST_ERROR_TOO_LARGE,
-                 "4097 bytes");
+    ASSERT_FAILS(fill(histogram, 2, unused, TEXTS("a", text)), CLHIST_ERROR_ARGUMENT, "4097 bytes");
     ASSERT_FAILS(fill(histogram, 2, COLUMN(int32_t, CLHIST_I32, 0, 1), TEXTS("a")),
                  CLHIST_ERROR_ARGUMENT, "row 1 has the code 1");
     ASSERT_FAILS(fill(histogram, 3, unused, TEXTS("a", "b")), CLHIST_ERROR_ARGUMENT, "for 3 rows");

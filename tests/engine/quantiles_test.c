@@ -212,12 +212,12 @@ static void on_a_device(void) {
 
 static void hand_over(clhist_quantiles *from, clhist_quantiles *to, bool replaces) {
     uint64_t size;
-    ASSERT_OK(clhist_quantiles_export(from, NULL, 0, &size));
+    ASSERT_OK(clhist_quantiles_export_pass(from, NULL, 0, &size));
     char *bytes = allocate(size, 1);
-    ASSERT_OK(clhist_quantiles_export(from, bytes, size, &size));
-    ASSERT_FAILS(clhist_quantiles_import(to, bytes, size - 1, replaces), CLHIST_ERROR_ARGUMENT,
+    ASSERT_OK(clhist_quantiles_export_pass(from, bytes, size, &size));
+    ASSERT_FAILS(clhist_quantiles_import_pass(to, bytes, size - 1, replaces), CLHIST_ERROR_ARGUMENT,
                  "same pass");
-    ASSERT_OK(clhist_quantiles_import(to, bytes, size, replaces));
+    ASSERT_OK(clhist_quantiles_import_pass(to, bytes, size, replaces));
     free(bytes);
 }
 
@@ -264,7 +264,7 @@ static clhist_quantile quantile_of(clhist_type type, clhist_column samples, uint
 static void interpolation_at_the_ends_of_the_types(void) {
     clhist_column wide = {(const int64_t[]){INT64_MAX - 1, INT64_MIN + 1}, CLHIST_I64};
     clhist_quantile found = quantile_of(CLHIST_I64, wide, 2, 0.25);
-    CU_ASSERT(found.lower.integer == INT64_MIN + 1 && found.upper.integer == INT64_MAX - 1);
+    CU_ASSERT(found.lower.i64 == INT64_MIN + 1 && found.upper.i64 == INT64_MAX - 1);
     CU_ASSERT(found.weight == 0.25 && found.value == -0x1p62);
     CU_ASSERT(quantile_of(CLHIST_F64, wide, 2, 0.75).value == 0x1p62);
     CU_ASSERT(quantile_of(CLHIST_F64, DOUBLES(-1e308, 1e308), 2, 0.5).value == 0);

@@ -37,12 +37,12 @@ static void edges_lie_at_multiples(void) {
 }
 
 static void widths_are_round(void) {
-    CU_ASSERT(clhist_round_width(&(clhist_range){1000000, -5, 5}, 1.35, false, 1) == 0.02);
-    CU_ASSERT(clhist_round_width(&(clhist_range){1000000, -5, 5}, 1.35, false, 2) == 0.1);
-    CU_ASSERT(clhist_round_width(&(clhist_range){1000000, -5, 5}, 2, true, 1) == 1);
-    CU_ASSERT(clhist_round_width(&(clhist_range){100, 0, 99}, 49.5, true, 1) == 10);
-    CU_ASSERT(clhist_round_width(&(clhist_range){1000000, 0, 1e9}, 1, false, 1) == 1e6);
-    CU_ASSERT(clhist_round_width(&(clhist_range){5, 3, 3}, 0, false, 1) == 1);
+    CU_ASSERT(clhist_range_suggest_width(&(clhist_range){1000000, -5, 5}, 1.35, false, 1) == 0.02);
+    CU_ASSERT(clhist_range_suggest_width(&(clhist_range){1000000, -5, 5}, 1.35, false, 2) == 0.1);
+    CU_ASSERT(clhist_range_suggest_width(&(clhist_range){1000000, -5, 5}, 2, true, 1) == 1);
+    CU_ASSERT(clhist_range_suggest_width(&(clhist_range){100, 0, 99}, 49.5, true, 1) == 10);
+    CU_ASSERT(clhist_range_suggest_width(&(clhist_range){1000000, 0, 1e9}, 1, false, 1) == 1e6);
+    CU_ASSERT(clhist_range_suggest_width(&(clhist_range){5, 3, 3}, 0, false, 1) == 1);
 }
 
 static double estimated(clhist_axis axis, bool sparse, double fraction) {

@@ -110,10 +110,10 @@ static void sizes_are_estimated_without_a_histogram(void) {
     const clhist_axis axes[] = {REGULAR(1000000000, 0, 1), INTEGERS(1, 8), INTEGERS(0, NAN)};
     clhist_histogram_options options = {sizeof options, 3, axes, CLHIST_STATISTIC_MEAN};
     double cells, bytes;
-    ASSERT_OK(clhist_histogram_estimate(&options, 100, &cells, &bytes));
+    ASSERT_OK(clhist_histogram_estimate_size(&options, 100, &cells, &bytes));
     CU_ASSERT(cells == 8e9 && bytes == 16 * 8e9 + 8 * (1e9 + 12));
     options = (clhist_histogram_options){sizeof options, 1, &DISTINCT};
-    ASSERT_OK(clhist_histogram_estimate(&options, 100, &cells, &bytes));
+    ASSERT_OK(clhist_histogram_estimate_size(&options, 100, &cells, &bytes));
     CU_ASSERT(cells == 100 && bytes > 1600 && bytes < 10000);
 }
 

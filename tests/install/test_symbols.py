@@ -26,6 +26,6 @@ def test_a_library_exports_the_committed_list(build, name, suffix, table):
 
 
 def test_the_headers_declare_the_committed_list():
-    text = "".join(path.read_text() for path in (HERE.parents[1] / "include").glob("*.h"))
+    text = "".join(path.read_text() for path in (HERE.parents[1] / "include").rglob("*.h"))
     committed = sorted(symbol for symbols in COMMITTED.values() for symbol in symbols)
     assert sorted(re.findall(r"^CLHIST_API [^(]*?(\w+)\(", text, re.MULTILINE)) == committed

@@ -141,7 +141,7 @@ def test_the_index_of_labels():
         (TypeError, "one type", ["a", 1]),
         (ValueError, "text", [1]),
         (TypeError, "datetime64", np.array(["2020"], "M8[Y]")),
-        ((ValueError, MemoryError), "4,?096", pa.chunked_array([["b"], ["c" * 4097]])),
+        (ValueError, "4,?096", pa.chunked_array([["b"], ["c" * 4097]])),
     ],
 )
 def test_labels_that_are_refused_change_nothing(error, words, labels):

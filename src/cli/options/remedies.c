@@ -5,6 +5,8 @@
 /* The new message for each cause. "%m" is the message so far, "%s" the cause's argument, and "%%" a
  * percent sign. */
 static const char *const wordings[CAUSE_COUNT] = {
+    [CAUSE_OUT_OF_MEMORY] = "%m",
+
     /* Options that do not suit the file */
     [CAUSE_NOT_RAW] = "%m; leave out --type",
     [CAUSE_MAY_BE_RAW] = "%m; if it is raw binary, give its type, such as --type f32",

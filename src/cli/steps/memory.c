@@ -15,7 +15,7 @@ bool memory_check(double bytes, const char *what, failure *error) {
 bool memory_check_histogram(const clhist_histogram_options *wanted, uint64_t rows, bool checked,
                             failure *error) {
     double cells, bytes;
-    if (clhist_histogram_estimate(wanted, rows, &cells, &bytes) != CLHIST_OK)
+    if (clhist_histogram_estimate_size(wanted, rows, &cells, &bytes) != CLHIST_OK)
         return true; /* creating it says what is wrong */
     /* The values are read, and so are the variances and the keys. */
     bytes += cells * 8 * (1 + wanted->variance + wanted->sparse);

@@ -122,8 +122,8 @@ static bool end_pass(const team *members, search_pair *pair, int which, failure 
 static bool check_pair(const search_pair *pair, failure *error) {
     for (uint64_t i = 0; pair->found[1] && i < pair->count; i++) {
         clhist_quantile ours = pair->found[0][i], serial = pair->found[1][i];
-        if (ours.count != serial.count || ours.lower.natural != serial.lower.natural ||
-            ours.upper.natural != serial.upper.natural)
+        if (ours.count != serial.count || ours.lower.u64 != serial.lower.u64 ||
+            ours.upper.u64 != serial.upper.u64)
             return fail(error, STATUS_DIFFERENCE,
                         "a percentile is %.17g, but sorting in serial C gives %.17g", ours.value,
                         serial.value);

@@ -64,8 +64,8 @@ static bool fit_axis(binning *grid, uint32_t index, const axis_range *data,
     if (rule->is_round) {
         range.lo = isnan(axis->lo) ? range.lo : axis->lo;
         range.hi = isnan(axis->hi) ? range.hi : axis->hi;
-        rule->width = clhist_round_width(&range, found[3].value - found[2].value,
-                                         !data->has_fractions, grid->named.rank);
+        rule->width = clhist_range_suggest_width(&range, found[3].value - found[2].value,
+                                                 !data->has_fractions, grid->named.rank);
     }
     return rule->width == 0 || binning_fit_width(grid, index, &data->numbers, error);
 }

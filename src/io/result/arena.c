@@ -15,6 +15,7 @@ void *arena_allocate(arena *memory, uint64_t count, uint64_t size, failure *erro
     if (!block) {
         failure_set(error, STATUS_BAD_INPUT, "out of memory: %.3g bytes more were needed",
                     (double)count * (double)size);
+        failure_add_cause(error, CAUSE_OUT_OF_MEMORY, NULL);
         return NULL;
     }
     block->earlier = memory->latest;

@@ -21,6 +21,8 @@ static clhist_io_status report(clhist_io_status status, const failure *error) {
 static clhist_io_status status_of(bool ok, const failure *error) {
     if (ok)
         return CLHIST_IO_OK;
+    if (failure_has_cause(error, CAUSE_OUT_OF_MEMORY))
+        return report(CLHIST_IO_ERROR_MEMORY, error);
     if (failure_has_cause(error, CAUSE_NOT_A_SAVED_RESULT))
         return report(CLHIST_IO_ERROR_OTHER_FORMAT, error);
     return report(error->status == STATUS_USAGE ? CLHIST_IO_ERROR_ARGUMENT : CLHIST_IO_ERROR_FAILED,

@@ -215,7 +215,7 @@ static bool parse_text(char *text, size_t size, result_loader *loader) {
     json_error_t cause;
     json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &cause);
     if (!root && (!cause.text[0] || json_error_code(&cause) == json_error_out_of_memory))
-        return fail_input(loader->error, "out of memory while reading %s", loader->path);
+        return fail_memory_in(loader);
     if (!root)
         return fail_invalid(loader, "line %d, column %d: %s", cause.line, cause.column, cause.text);
     bool ok = read_document(root, loader);

@@ -22,7 +22,9 @@ bool loader_accepted(result_loader *loader, clhist_status status) {
         return true;
     if (status == CLHIST_ERROR_ARGUMENT)
         return fail_invalid(loader, "%s", clhist_last_error());
-    return fail_input(loader->error, "cannot load %s: %s", loader->path, clhist_last_error());
+    return fail_because(loader->error, STATUS_BAD_INPUT,
+                        status == CLHIST_ERROR_MEMORY ? CAUSE_OUT_OF_MEMORY : CAUSE_NONE, NULL,
+                        "cannot load %s: %s", loader->path, clhist_last_error());
 }
 
 bool loader_set_version(result_loader *loader, uint64_t version) {
@@ -130,7 +132,7 @@ static bool formula_gives_edges(const clhist_axis_options *saved) {
     clhist_histogram_options options = {.size = sizeof options, .rank = 1, .axis_options = &made};
     /* Limits or a step that are wrong could call for a huge axis. */
     double cells = 0, bytes = 0;
-    if (clhist_histogram_estimate(&options, 0, &cells, &bytes) != CLHIST_OK ||
+    if (clhist_histogram_estimate_size(&options, 0, &cells, &bytes) != CLHIST_OK ||
         cells > 2 * (double)saved->axis.bins + 2)
         return false;
     options.sparse = true;

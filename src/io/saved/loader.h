@@ -20,6 +20,9 @@ typedef struct result_loader {
 void loader_complain(result_loader *loader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 #define fail_invalid(loader, ...) (loader_complain(loader, __VA_ARGS__), failure_result())
+#define fail_memory_in(loader)                                                                     \
+    fail_because((loader)->error, STATUS_BAD_INPUT, CAUSE_OUT_OF_MEMORY, NULL,                     \
+                 "out of memory while reading %s", (loader)->path)
 
 /* Whether the library took what the file holds. */
 bool loader_accepted(result_loader *loader, clhist_status status);

@@ -165,8 +165,7 @@ static bool open_descriptor(int descriptor, npz_reader *reader) {
     if (reader->archive)
         return true;
     if (code == ZIP_ER_MEMORY)
-        return fail_input(reader->loader->error, "out of memory while reading %s",
-                          reader->loader->path);
+        return fail_memory_in(reader->loader);
     return fail_not_npz(reader->loader);
 }
 

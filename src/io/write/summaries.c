@@ -75,8 +75,8 @@ static void format_row(const summary_list *list, uint64_t row, bool rounded, lin
         clhist_quantile found = list->quantiles[row * list->percentile_count + i];
         char *field = out->fields[out->count++];
         /* One that is a sample has all its digits. */
-        if (one && (found.weight == 0 || found.lower.natural == found.upper.natural))
-            format_extreme(field, one, found.value, found.lower.natural, rounded);
+        if (one && (found.weight == 0 || found.lower.u64 == found.upper.u64))
+            format_extreme(field, one, found.value, found.lower.u64, rounded);
         else
             format_real(field, found.value, rounded);
     }

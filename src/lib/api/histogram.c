@@ -41,8 +41,8 @@ clhist_status clhist_histogram_create(clhist_context *context,
     return CLHIST_OK;
 }
 
-clhist_status clhist_histogram_estimate(const clhist_histogram_options *options, uint64_t row_count,
-                                        double *cells, double *bytes) {
+clhist_status clhist_histogram_estimate_size(const clhist_histogram_options *options,
+                                             uint64_t row_count, double *cells, double *bytes) {
     REQUIRE_POINTER(cells);
     REQUIRE_POINTER(bytes);
     clhist_histogram_options settings;

@@ -213,8 +213,8 @@ clhist_status clhist_quantiles_find(clhist_quantiles *search, const clhist_quant
     return CLHIST_OK;
 }
 
-clhist_status clhist_quantiles_export(clhist_quantiles *search, void *buffer, uint64_t capacity,
-                                      uint64_t *size) {
+clhist_status clhist_quantiles_export_pass(clhist_quantiles *search, void *buffer,
+                                           uint64_t capacity, uint64_t *size) {
     TRY(check_search(search, false));
     REQUIRE_POINTER(size);
     *size = tally_write(&search->inner.pass, NULL);
@@ -226,8 +226,8 @@ clhist_status clhist_quantiles_export(clhist_quantiles *search, void *buffer, ui
     return CLHIST_OK;
 }
 
-clhist_status clhist_quantiles_import(clhist_quantiles *search, const void *bytes, uint64_t size,
-                                      bool replaces) {
+clhist_status clhist_quantiles_import_pass(clhist_quantiles *search, const void *bytes,
+                                           uint64_t size, bool replaces) {
     TRY(check_search(search, false));
     REQUIRE_POINTER(bytes);
     return tally_read(&search->inner.pass, bytes, size, replaces);

@@ -204,7 +204,7 @@ static clhist_status plan_rebinning(selecting *job, const uint64_t *factors) {
                 "distinct values have no bins to join");
         REQUIRE(factors[a] >= 1 && bins % factors[a] == 0,
                 "%" PRIu64 " does not divide the %" PRIu64 " bins of axis %u", factors[a], bins, a);
-        clhist_action action = factors[a] == 1 ? CLHIST_SELECT_ALL : CLHIST_SELECT_SLICE;
+        clhist_select_action action = factors[a] == 1 ? CLHIST_SELECT_ALL : CLHIST_SELECT_SLICE;
         TRY(select_on_axis(job, a, (clhist_selection){0, action, 0, (int64_t)bins, factors[a]}));
     }
     return CLHIST_OK;

@@ -88,6 +88,8 @@ static clhist_status settle_axes(const clhist_histogram_options *options, schema
         TRY(read_axis(options, a, &given));
         grid_axis *axis = &shape->axes[a];
         TRY(schema_blame_axis(shape, a, axis_settle(&given, options->flow, axis)));
+        REQUIRE(options->axis_options || !axis_is_coded(axis),
+                "axis %u is of labels or times, so it needs `axis_options` in place of `axes`", a);
         shape->flow |= axis->flow;
         shape->has_mixed_flow |= axis->flow != shape->axes[0].flow;
         shape->is_plain &= !shape->has_mixed_flow && !axis_is_coded(axis);

@@ -83,7 +83,7 @@ clhist_status schema_list_edges(schema *shape);
 /* All but the axes. */
 clhist_histogram_options schema_options(const schema *shape);
 
-/* As clhist_histogram_estimate(). */
+/* As clhist_histogram_estimate_size(). */
 clhist_status schema_estimate(const clhist_histogram_options *options, uint64_t row_count,
                               double *cells, double *bytes);
 

@@ -47,7 +47,7 @@ static clhist_histogram_options sum_options(const clhist_histogram_options *opti
 /* With `arrays` of 8 bytes a cell that are read from it. */
 static double histogram_bytes(clhist_histogram_options options, uint64_t rows, int arrays) {
     double cells = 0, bytes = 0;
-    clhist_histogram_estimate(&options, rows, &cells, &bytes);
+    clhist_histogram_estimate_size(&options, rows, &cells, &bytes);
     return bytes + 8 * arrays * cells;
 }
 

@@ -155,10 +155,9 @@ static clhist_status check_limits_with(const label_set *set, const label *added)
     if (set->count == CLHIST_MAX_LABELS)
         return FAIL(CLHIST_ERROR_TOO_LARGE, "one axis may have at most %" PRIu64 " labels",
                     CLHIST_MAX_LABELS);
-    if (added->length > CLHIST_MAX_LABEL_BYTES)
-        return FAIL(CLHIST_ERROR_TOO_LARGE,
-                    "a label of %" PRIu64 " bytes is longer than the %d that one may have",
-                    added->length, CLHIST_MAX_LABEL_BYTES);
+    REQUIRE(added->length <= CLHIST_MAX_LABEL_BYTES,
+            "a label of %" PRIu64 " bytes is longer than the %d that one may have", added->length,
+            CLHIST_MAX_LABEL_BYTES);
     if (set->text_bytes + added->length > CLHIST_MAX_TEXT_BYTES)
         return FAIL(CLHIST_ERROR_TOO_LARGE,
                     "the labels of one axis may have at most 1 GiB of text");

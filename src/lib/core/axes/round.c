@@ -86,7 +86,8 @@ static double nearest_round_number(double value) {
 
 /* Freedman and Diaconis's width, with the power of the count that suits the rank. It is held
  * between Sturges's, for few rows, and one that keeps outliers from making endless bins. */
-double clhist_round_width(const clhist_range *range, double spread, bool are_whole, uint32_t rank) {
+double clhist_range_suggest_width(const clhist_range *range, double spread, bool are_whole,
+                                  uint32_t rank) {
     if (!range || range->count == 0 || !(range->hi > range->lo))
         return 1;
     double count = (double)range->count, axes = MAX(rank, 1);

@@ -241,8 +241,8 @@ clhist_quantile search_result(const rank_search *self, uint32_t group, uint64_t 
     scalar upper = value_at(self, group, position.upper);
     return (clhist_quantile){
         interpolate(lower, upper, type_widened(self->wanted.type), position.weight),
-        {.natural = lower.u64},
-        {.natural = upper.u64},
+        {.u64 = lower.u64},
+        {.u64 = upper.u64},
         position.weight,
         count};
 }

@@ -16,7 +16,7 @@ from .handles import Cells, Context
 FilePath: TypeAlias = "str | bytes | os.PathLike[str] | os.PathLike[bytes]"
 
 _NAME = "libclhist_io.so.0"
-_ERROR_OPEN, _ERROR_FAILED = 2, 4
+_ERROR_OPEN, _ERROR_FAILED, _ERROR_MEMORY = 2, 4, 5
 _DISK_FAULTS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EISDIR}
 
 
@@ -58,7 +58,7 @@ def _call(name: str, *arguments: object) -> None:
         code, message = ctypes.get_errno(), library.clhist_io_last_error().decode(errors="replace")
         if status == _ERROR_OPEN or (status == _ERROR_FAILED and code in _DISK_FAULTS):
             raise OSError(code, message)
-        raise ValueError(message)
+        raise (MemoryError if status == _ERROR_MEMORY else ValueError)(message)
 
 
 def save(cells: Cells, path: FilePath) -> None:
