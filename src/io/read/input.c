@@ -5,6 +5,7 @@
 #include "io/printable.h"
 #include "io/read/formats/formats.h"
 #include "io/read/values/converted.h"
+#include "io/read/values/strays.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -282,6 +283,9 @@ static double fraction_done(const input *in) {
 
 bool input_next(input *in, const block **rows, failure *error) {
     *rows = &in->rows;
+    for (size_t i = 0; i < in->chosen.count; i++)
+        if (in->chosen.columns[i].as.strays)
+            strays_clear(in->chosen.columns[i].as.strays);
     for (in->rows.rows = 0; in->current < in->count; in->current++) {
         input_file *file = &in->files[in->current];
         if (!(in->is_rewound && file->is_spooled ? read_spool(in, file, error)

@@ -72,6 +72,7 @@ struct reader {
     size_t column_count;
     file_column *columns;
     bool has_names;
+    bool is_uneven; /* its arrays differ in length, or some are no tables */
 
     /* These are the format's to set, if it can. */
     cause_code advice;       /* why the columns might not be as expected */

@@ -2,6 +2,7 @@
 
 #include "io/number.h"
 #include "io/read/bounds.h"
+#include "io/read/values/strays.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -88,6 +89,7 @@ void selection_free(selection *chosen) {
         if (column->as.labels)
             labels_free(column->as.labels);
         free(column->as.labels);
+        strays_destroy(column->as.strays);
         free(column->name);
         free(column->unit);
     }
@@ -184,7 +186,7 @@ bool selection_match(selection *chosen, const reader *file, requested_column *fo
         chosen->is_taken[position] = true;
         found[i] = (requested_column){position, chosen->columns[i].as};
         if (found[i].as.epoch_unit) /* the input makes times of them */
-            found[i].as = (column_reading){COLUMN_NUMBERS};
+            found[i].as = (column_reading){COLUMN_NUMBERS, .strays = found[i].as.strays};
     }
     return true;
 }

@@ -91,6 +91,8 @@ static bool add_column(array_file *file, reader *columns, buffer *places, array_
 
 bool array_columns_list(array_file *file, reader *columns, buffer *places, failure *error) {
     for (stored_array *array = file->arrays; array < file->arrays + file->count; array++) {
+        columns->is_uneven |=
+            !is_table(file, array) || array_rows(file, array) != array_rows(file, file->arrays);
         if (!is_table(file, array)) {
             if (file->count == 1)
                 return fail_not_table(file, array, error);

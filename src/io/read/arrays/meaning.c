@@ -69,10 +69,11 @@ static bool decode_strings(const stored_column *stored, const column_reading *as
     for (uint64_t row = 0; row < stored->rows; row++) {
         const char *element = stored->elements + row * stored->stride;
         typed_name string = string_at(stored->field, element + stored->field->offset, encoded);
-        bool is_absent;
-        if (!string_read(as, marks, string.text, string.size, &values[row], &is_absent, error))
+        string_value found;
+        if (!string_read_row(as, marks, string, row, &found, error))
             return false;
-        absent[row] = is_absent;
+        values[row] = found.number;
+        absent[row] = found.is_absent;
     }
     return true;
 }

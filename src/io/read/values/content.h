@@ -30,6 +30,7 @@ typedef struct column_reading {
     const char *time_format; /* for times in text that are not ISO 8601 */
     int64_t epoch_unit;      /* for times that are numbers: the nanoseconds that they count */
     label_set *labels;
+    struct stray_list *strays; /* if set, a cell that cannot be read is absent, and listed here */
 } column_reading;
 
 /* "numbers", "text"... */

@@ -3,6 +3,7 @@
 #include "io/bytes/encoding.h"
 #include "io/read/bounds.h"
 #include "io/read/values/converted.h"
+#include "io/read/values/strays.h"
 
 #include <string.h>
 #include <strings.h>
@@ -113,14 +114,34 @@ static bool read_label(label_set *labels, const typed_names *marks, const char *
     return ok;
 }
 
+static string_problem read_or_check(const column_reading *as, const typed_names *marks,
+                                    typed_name text, string_value *value) {
+    return as->content == COLUMN_TEXT ? string_check_label(text.text, text.size)
+                                      : string_read_ticks(as, marks, text.text, text.size,
+                                                          &value->number, &value->is_absent);
+}
+
+bool string_read_row(const column_reading *as, const typed_names *marks, typed_name text,
+                     uint64_t row, string_value *value, failure *error) {
+    *value = (string_value){0};
+    string_problem found = read_or_check(as, marks, text, value);
+    if (!found.text)
+        return as->content != COLUMN_TEXT || read_label(as->labels, marks, text.text, text.size,
+                                                        &value->number, &value->is_absent, error);
+    *value = (string_value){-1, true, true};
+    if (as->strays)
+        return strays_add(as->strays, (stray_cell){row, .problem = found}, text.text, text.size,
+                          error);
+    return fail_because(error, STATUS_BAD_INPUT, found.cause, NULL, "'%.*s%s' %s",
+                        (int)(text.size < QUOTED_SIZE ? text.size : QUOTED_SIZE), text.text,
+                        text.size > QUOTED_SIZE ? "..." : "", found.text);
+}
+
 bool string_read(const column_reading *as, const typed_names *marks, const char *text, size_t size,
                  int64_t *value, bool *is_absent, failure *error) {
-    bool is_label = as->content == COLUMN_TEXT;
-    string_problem found = is_label ? string_check_label(text, size)
-                                    : string_read_ticks(as, marks, text, size, value, is_absent);
-    if (found.text)
-        return fail_because(error, STATUS_BAD_INPUT, found.cause, NULL, "'%.*s%s' %s",
-                            (int)(size < QUOTED_SIZE ? size : QUOTED_SIZE), text,
-                            size > QUOTED_SIZE ? "..." : "", found.text);
-    return !is_label || read_label(as->labels, marks, text, size, value, is_absent, error);
+    string_value found;
+    bool ok = string_read_row(as, marks, (typed_name){text, size}, 0, &found, error);
+    *value = found.number;
+    *is_absent = found.is_absent;
+    return ok;
 }

@@ -36,8 +36,17 @@ string_problem string_check_label(const char *text, size_t size);
 string_problem string_read_ticks(const column_reading *as, const typed_names *marks,
                                  const char *text, size_t size, int64_t *ticks, bool *is_absent);
 
+typedef struct string_value {
+    int64_t number;
+    bool is_absent, is_stray;
+} string_value;
+
 /* Gives a label's code, or ticks. A failure's message lacks its place. */
 bool string_read(const column_reading *as, const typed_names *marks, const char *text, size_t size,
                  int64_t *value, bool *is_absent, failure *error);
+
+/* The same for a row of the block, which may be listed as a stray. */
+bool string_read_row(const column_reading *as, const typed_names *marks, typed_name text,
+                     uint64_t row, string_value *value, failure *error);
 
 #endif

@@ -37,8 +37,8 @@ bool arrow_add_column(reader *file, const arrow_field *field, failure *error) {
 }
 
 typedef struct string_meaning {
-    int64_t value;
-    bool is_known, is_absent;
+    string_value value;
+    bool is_known;
 } string_meaning;
 
 /* Each string is read once, and only if a row has it. */
@@ -60,13 +60,13 @@ static bool convert_strings(const reader *file, const column_reading *as, const 
             continue;
         string_meaning *own = &meanings[codes[row]];
         const int64_t *offsets = &given->offsets[codes[row]];
+        typed_name text = {given->bytes + offsets[0], (size_t)(offsets[1] - offsets[0])};
         if (!own->is_known &&
-            !string_read(as, &file->options->absent_marks, given->bytes + offsets[0],
-                         (size_t)(offsets[1] - offsets[0]), &own->value, &own->is_absent, error))
+            !string_read_row(as, &file->options->absent_marks, text, row, &own->value, error))
             return false;
-        own->is_known = true;
-        values[row] = own->value;
-        absent[row] = own->is_absent;
+        own->is_known = !own->value.is_stray; /* each of those is listed */
+        values[row] = own->value.number;
+        absent[row] = own->value.is_absent;
     }
     return true;
 }

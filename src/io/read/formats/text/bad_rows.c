@@ -22,7 +22,7 @@ static bool may_mark_absence(field cell) {
     return true;
 }
 
-static string_problem diagnose_number(field cell, cell_kind kind, number_style style) {
+string_problem bad_number_problem(field cell, cell_kind kind, number_style style) {
     bool has_points = style.point == '.';
     if (kind == CELL_AMBIGUOUS)
         return has_points
@@ -70,7 +70,7 @@ void bad_row_of_number(chunk *part, const chunk_plan *plan, size_t column, cell_
     else
         bad_row_of_string(
             part, plan, column,
-            diagnose_number(cell_at(part, column), kind, plan->form->columns[column].style));
+            bad_number_problem(cell_at(part, column), kind, plan->form->columns[column].style));
 }
 
 void bad_row_of_shape(chunk *part, const chunk_plan *plan, row split, bool may_be_cut_off) {

@@ -11,4 +11,6 @@ void bad_row_of_string(chunk *part, const chunk_plan *plan, size_t column, strin
 void bad_row_of_shape(chunk *part, const chunk_plan *plan, row split, bool may_be_cut_off);
 void bad_row_of_totals(chunk *part);
 
+string_problem bad_number_problem(field cell, cell_kind kind, number_style style);
+
 #endif

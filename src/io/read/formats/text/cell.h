@@ -3,8 +3,11 @@
 #define IO_READ_FORMATS_TEXT_CELL_H
 
 #include "io/number.h"
+#include "io/read/bounds.h"
 #include "io/read/formats/text/rows.h"
 #include "io/read/names.h"
+
+#include <string.h>
 
 typedef struct number_style {
     char point;   /* '.' or ',' */
@@ -29,6 +32,15 @@ bool cell_is_long_whole(field cell, number_style style, const number *value);
 
 /* Makes each "" in a copy of a quoted cell one quote, and gives the new size. */
 size_t cell_unquote(char *text, size_t size);
+
+/* A cell's text, which is put in `room` if it has to be unquoted and is not too long for a label.
+ */
+static inline typed_name cell_label(field cell, char room[MAX_LABEL_SIZE]) {
+    size_t size = (size_t)(cell.end - cell.start);
+    if (cell.quoted && size <= MAX_LABEL_SIZE && memchr(cell.start, '"', size))
+        return (typed_name){room, cell_unquote(memcpy(room, cell.start, size), size)};
+    return (typed_name){cell.start, size};
+}
 
 /* Without padding, of which no-break spaces and NULs are kinds too. */
 field cell_trim(field cell);

@@ -20,6 +20,7 @@ typedef struct parsed_cell {
     number value;
     field label; /* in a column of text; it gets its code once the row proves good */
     bool is_absent;
+    string_problem problem; /* if it is a stray, whose text is then in `label` */
 } parsed_cell;
 
 typedef enum verdict {
@@ -75,15 +76,23 @@ static inline verdict read_cells(chunk *part, const chunk_plan *plan, const char
     parsed_cell *cell = part->cells.data;
     bool any_absent = false;
     for (const parsed_cell *last = cell + plan->request->count; cell < last; cell++) {
+        cell->problem.text = NULL;
         if (cell->as.content == COLUMN_NUMBERS) {
             cell_kind kind = read_number(plan, cell, fields[cell->position], end);
-            if (kind == CELL_TEXT || kind == CELL_AMBIGUOUS) {
+            bool is_bad = kind == CELL_TEXT || kind == CELL_AMBIGUOUS;
+            if (is_bad && cell->as.strays) {
+                cell->label = cell_trim(fields[cell->position]);
+                cell->problem = bad_number_problem(cell->label, kind, cell->form.style);
+            } else if (is_bad) {
                 bad_row_of_number(part, plan, cell->position, kind);
                 return ROW_BAD;
             }
         } else {
             string_problem found = read_string(plan, cell, fields[cell->position]);
-            if (found.text) {
+            if (found.text && cell->as.strays) {
+                cell->problem = found;
+                cell->is_absent = true;
+            } else if (found.text) {
                 bad_row_of_string(part, plan, cell->position, found);
                 return ROW_BAD;
             }
@@ -142,16 +151,26 @@ static inline verdict read_row(chunk *part, const chunk_plan *plan, const scanne
 
 static bool find_label(parsed_cell *cell, failure *error) {
     char unquoted[MAX_LABEL_SIZE];
-    const char *text = cell->label.start;
-    size_t size = (size_t)(cell->label.end - text);
-    if (cell->label.quoted && memchr(text, '"', size)) {
-        size = cell_unquote(memcpy(unquoted, text, size), size);
-        text = unquoted;
-    }
+    typed_name text = cell_label(cell->label, unquoted);
     uint32_t code = 0;
-    bool ok = labels_find(&cell->column->labels, text, size, &code, error);
+    bool ok = labels_find(&cell->column->labels, text.text, text.size, &code, error);
     cell->value = (number){NUMBER_SIGNED, .whole = code};
     return ok;
+}
+
+/* Lists those of the row that was stored last. */
+static bool store_strays(chunk *part, size_t count, failure *error) {
+    parsed_cell *cell = part->cells.data;
+    for (const parsed_cell *last = cell + count; cell < last; cell++) {
+        parsed_column *column = cell->column;
+        if (!cell->problem.text)
+            continue;
+        if (!buffer_reserve(&column->strays, column->stray_count + 1, sizeof(parsed_stray), error))
+            return false;
+        ((parsed_stray *)column->strays.data)[column->stray_count++] =
+            (parsed_stray){{part->rows - 1, part->lines, cell->problem}, cell->label};
+    }
+    return true;
 }
 
 static inline bool store_row(chunk *part, size_t count, failure *error) {
@@ -263,6 +282,7 @@ static bool prepare(chunk *part, const chunk_plan *plan, failure *error) {
         cells[i] = (parsed_cell){wanted->position, wanted->as, form, is_plain, column};
         column->kind = NUMBER_SIGNED;
         column->any_absent = column->any_long_whole = column->any_text = false;
+        column->stray_count = 0;
         labels_clear(&column->labels);
     }
     part->rows = part->lines = part->bad_rows = part->short_rows = 0;
@@ -302,7 +322,8 @@ bool chunk_parse(chunk *part, const chunk_plan *plan, failure *error) {
         verdict result = read_row(part, plan, &text, split);
         if (result == ROW_BAD && (!plan->skip_bad_rows || part->is_ambiguous))
             break;
-        if (result == ROW_GOOD && !store_row(part, plan->request->count, error))
+        if (result == ROW_GOOD && !(store_row(part, plan->request->count, error) &&
+                                    store_strays(part, plan->request->count, error)))
             return false;
         part->lines += split.lines;
     }

@@ -11,6 +11,7 @@ void parsed_column_free(parsed_column *column) {
     labels_free(&column->labels);
     free(column->slots.data);
     free(column->absent.data);
+    free(column->strays.data);
 }
 
 /* Whether int64_t and uint64_t would read any value differently. */

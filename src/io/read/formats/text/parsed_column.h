@@ -4,12 +4,19 @@
 
 #include "io/buffer.h"
 #include "io/number.h"
-#include "io/read/values/labels.h"
+#include "io/read/formats/text/rows.h"
+#include "io/read/values/strays.h"
 
 typedef union value_slot {
     uint64_t whole;
     double real;
 } value_slot;
+
+/* Its row and line count from 0 within the chunk. */
+typedef struct parsed_stray {
+    stray_cell place;
+    field text;
+} parsed_stray;
 
 /* Zero it to start. The owner keeps the count of rows. */
 typedef struct parsed_column {
@@ -20,6 +27,8 @@ typedef struct parsed_column {
     label_set labels;    /* in a chunk's column of text: what its numbers stand for */
     buffer slots;        /* of value_slot; zero where absent */
     buffer absent;       /* of uint8_t */
+    size_t stray_count;
+    buffer strays; /* of parsed_stray, in a chunk's column */
 } parsed_column;
 
 bool parsed_column_reserve(parsed_column *column, size_t rows, failure *error);

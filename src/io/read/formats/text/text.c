@@ -9,7 +9,8 @@
 
 enum {
     BLOCK_ROWS = 1 << 20,
-    BLOCK_VALUES = 1 << 23 /* in all the columns together */
+    BLOCK_VALUES = 1 << 23, /* in all the columns together */
+    BLOCK_TEXT_SIZE = 256 << 20
 };
 
 typedef struct text_reader {
@@ -20,6 +21,7 @@ typedef struct text_reader {
     parsed_column *columns; /* their kinds last from block to block, so kernels are reused */
     buffer is_good;
     buffer codes; /* of int64_t: what each label of a chunk is in the whole input */
+    size_t block_text_size;
     uint64_t rows_read, short_rows, short_line;
     bool ended;
 } text_reader;
@@ -185,6 +187,23 @@ static bool append_column(text_reader *self, size_t index, uint64_t rows, chunk 
     return reader_fail_in_column(&self->base, wanted->position, error);
 }
 
+static bool append_strays(const text_reader *self, size_t index, uint64_t first_row,
+                          const chunk *part, uint64_t first_line, failure *error) {
+    const parsed_column *column = &part->columns[index];
+    stray_list *strays = self->plan.request->columns[index].as.strays;
+    for (size_t i = 0; i < column->stray_count; i++) {
+        parsed_stray found = ((const parsed_stray *)column->strays.data)[i];
+        char unquoted[MAX_LABEL_SIZE];
+        typed_name text = cell_label(found.text, unquoted);
+        found.place.row += first_row;
+        found.place.line += first_line;
+        strays->file = stream_name(self->base.stream);
+        if (!strays_add(strays, found.place, text.text, text.size, error))
+            return false;
+    }
+    return true;
+}
+
 static void note_short_rows(text_reader *self, const chunk *part, uint64_t first_line) {
     if (self->short_rows == 0)
         self->short_line = first_line + part->short_line;
@@ -204,13 +223,15 @@ static bool append_chunk(text_reader *self, block *rows, failure *error) {
         (part->bad_rows > 0 && !note_bad_rows(self, part, first_line, error)))
         return false;
     for (size_t i = 0; part->rows > 0 && i < self->plan.request->count; i++)
-        if (!append_column(self, i, rows->rows, part, error))
+        if (!append_column(self, i, rows->rows, part, error) ||
+            !append_strays(self, i, rows->rows, part, first_line, error))
             return false;
     note_short_rows(self, part, first_line);
     if (self->plan.skip_bad_rows && !mark_rows(self, rows, part, error))
         return false;
     rows->rows += part->rows + part->bad_rows;
     self->rows_read += part->rows;
+    self->block_text_size += part->parsed_size;
     self->ended = part->is_last;
     return true;
 }
@@ -222,9 +243,10 @@ static bool read_block(reader *base, block *rows, failure *error) {
     size_t count = self->plan.request->count;
     for (size_t i = 0; i < count; i++)
         self->columns[i].any_absent = false;
-    rows->rows = 0;
+    rows->rows = self->block_text_size = 0;
     rows->is_good = NULL;
-    while (!self->ended && rows->rows < BLOCK_ROWS && rows->rows * count < BLOCK_VALUES)
+    while (!self->ended && rows->rows < BLOCK_ROWS && rows->rows * count < BLOCK_VALUES &&
+           self->block_text_size < BLOCK_TEXT_SIZE)
         if (!append_chunk(self, rows, error))
             return false;
     for (size_t i = 0; i < count; i++) {
