@@ -14,7 +14,7 @@
 #ifndef CLHIST_H
 #define CLHIST_H
 
-#define CLHIST_VERSION "0.1.0"
+#define CLHIST_VERSION "0.2.0"
 
 #include "clhist/axes.h"
 #include "clhist/context.h"
