@@ -51,8 +51,9 @@ static void suit_team(cli_options *options, const team *members) {
     if (!options->threads)
         options->threads = members->threads;
     /* Launchers give their processes a terminal even when their own output goes to a file. */
-    if (!options->format && options->outputs.count == 0)
-        options->format = "csv";
+    for (; options; options = options->next)
+        if (!options->format && options->outputs.count == 0)
+            options->format = "csv";
 }
 
 bool cli_run(int argc, char **argv, const team *members, failure *error) {

@@ -41,4 +41,9 @@ typedef struct team {
     bool (*share_search)(void *state, clhist_quantiles *search, failure *error);
 } team;
 
+/* `members` is NULL for a process alone. */
+static inline bool team_writes(const team *members) {
+    return !members || members->rank == 0;
+}
+
 #endif

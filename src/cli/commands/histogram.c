@@ -1,243 +1,174 @@
+/* The passes over the input, which all the histograms of a command line share. */
 #include "cli/commands/commands.h"
 
-#include "cli/selftest/check/compare.h"
-#include "cli/steps/binning.h"
 #include "cli/steps/context.h"
+#include "cli/steps/job.h"
 #include "cli/steps/outputs.h"
 #include "cli/steps/profile.h"
-#include "cli/steps/suited_bins.h"
 
-typedef struct job {
+typedef struct run {
     const cli_options *options;
-    const team *members;
+    job_setting shared;
     reading files;
-    binning grid;
-    axis_range ranges[CLHIST_MAX_RANK], values;
-    clhist_context *context;
-    result made;
-    reference serial;
-    double mark; /* when the latest stage ended */
-    double read_seconds, range_seconds, check_seconds, write_seconds;
-} job;
+    size_t count;
+    job *jobs;
+    output_request *outputs;
+    double read_seconds, write_seconds;
+} run;
 
-static bool writes(const job *work) {
-    return !work->members || work->members->rank == 0;
-}
-
-static const char *name_of(const selected_column *column) {
-    return column ? column->name : NULL;
-}
-
-static bool open_input(job *work, failure *error) {
-    if (!reading_open(&work->files, work->options, work->members, error))
-        return false;
-    work->read_seconds += clock_lap(&work->mark);
-
-    const query *asked = work->files.asked;
-    result *made = &work->made;
-    uint32_t rank = (uint32_t)query_coordinate_count(asked);
-    for (uint32_t axis = 0; axis < rank; axis++) {
-        const selected_column *column = work->grid.columns[axis] = query_coordinate(asked, axis);
-        made->names[axis] = column->name;
-        made->numbers[axis] = column->position + 1;
+static bool make_jobs(run *work, failure *error) {
+    size_t count = 0;
+    for (const cli_options *each = work->options; each; each = each->next)
+        count++;
+    work->jobs = calloc(count, sizeof *work->jobs);
+    work->outputs = calloc(count, sizeof *work->outputs);
+    if (!work->jobs || !work->outputs)
+        return fail_memory(error);
+    for (const cli_options *each = work->options; each; each = each->next) {
+        job *next = &work->jobs[work->count];
+        next->options = each;
+        next->shared = &work->shared;
+        work->outputs[work->count++] = (output_request){each, &next->made};
     }
-    work->grid.weight_name = name_of(query_weights(asked));
-    work->grid.value_name = name_of(query_values(asked));
-    return binning_read(&work->grid, work->options, (axis_names){rank, made->names, made->numbers},
-                        error);
+    return true;
 }
 
-static bool open_context(job *work, failure *error) {
-    const char *device = work->options->device;
-    const team *members = work->members;
-    if (members && !members->choose_device(members->state, &device, error))
-        return false;
-    return context_for(work->options, device, input_estimate_rows(work->files.in), &work->context,
-                       error);
+static bool each_job(run *work, job_stage *stage, failure *error) {
+    for (size_t i = 0; i < work->count; i++)
+        if (!stage(&work->jobs[i], error))
+            return options_blame(work->jobs[i].options, error);
+    return true;
 }
 
-static bool next_batch(job *work, clhist_batch *batch, failure *error) {
-    work->mark = seconds_now();
-    bool ok = reading_next(&work->files, batch, error);
-    work->read_seconds += clock_lap(&work->mark);
-    return ok;
-}
-
-static bool create_histogram(const job *work, clhist_context *context,
-                             const clhist_histogram_options *wanted, result *made, failure *error) {
-    return binning_create(work->options, context, wanted, made, error) &&
-           (!writes(work) || outputs_check(work->options, made, error));
-}
-
-/* Tries the options on stand-in limits, so that a mistake does not cost a pass over the input. */
-static bool rehearse(job *work, failure *error) {
-    clhist_histogram_options wanted = binning_options(&work->grid, work->options);
-    clhist_axis_options axes[CLHIST_MAX_RANK];
-    for (uint32_t i = 0; i < wanted.rank; i++) {
-        axes[i] = wanted.axis_options[i];
-        if (!binning_is_automatic(&work->grid, i))
-            continue;
-        if (axes[i].axis.kind == CLHIST_AXIS_INTEGER || axes[i].axis.kind == CLHIST_AXIS_TIME ||
-            work->grid.rules[i].is_round || work->grid.rules[i].width > 0)
-            return true; /* the data decide its bins */
-        axes[i].axis.lo = 1;
-        axes[i].axis.hi = 2;
-    }
-    wanted.axis_options = axes;
-    wanted.method = NULL;
-    result empty = work->made;
-    bool ok = create_histogram(work, NULL, &wanted, &empty, error);
-    clhist_histogram_destroy(empty.histogram);
-    return ok;
-}
-
-static bool update_range(job *work, uint32_t axis, axis_range *extent, failure *error) {
-    kept_samples kept;
-    if (!query_kept_samples(work->files.asked, axis, &kept, error))
-        return false;
-    if (work->grid.axes[axis].kind == CLHIST_AXIS_TIME)
-        return library_ok(clhist_time_range_update(&extent->times, &kept.column, NULL, kept.rows),
-                          error);
-    clhist_range *range = &extent->numbers, serial = *range;
-    if (!library_ok(clhist_range_update(work->context, range, &kept.column, NULL, kept.rows),
-                    error))
-        return false;
-    suited_survey(&work->grid.rules[axis], &kept, extent);
-    work->range_seconds += clock_lap(&work->mark);
-    if (!work->options->check)
-        return true;
-    bool ok =
-        library_ok(clhist_range_update(NULL, &serial, &kept.column, NULL, kept.rows), error) &&
-        compare_range(range, &serial, work->made.names[axis], error);
-    work->check_seconds += clock_lap(&work->mark);
-    return ok;
-}
-
-static bool scan_ranges(job *work, axis_range *ranges, failure *error) {
-    for (clhist_batch batch; next_batch(work, &batch, error);) {
-        if (batch.rows == 0)
+static bool any_job(const run *work, bool (*test)(const job *)) {
+    for (size_t i = 0; i < work->count; i++)
+        if (test(&work->jobs[i]))
             return true;
-        for (uint32_t axis = 0; axis < work->grid.named.rank; axis++)
-            if (binning_is_automatic(&work->grid, axis) &&
-                !update_range(work, axis, &ranges[axis], error))
-                return false;
-    }
     return false;
 }
 
-static bool fit_axes(binning *grid, const axis_range *ranges, failure *error) {
-    clhist_range numbers[CLHIST_MAX_RANK] = {0};
-    for (uint32_t axis = 0; axis < grid->named.rank; axis++) {
-        numbers[axis] = ranges[axis].numbers;
-        if (!binning_fit_time(grid, axis, &ranges[axis].times, error))
+static bool read_pass(run *work, bool (*take)(job *, const block *, failure *), failure *error) {
+    for (;;) {
+        const block *rows;
+        double mark = seconds_now();
+        if (!input_next(work->files.in, &rows, error))
             return false;
+        work->read_seconds += clock_lap(&mark);
+        if (rows->rows == 0)
+            return true;
+        for (size_t i = 0; i < work->count; i++)
+            if (!take(&work->jobs[i], rows, error))
+                return options_blame(work->jobs[i].options, error);
     }
-    return binning_fit(grid, numbers, error);
 }
 
-static bool settle_limits(job *work, failure *error) {
-    uint32_t rank = work->grid.named.rank;
-    bool automatic = false;
-    for (uint32_t axis = 0; axis < rank; axis++)
-        automatic |= binning_is_automatic(&work->grid, axis);
-    if (!automatic)
+static bool open_input(run *work, failure *error) {
+    double mark = seconds_now();
+    if (!reading_open(&work->files, work->options, work->shared.members, error))
+        return false;
+    work->read_seconds += clock_lap(&mark);
+    for (size_t i = 0; i < work->count; i++)
+        work->jobs[i].asked = work->files.queries[i];
+    return each_job(work, job_plan, error);
+}
+
+static bool open_context(run *work, failure *error) {
+    const char *device = work->options->device;
+    const team *members = work->shared.members;
+    if (members && !members->choose_device(members->state, &device, error))
+        return false;
+    /* A forced method needs OpenCL, whichever histogram has it. */
+    cli_options needs = *work->options;
+    for (const cli_options *each = work->options; each && !needs.method; each = each->next)
+        needs.method = each->method;
+    return context_for(&needs, device, input_estimate_rows(work->files.in), &work->shared.context,
+                       error);
+}
+
+static bool find_quantiles(run *work, const quantile_request *requests, size_t count,
+                           failure *error) {
+    quantile_passes passes = {work->options, work->shared.members, &work->files,
+                              work->shared.context};
+    return quantiles_find(&passes, requests, count, error);
+}
+
+static bool find_limit_quantiles(run *work, failure *error) {
+    size_t count = 0;
+    quantile_request *requests = calloc(work->count * CLHIST_MAX_RANK, sizeof *requests);
+    if (!requests)
+        return fail_memory(error);
+    for (job *each = work->jobs; each < work->jobs + work->count; each++) {
+        job_request_limits(each, requests + count);
+        count += each->grid.named.rank;
+    }
+    bool ok = find_quantiles(work, requests, count, error);
+    free(requests);
+    return ok;
+}
+
+static bool settle_limits(run *work, failure *error) {
+    if (!any_job(work, job_is_automatic))
         return true;
-    axis_range *ranges = work->ranges;
-    const team *members = work->members;
-    quantile_passes passes = {work->options, members, &work->files, work->context};
     input *in = work->files.in;
     input_plan_rewind(in);
     input_name_pass(in, "finding the range");
-    bool ok = rehearse(work, error) && scan_ranges(work, ranges, error) &&
-              (!members || members->share_ranges(members->state, ranges, rank, error)) &&
-              suited_fit(&work->grid, ranges, &passes, error) &&
-              fit_axes(&work->grid, ranges, error) && input_rewind(in, error);
+    bool ok = each_job(work, job_rehearse, error) && read_pass(work, job_survey, error) &&
+              each_job(work, job_share_ranges, error) && find_limit_quantiles(work, error) &&
+              each_job(work, job_fit, error) && input_rewind(in, error);
     input_name_pass(in, "binning");
     return ok;
 }
 
-static bool wants_quantiles(const job *work) {
-    return work->options->statistic > CLHIST_STATISTIC_MAX;
-}
-
-/* For quantiles, a histogram of maxima first finds the cells and the totals. */
-static bool create_for_fill(job *work, failure *error) {
-    clhist_histogram_options wanted = binning_options(&work->grid, work->options);
-    if (!create_histogram(work, work->context, &wanted, &work->made, error))
-        return false;
-    if (wants_quantiles(work)) {
+static bool fill(run *work, failure *error) {
+    if (any_job(work, job_wants_quantiles))
         input_plan_rewind(work->files.in);
-        clhist_histogram_destroy(work->made.histogram);
-        wanted.statistic = CLHIST_STATISTIC_MAX;
-        if (!binning_create(work->options, work->context, &wanted, &work->made, error))
-            return false;
-    }
-    return !work->options->check || reference_create(&work->serial, &wanted, error);
-}
-
-static bool fill(job *work, failure *error) {
-    bool check = work->options->check;
-    if (!create_for_fill(work, error))
+    if (!each_job(work, job_create, error) || !read_pass(work, job_fill, error))
         return false;
-    for (clhist_batch batch; next_batch(work, &batch, error);) {
-        if (batch.rows == 0)
-            return library_ok(clhist_histogram_wait(work->made.histogram), error);
-        work->values.type = common_type(work->values.type, batch.values.type);
-        if (!library_ok(clhist_histogram_fill(work->made.histogram, &batch), error))
-            return false;
-        work->mark = seconds_now();
-        if (check && !reference_fill(&work->serial, &batch, error))
-            return false;
-        work->check_seconds += clock_lap(&work->mark);
-    }
-    return false;
-}
-
-static bool find_quantiles(job *work, failure *error) {
-    const team *members = work->members;
-    quantile_passes passes = {work->options, members, &work->files, work->context};
-    clhist_histogram **histogram = &work->made.histogram;
-    return (!members || (members->share_histogram(members->state, histogram, error) &&
-                         members->share_ranges(members->state, &work->values, 1, error))) &&
-           quantiles_in_cells(&passes, work->values.type, histogram, error) &&
-           result_set_histogram(&work->made, *histogram, error);
-}
-
-static bool finish(job *work, failure *error) {
-    const team *members = work->members;
-    clhist_histogram *histogram = work->made.histogram;
     reading_print_skipped(&work->files);
-    work->mark = seconds_now();
-    if (work->options->check &&
-        !compare_histogram(histogram, &work->serial, work->made.names, error))
+    return each_job(work, job_gather, error);
+}
+
+static bool find_cell_quantiles(run *work, failure *error) {
+    quantile_request *requests = calloc(work->count, sizeof *requests);
+    bool ok = requests || fail_memory(error);
+    for (size_t i = 0; ok && i < work->count; i++)
+        if (job_wants_quantiles(&work->jobs[i]))
+            ok = job_request_cells(&work->jobs[i], &requests[i], error) ||
+                 options_blame(work->jobs[i].options, error);
+    ok = ok && find_quantiles(work, requests, work->count, error) &&
+         each_job(work, job_take_quantiles, error);
+    free(requests);
+    return ok;
+}
+
+static bool write_results(run *work, failure *error) {
+    context_print_notice(work->shared.context);
+    double mark = seconds_now();
+    if (!outputs_write_all(work->outputs, work->count, error))
         return false;
-    work->check_seconds += clock_lap(&work->mark);
-    if (members && !members->gather(members->state, histogram, error))
-        return false;
-    if (wants_quantiles(work) && !find_quantiles(work, error))
-        return false;
-    if (!writes(work))
-        return true;
-    context_print_notice(work->context);
-    work->mark = seconds_now();
-    if (!outputs_write(work->options, &work->made, error))
-        return false;
-    work->write_seconds = clock_lap(&work->mark);
-    if (!work->options->quiet)
-        suited_warn(&work->grid, work->ranges, work->made.histogram);
-    context_print_agreement(work->options, work->context);
+    work->write_seconds = clock_lap(&mark);
+    for (const job *each = work->jobs; each < work->jobs + work->count; each++)
+        if (!work->options->quiet)
+            suited_warn(&each->grid, each->ranges, each->made.histogram);
+    context_print_agreement(work->options, work->shared.context);
     return true;
 }
 
-static bool print_profile(job *work, double start, failure *error) {
+static bool print_fill_profile(job *each, failure *error) {
     clhist_profile profile = {.size = sizeof profile};
-    if (!library_ok(clhist_histogram_profile(work->made.histogram, &profile), error))
+    if (!library_ok(clhist_histogram_profile(each->made.histogram, &profile), error))
         return false;
     profile_print(&profile);
+    return true;
+}
+
+static bool print_profile(run *work, double start, failure *error) {
+    if (!each_job(work, print_fill_profile, error))
+        return false;
     profile_print_seconds("read", work->read_seconds);
-    profile_print_seconds("range", work->range_seconds);
+    profile_print_seconds("range", work->shared.range_seconds);
     if (work->options->check)
-        profile_print_seconds("check", work->check_seconds);
+        profile_print_seconds("check", work->shared.check_seconds);
     profile_print_seconds("write", work->write_seconds);
     profile_print_seconds("total", seconds_now() - start);
     return true;
@@ -245,17 +176,19 @@ static bool print_profile(job *work, double start, failure *error) {
 
 bool histogram_run(const cli_options *options, const team *members, failure *error) {
     double start = seconds_now();
-    job work = {.options = options, .members = members, .mark = start};
-    bool ok = reading_check_outputs(options, error) &&
-              (!writes(&work) || outputs_check_files(options, error)) &&
-              binning_load(&work.grid, options, error) && open_input(&work, error) &&
+    run work = {.options = options, .shared.members = members};
+    bool writes = team_writes(members);
+    bool ok = make_jobs(&work, error) && reading_check_outputs(options, error) &&
+              (!writes || outputs_check_all(work.outputs, work.count, error)) &&
+              each_job(&work, job_load, error) && open_input(&work, error) &&
               open_context(&work, error) && settle_limits(&work, error) && fill(&work, error) &&
-              finish(&work, error) &&
-              (!options->profile || !writes(&work) || print_profile(&work, start, error));
-    reference_free(&work.serial);
-    clhist_histogram_destroy(work.made.histogram);
-    clhist_context_destroy(work.context);
-    binning_free(&work.grid);
+              find_cell_quantiles(&work, error) && (!writes || write_results(&work, error)) &&
+              (!writes || !options->profile || print_profile(&work, start, error));
+    for (size_t i = 0; i < work.count; i++)
+        job_free(&work.jobs[i]);
+    free(work.jobs);
+    free(work.outputs);
+    clhist_context_destroy(work.shared.context);
     reading_close(&work.files);
     return ok;
 }

@@ -64,7 +64,7 @@ static bool reduce(job *work, const clhist_array *array, uint32_t axes, clhist_s
 
 static bool add_column(job *work, size_t column, failure *error) {
     kept_samples kept;
-    if (!query_kept_samples(work->files.asked, column, &kept, error))
+    if (!query_kept_samples(work->files.queries[0], column, &kept, error))
         return false;
     clhist_array array = {kept.column.data, kept.column.type, 1, &kept.rows,
                           kept.column.stride ? &kept.column.stride : NULL};
@@ -82,9 +82,12 @@ static bool add_column(job *work, size_t column, failure *error) {
 }
 
 static bool add_batches(job *work, failure *error) {
-    for (clhist_batch batch; reading_next(&work->files, &batch, error);) {
-        if (batch.rows == 0)
+    for (const block *rows; input_next(work->files.in, &rows, error);) {
+        clhist_batch batch;
+        if (rows->rows == 0)
             return true;
+        if (!query_apply(work->files.queries[0], rows, &batch, error))
+            return false;
         for (size_t column = 0; column < work->list.count; column++)
             if (!add_column(work, column, error))
                 return false;
@@ -117,7 +120,7 @@ static void drop_spoilt_columns(job *work) {
 static bool settle_columns(job *work, failure *error) {
     const team *members = work->members;
     for (size_t column = 0; column < work->list.count; column++) {
-        const selected_column *source = query_coordinate(work->files.asked, column);
+        const selected_column *source = query_coordinate(work->files.queries[0], column);
         clhist_summary *summary = &work->summaries[column];
         work->names[column] = source->name;
         if (summary->count == 0) /* it may never have been reduced */
@@ -145,12 +148,15 @@ static bool find_percentiles(job *work, failure *error) {
         const axis_range *seen = &work->columns[column];
         /* Integers of several types stay whole if one type holds them all. */
         clhist_type type = seen->type == CLHIST_F64 ? seen->summary.type : seen->type;
-        requests[column] =
-            (quantile_request){type, seen->is_spoilt ? 0 : each, work->wanted.fractions,
-                               work->quantiles + column * each};
+        requests[column] = (quantile_request){work->files.queries[0],
+                                              column,
+                                              type,
+                                              seen->is_spoilt ? 0 : each,
+                                              work->wanted.fractions,
+                                              work->quantiles + column * each};
     }
     quantile_passes passes = {work->options, work->members, &work->files, work->context};
-    ok = ok && quantiles_of_columns(&passes, requests, count, error);
+    ok = ok && quantiles_find(&passes, requests, count, error);
     free(requests);
     return ok;
 }
@@ -162,7 +168,7 @@ static bool summarise_columns(job *work, failure *error) {
     if (!percentiles_read(options, &work->wanted, error) ||
         !reading_open(&work->files, options, members, error))
         return false;
-    size_t count = query_coordinate_count(work->files.asked);
+    size_t count = query_coordinate_count(work->files.queries[0]);
     work->list.names = work->names = calloc(count, sizeof *work->names);
     work->columns = calloc(count, sizeof *work->columns);
     if (!work->names || !work->columns)

@@ -62,15 +62,12 @@ static bool check_input(const cli_options *options, failure *error) {
     return true;
 }
 
-bool conflicts_check(const cli_options *options, failure *error) {
+static bool check_one(const cli_options *options, failure *error) {
     if (options->density && options->fraction)
         return fail_usage(error, "give --density or --fraction, not both");
     switch (options->command) {
     case COMMAND_FILE:
-        return check_input(options, error) && check_binning(options, error);
-    case COMMAND_DESCRIBE:
-    case COMMAND_STATS:
-        return check_input(options, error);
+        return check_binning(options, error);
     case COMMAND_GENERATE:
         if (options->device_data && options->list_data)
             return fail_usage(error, "give --device-data or --list-data, not both");
@@ -84,4 +81,13 @@ bool conflicts_check(const cli_options *options, failure *error) {
     default:
         return true;
     }
+}
+
+bool conflicts_check(const cli_options *options, failure *error) {
+    if (options_read_input(options) && !check_input(options, error))
+        return false;
+    for (; options; options = options->next)
+        if (!check_one(options, error))
+            return options_blame(options, error);
+    return true;
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_OPTIONS_H
 #define CLI_OPTIONS_OPTIONS_H
 
-#include <clhist.h>
+#include "io/error.h"
 
 #define MAX_GENERATED_ROWS (UINT64_C(1) << 40)
 #define MAX_HISTOGRAMS 1000 /* of one pass */
@@ -95,6 +95,19 @@ typedef struct cli_options {
 
     /* What follows --and, or NULL. Every one has all the options that are shared. */
     struct cli_options *next;
+    size_t earlier; /* the histograms before this one */
 } cli_options;
+
+static inline bool options_read_input(const cli_options *options) {
+    return options->command == COMMAND_FILE || options->command == COMMAND_DESCRIBE ||
+           options->command == COMMAND_STATS;
+}
+
+/* Makes a failure say which histogram it is about, if there are several. It returns false. */
+static inline bool options_blame(const cli_options *options, failure *error) {
+    if (options->next || options->earlier > 0)
+        failure_prefix(error, "histogram %zu: ", options->earlier + 1);
+    return false;
+}
 
 #endif

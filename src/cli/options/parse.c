@@ -181,26 +181,36 @@ static bool store_shared_words(word_reader reader, cli_options *options, bool na
     return false;
 }
 
+static bool start_another(cli_options **latest, const cli_options *shared, failure *error) {
+    size_t earlier = (*latest)->earlier + 1;
+    if (earlier == MAX_HISTOGRAMS)
+        return fail_usage(error, "--and: one pass makes up to %d histograms", MAX_HISTOGRAMS);
+    cli_options *next = (*latest)->next = malloc(sizeof *next);
+    if (!next)
+        return fail_memory(error);
+    *next = *shared;
+    next->earlier = earlier;
+    *latest = next;
+    return true;
+}
+
 static bool store_own_words(word_reader reader, cli_options *options, failure *error) {
     const cli_options shared = *options;
-    size_t histograms = 1;
+    bool is_blank = false; /* nothing has followed the latest --and */
     for (word read; words_next(&reader, &read, error);) {
-        if (!read.option && !read.text)
-            return true;
         const option_entry *option = read.option ? entry_for(read.option, shared.command) : NULL;
+        bool is_end = !option && !read.text, is_and = option && option->kind == OPTION_AND;
+        if (is_blank && (is_end || is_and))
+            return fail_usage(error, "--and needs the options of another histogram after it, as "
+                                     "in --and -c COL -o FILE");
+        if (is_end)
+            return true;
         if (!option || option_is_shared(option))
             continue;
-        if (option->kind != OPTION_AND) {
-            if (!store(option, &read, options, error))
-                return false;
-            continue;
-        }
-        if (++histograms > MAX_HISTOGRAMS)
-            return fail_usage(error, "--and: one pass makes up to %d histograms", MAX_HISTOGRAMS);
-        if (!(options->next = malloc(sizeof shared)))
-            return fail_memory(error);
-        options = options->next;
-        *options = shared;
+        is_blank = is_and;
+        if (is_and ? !start_another(&options, &shared, error)
+                   : !store(option, &read, options, error))
+            return false;
     }
     return false;
 }
@@ -210,7 +220,7 @@ static bool settle_operands(cli_options *options, bool reads_anyway, failure *er
     if (options->files.count > 0 && !command->operands[0])
         return fail_usage(error, "clhist %s reads no files, but was given '%.80s'", command->name,
                           options->files.items[0]);
-    if (options->files.count > 0 || strcmp(command->operands, "FILE...") != 0)
+    if (options->files.count > 0 || !options_read_input(options))
         return true;
     if (reads_anyway)
         return list_add(&options->files, "-", error);

@@ -58,7 +58,8 @@ typedef struct option_entry {
     const char *meant; /* what someone who gives it together with input probably wants */
 } option_entry;
 
-/* In the order of the groups. The entry after the last has no name. */
+/* Group by group. Of entries that share a name, the first decides the mode. The entry after the
+ * last has no name. */
 extern const option_entry option_table[];
 
 bool option_serves(const option_entry *option, cli_command command);

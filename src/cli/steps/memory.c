@@ -12,15 +12,18 @@ bool memory_check(double bytes, const char *what, failure *error) {
                       bytes / 0x1p30, room / 0x1p30);
 }
 
-bool memory_check_histogram(const clhist_histogram_options *wanted, uint64_t rows, bool checked,
-                            failure *error) {
+double memory_of_histogram(const clhist_histogram_options *wanted, uint64_t rows, bool checked) {
     double cells, bytes;
     if (clhist_histogram_estimate_size(wanted, rows, &cells, &bytes) != CLHIST_OK)
-        return true; /* creating it says what is wrong */
+        return 0; /* creating it says what is wrong */
     /* The values are read, and so are the variances and the keys. */
     bytes += cells * 8 * (1 + wanted->variance + wanted->sparse);
-    if (!checked)
-        return memory_check(bytes, "the cells and their edges", error);
-    return memory_check(bytes + reference_bytes(wanted, rows),
-                        "the cells, their edges and their check", error);
+    return checked ? bytes + reference_bytes(wanted, rows) : bytes;
+}
+
+bool memory_check_histogram(const clhist_histogram_options *wanted, uint64_t rows, bool checked,
+                            failure *error) {
+    return memory_check(
+        memory_of_histogram(wanted, rows, checked),
+        checked ? "the cells, their edges and their check" : "the cells and their edges", error);
 }

@@ -8,8 +8,9 @@
  * the plural. */
 bool memory_check(double bytes, const char *what, failure *error);
 
-/* The same for a histogram that is filled and read, and perhaps checked against serial C. `rows`
+/* Of a histogram that is filled and read, and perhaps checked against serial C. `rows`
  * bounds a sparse one's cells, which are not counted if it is 0. */
+double memory_of_histogram(const clhist_histogram_options *wanted, uint64_t rows, bool checked);
 bool memory_check_histogram(const clhist_histogram_options *wanted, uint64_t rows, bool checked,
                             failure *error);
 

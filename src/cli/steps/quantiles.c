@@ -1,14 +1,11 @@
 #include "cli/steps/quantiles.h"
 
-#include "cli/steps/memory.h"
-
 #include <stdlib.h>
 
 enum {
     /* They are the same for every process of a team, whatever its device. */
     ALL_COUNTERS = 1 << 22,
-    LEAST_COUNTERS = 1 << 12,
-    BYTES_PER_CELL = 1024
+    LEAST_COUNTERS = 1 << 12
 };
 
 /* A search, and with --check its twin in serial C. Each is NULL once it is done. */
@@ -20,18 +17,23 @@ typedef struct search_pair {
 
 typedef struct job {
     const quantile_passes *passes;
+    const quantile_request *requests;
     search_pair *pairs;
     size_t count;
-    clhist_histogram *grid; /* whose cells are the groups, or NULL */
+    size_t asking; /* the requests that ask for something */
 } job;
 
 static bool is_open(const search_pair *pair) {
     return pair->searches[0] || pair->searches[1];
 }
 
-static bool open_pair(const job *work, const quantile_request *request, uint64_t groups,
-                      search_pair *pair, failure *error) {
-    uint64_t share = ALL_COUNTERS / work->count;
+static bool open_pair(const job *work, const quantile_request *request, search_pair *pair,
+                      failure *error) {
+    if (request->count == 0)
+        return true;
+    uint64_t groups = 1, share = ALL_COUNTERS / work->asking;
+    if (request->grid && !library_ok(clhist_histogram_cells(request->grid, &groups), error))
+        return false;
     clhist_quantiles_options wanted = {
         sizeof wanted,    request->type ? request->type : CLHIST_F64,
         request->count,   request->fractions,
@@ -63,41 +65,55 @@ static bool add_to_pair(const search_pair *pair, clhist_quantiles_batch rows, fa
     return true;
 }
 
-static bool add_to_cells(const job *work, const clhist_batch *batch, failure *error) {
+static bool add_to_cells(const quantile_request *request, const search_pair *pair,
+                         const clhist_batch *batch, failure *error) {
     int64_t *cells = malloc(batch->rows * sizeof *cells);
     if (!cells)
         return fail_memory(error);
     clhist_quantiles_batch rows = {sizeof rows, batch->rows,   batch->values,
                                    batch->mask, batch->absent, {cells, CLHIST_I64}};
-    bool ok = library_ok(clhist_histogram_locate_cells(work->grid, batch, cells), error) &&
-              add_to_pair(work->pairs, rows, error);
+    bool ok = library_ok(clhist_histogram_locate_cells(request->grid, batch, cells), error) &&
+              add_to_pair(pair, rows, error);
     free(cells);
     return ok;
 }
 
-static bool add_columns(const job *work, failure *error) {
-    for (size_t column = 0; column < work->count; column++) {
-        kept_samples kept;
-        if (is_open(&work->pairs[column]) &&
-            !(query_kept_samples(work->passes->files->asked, column, &kept, error) &&
-              add_to_pair(
-                  &work->pairs[column],
-                  (clhist_quantiles_batch){sizeof(clhist_quantiles_batch), kept.rows, kept.column},
-                  error)))
+static bool add_column(const quantile_request *request, const search_pair *pair, failure *error) {
+    kept_samples kept;
+    return query_kept_samples(request->asked, request->coordinate, &kept, error) &&
+           add_to_pair(
+               pair,
+               (clhist_quantiles_batch){sizeof(clhist_quantiles_batch), kept.rows, kept.column},
+               error);
+}
+
+static bool add_block(const job *work, const block *rows, failure *error) {
+    const query *applied = NULL;
+    clhist_batch batch = {0};
+    for (size_t i = 0; i < work->count; i++) {
+        const quantile_request *request = &work->requests[i];
+        const search_pair *pair = &work->pairs[i];
+        if (!is_open(pair))
+            continue;
+        if (request->asked != applied && !query_apply(request->asked, rows, &batch, error))
+            return false;
+        applied = request->asked;
+        if (!(request->grid ? add_to_cells(request, pair, &batch, error)
+                            : add_column(request, pair, error)))
             return false;
     }
     return true;
 }
 
 static bool add_all_rows(const job *work, failure *error) {
-    reading *files = work->passes->files;
-    input_name_pass(files->in, "finding percentiles");
-    if (!input_rewind(files->in, error))
+    input *in = work->passes->files->in;
+    input_name_pass(in, "finding percentiles");
+    if (!input_rewind(in, error))
         return false;
-    for (clhist_batch batch; reading_next(files, &batch, error);) {
-        if (batch.rows == 0)
+    for (const block *rows; input_next(in, &rows, error);) {
+        if (rows->rows == 0)
             return true;
-        if (!(work->grid ? add_to_cells(work, &batch, error) : add_columns(work, error)))
+        if (!add_block(work, rows, error))
             return false;
     }
     return false;
@@ -150,45 +166,19 @@ static bool run_passes(const job *work, failure *error) {
     return ok;
 }
 
-bool quantiles_of_columns(const quantile_passes *passes, const quantile_request *requests,
-                          size_t count, failure *error) {
-    job work = {passes, calloc(count, sizeof *work.pairs), count};
+bool quantiles_find(const quantile_passes *passes, const quantile_request *requests, size_t count,
+                    failure *error) {
+    job work = {passes, requests, calloc(count + 1, sizeof *work.pairs), count};
     if (!work.pairs)
         return fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        work.asking += requests[i].count > 0;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = open_pair(&work, &requests[i], 1, &work.pairs[i], error);
+        ok = open_pair(&work, &requests[i], &work.pairs[i], error);
     ok = ok && run_passes(&work, error);
     for (size_t i = 0; i < count; i++)
         close_pair(&work.pairs[i]);
     free(work.pairs);
-    return ok;
-}
-
-bool quantiles_in_cells(const quantile_passes *passes, clhist_type value_type,
-                        clhist_histogram **histogram, failure *error) {
-    clhist_statistic statistic = (clhist_statistic)passes->options->statistic;
-    double percentile = passes->options->percentile;
-    double fraction = statistic == CLHIST_STATISTIC_MEDIAN ? 0.5 : percentile / 100;
-    uint64_t cells;
-    if (!library_ok(clhist_histogram_cells(*histogram, &cells), error) ||
-        !memory_check((double)cells * BYTES_PER_CELL, "a percentile in each bin", error))
-        return false;
-    quantile_request request = {value_type, 1, &fraction, calloc(cells + 1, sizeof *request.found)};
-    if (!request.found)
-        return fail_memory(error);
-    search_pair pair = {0};
-    job work = {passes, &pair, 1, *histogram};
-    clhist_histogram *made = NULL;
-    bool ok = open_pair(&work, &request, cells, &pair, error) && run_passes(&work, error) &&
-              library_ok(clhist_histogram_of_quantiles(*histogram, statistic, percentile,
-                                                       request.found, cells, &made),
-                         error);
-    close_pair(&pair);
-    free(request.found);
-    if (ok) {
-        clhist_histogram_destroy(*histogram);
-        *histogram = made;
-    }
     return ok;
 }

@@ -11,20 +11,20 @@ typedef struct quantile_passes {
     clhist_context *context;
 } quantile_passes;
 
-/* Of one coordinate. With no `count`, nothing is asked. */
+/* Of one coordinate of a query, or of its values in each cell of a grid. With no `count`, nothing
+ * is asked. */
 typedef struct quantile_request {
+    query *asked;
+    size_t coordinate;
     clhist_type type; /* as in axis_range */
     uint64_t count;
     const double *fractions;
-    clhist_quantile *found;
+    clhist_quantile *found; /* `count` of them, for each cell if there is a grid */
+    clhist_histogram *grid; /* or NULL */
 } quantile_request;
 
-/* A request for each of the first `count` coordinates. They share their passes. */
-bool quantiles_of_columns(const quantile_passes *passes, const quantile_request *requests,
-                          size_t count, failure *error);
-
-/* Replaces a histogram of the values' maxima, from all the rows, with one of --stat. */
-bool quantiles_in_cells(const quantile_passes *passes, clhist_type value_type,
-                        clhist_histogram **histogram, failure *error);
+/* The requests share their passes. Those of one query are best side by side. */
+bool quantiles_find(const quantile_passes *passes, const quantile_request *requests, size_t count,
+                    failure *error);
 
 #endif

@@ -64,32 +64,43 @@ static query_options query_options_of(const cli_options *options) {
                            .time_format_count = options->time_formats.count};
 }
 
+static bool create_queries(reading *self, const cli_options *options, failure *error) {
+    self->queries = calloc(self->query_count, sizeof(query *));
+    if (!self->queries)
+        return fail_memory(error);
+    for (size_t i = 0; options; options = options->next, i++) {
+        query_options wanted = query_options_of(options);
+        if (!query_create(&wanted, input_selection(self->in), &self->queries[i], error))
+            return options_blame(options, error);
+    }
+    return true;
+}
+
 bool reading_open(reading *self, const cli_options *options, const team *members, failure *error) {
     for (size_t i = 0; i < options->files.count; i++)
         if (!path_list_add(&self->files, options->files.items[i], error))
             return false;
     input_options files = input_options_of(&self->files, options, members);
-    query_options wanted = query_options_of(options);
-    if (!reading_options(self, options, &files.read, error) ||
-        !roles_list_names(&wanted, &self->names, error))
+    if (!reading_options(self, options, &files.read, error))
         return false;
+    for (const cli_options *each = options; each; each = each->next, self->query_count++) {
+        query_options wanted = query_options_of(each);
+        if (!roles_list_names(&wanted, &self->names, error))
+            return false;
+    }
     files.read.text.expected_names = self->names;
-    return input_open(&files, &self->in, error) &&
-           query_create(&wanted, input_selection(self->in), &self->asked, error) &&
+    return input_open(&files, &self->in, error) && create_queries(self, options, error) &&
            input_start(self->in, error);
 }
 
 void reading_close(reading *self) {
-    query_destroy(self->asked);
+    for (size_t i = 0; self->queries && i < self->query_count; i++)
+        query_destroy(self->queries[i]);
+    free(self->queries);
     input_close(self->in);
     path_list_free(&self->files);
     free(self->names.memory.data);
     free(self->absent_marks.memory.data);
-}
-
-bool reading_next(reading *self, clhist_batch *batch, failure *error) {
-    const block *rows;
-    return input_next(self->in, &rows, error) && query_apply(self->asked, rows, batch, error);
 }
 
 static void print_report(const char *kind, failure *report) {
@@ -115,9 +126,10 @@ static bool is_input(const text_list *files, const char *path) {
 }
 
 bool reading_check_outputs(const cli_options *options, failure *error) {
-    for (size_t i = 0; i < options->outputs.count; i++)
-        if (is_input(&options->files, options->outputs.items[i]))
-            return fail_usage(error, "-o %s would replace the input; choose another name",
-                              options->outputs.items[i]);
+    for (; options; options = options->next)
+        for (size_t i = 0; i < options->outputs.count; i++)
+            if (is_input(&options->files, options->outputs.items[i]))
+                return fail_usage(error, "-o %s would replace the input; choose another name",
+                                  options->outputs.items[i]);
     return true;
 }

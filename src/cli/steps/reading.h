@@ -1,4 +1,4 @@
-/* The input and the query that the options ask for. */
+/* The input, and the queries that the options ask of it. */
 #ifndef CLI_STEPS_READING_H
 #define CLI_STEPS_READING_H
 
@@ -12,16 +12,14 @@
 typedef struct reading {
     path_list files;
     input *in;
-    query *asked;
+    query **queries; /* that of the options, and then one for each --and */
+    size_t query_count;
     typed_names names, absent_marks;
 } reading;
 
 /* `members` is NULL for a process alone. */
 bool reading_open(reading *self, const cli_options *options, const team *members, failure *error);
 void reading_close(reading *self);
-
-/* The query's batch of the input's next block. No rows means the end. */
-bool reading_next(reading *self, clhist_batch *batch, failure *error);
 
 /* Says on standard error which files were empty, what was skipped, and what was assumed. */
 void reading_print_skipped(const reading *self);

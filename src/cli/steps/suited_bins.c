@@ -43,11 +43,17 @@ void suited_survey(const axis_rule *rule, const kept_samples *kept, axis_range *
     found->has_fractions = found->has_fractions || !matters || has_fractions(kept);
 }
 
-static bool follows_quantiles(const axis_rule *rule) {
-    return rule->is_round || rule->is_percentile[0] || rule->is_percentile[1];
+quantile_request suited_request(const axis_rule *rule, const axis_range *range,
+                                axis_quantiles *answer) {
+    *answer =
+        (axis_quantiles){{rule->percentiles[0] / 100, rule->percentiles[1] / 100, 0.25, 0.75}};
+    uint64_t for_limits = rule->is_percentile[0] || rule->is_percentile[1] ? 2 : 0;
+    return (quantile_request){.type = range->type,
+                              .count = rule->is_round ? 4 : for_limits,
+                              .fractions = answer->fractions,
+                              .found = answer->found};
 }
 
-/* `found` has the two limits, and then the quartiles. */
 static bool fit_axis(binning *grid, uint32_t index, const axis_range *data,
                      const clhist_quantile *found, failure *error) {
     axis_rule *rule = &grid->rules[index];
@@ -70,26 +76,13 @@ static bool fit_axis(binning *grid, uint32_t index, const axis_range *data,
     return rule->width == 0 || binning_fit_width(grid, index, &data->numbers, error);
 }
 
-bool suited_fit(binning *grid, const axis_range *ranges, const quantile_passes *passes,
+bool suited_fit(binning *grid, const axis_range *ranges, const axis_quantiles *answers,
                 failure *error) {
-    uint32_t rank = grid->named.rank;
-    double fractions[CLHIST_MAX_RANK][4];
-    clhist_quantile found[CLHIST_MAX_RANK][4] = {0};
-    quantile_request requests[CLHIST_MAX_RANK] = {0};
-    for (uint32_t i = 0; i < rank; i++) {
-        const axis_rule *rule = &grid->rules[i];
-        const double wanted[] = {rule->percentiles[0] / 100, rule->percentiles[1] / 100, 0.25,
-                                 0.75};
-        memcpy(fractions[i], wanted, sizeof wanted);
-        if (follows_quantiles(rule))
-            requests[i] =
-                (quantile_request){ranges[i].type, rule->is_round ? 4 : 2, fractions[i], found[i]};
-    }
-    bool ok = quantiles_of_columns(passes, requests, rank, error);
-    for (uint32_t i = 0; ok && i < rank; i++)
-        if (binning_is_automatic(grid, i))
-            ok = fit_axis(grid, i, &ranges[i], found[i], error);
-    return ok;
+    for (uint32_t i = 0; i < grid->named.rank; i++)
+        if (binning_is_automatic(grid, i) &&
+            !fit_axis(grid, i, &ranges[i], answers[i].found, error))
+            return false;
+    return true;
 }
 
 static bool draws_a_comb(const clhist_axis *axis, const axis_range *data) {

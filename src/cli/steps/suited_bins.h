@@ -10,8 +10,18 @@
  * range has taken them in. */
 void suited_survey(const axis_rule *rule, const kept_samples *kept, axis_range *found);
 
+/* An axis's two limits, where those are percentiles, and then its quartiles. */
+typedef struct axis_quantiles {
+    double fractions[4];
+    clhist_quantile found[4];
+} axis_quantiles;
+
+/* What a rule needs to know, which may be nothing. The caller adds the query and the coordinate. */
+quantile_request suited_request(const axis_rule *rule, const axis_range *range,
+                                axis_quantiles *answer);
+
 /* Turns percentiles into limits, and then gives the axes that have a width their edges. */
-bool suited_fit(binning *grid, const axis_range *ranges, const quantile_passes *passes,
+bool suited_fit(binning *grid, const axis_range *ranges, const axis_quantiles *answers,
                 failure *error);
 
 /* Warns of a comb through whole numbers, and of outliers that leave nearly all bins empty. */
