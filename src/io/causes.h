@@ -38,7 +38,7 @@ typedef enum cause_code {
     CAUSE_PARTLY_NUMERIC, /* a cell of text */
     CAUSE_TIME_NEEDS_FORMAT,
     CAUSE_TIME_FORMAT_UNUSED, /* the format */
-    CAUSE_NOT_AN_AXIS,
+    CAUSE_DECLARED_IN_VAIN,
 
     /* Arrays */
     CAUSE_ARRAY_IS_NO_TABLE,

@@ -17,6 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         wanted.column_count = 1;
     }
     unsigned variant = choice >> 2 & 3;
+    size_t format_count = 0;
     switch (choice >> 4) {
     case 1:
         options.delimiter = delimiters[variant];
@@ -37,12 +38,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         wanted.weight_column = "2";
         break;
     case 6:
-        wanted = (query_options){variant & 1 ? columns : both, 1, .counts_distinct = variant & 1,
-                                 .time_formats = formats, .time_format_count = variant >> 1};
+        wanted = (query_options){variant & 1 ? columns : both, 1, .counts_distinct = variant & 1};
+        format_count = variant >> 1;
         break;
     default:
         break;
     }
-    read_all(data, size, (read_options){options, .threads = 1}, wanted);
+    read_all(data, size,
+             (read_options){options, .threads = 1, .time_formats = formats,
+                            .time_format_count = format_count},
+             wanted);
     return 0;
 }

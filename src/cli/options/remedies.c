@@ -45,7 +45,8 @@ static const char *const wordings[CAUSE_COUNT] = {
     [CAUSE_TIME_NEEDS_FORMAT] =
         "%m; give --time-format, such as %%d/%%m/%%Y, %%m/%%d/%%Y or '%%d %%b %%Y'",
     [CAUSE_TIME_FORMAT_UNUSED] = "%m; name the column, as in --time-format 'COL=%s'",
-    [CAUSE_NOT_AN_AXIS] = "%m; --as-text and --time-format are for the columns of -c",
+    [CAUSE_DECLARED_IN_VAIN] =
+        "%m; --as-text and --time-format are for axes, groups, cuts and definitions",
 
     /* Arrays */
     [CAUSE_ARRAY_IS_NO_TABLE] = "%m; --flatten reads all of it as one column",

@@ -35,7 +35,13 @@ bool reading_options(reading *self, const cli_options *options, read_options *wa
                                         .dataset = options->dataset,
                                         .stored_values = options->stored_values},
                              .absent_marks = self->absent_marks,
-                             .threads = (uint32_t)options->threads};
+                             .threads = (uint32_t)options->threads,
+                             .text_columns = options->text_columns.items,
+                             .text_column_count = options->text_columns.count,
+                             .time_formats = options->time_formats.items,
+                             .time_format_count = options->time_formats.count,
+                             .definitions = options->definitions.items,
+                             .definition_count = options->definitions.count};
     return true;
 }
 
@@ -58,10 +64,9 @@ static query_options query_options_of(const cli_options *options) {
                            .cuts = options->cuts.items,
                            .cut_count = options->cuts.count,
                            .counts_distinct = options->unique,
-                           .text_columns = options->text_columns.items,
-                           .text_column_count = options->text_columns.count,
-                           .time_formats = options->time_formats.items,
-                           .time_format_count = options->time_formats.count};
+                           .group_column = options->group_column,
+                           .variations = options->variations.items,
+                           .variation_count = options->variations.count};
 }
 
 static bool create_queries(reading *self, const cli_options *options, failure *error) {

@@ -1,10 +1,9 @@
 #include "io/query/cut.h"
 
+#include "io/read/values/each_type.h"
+
 #include <math.h>
 #include <string.h>
-
-/* Holds every int64_t and uint64_t, and a limit just outside them. */
-__extension__ typedef __int128 wide_integer;
 
 static bool parse_limit(const char *text, const char *end, double open, number *limit) {
     while (text < end && *text == ' ')

@@ -1,6 +1,5 @@
 #include "io/query/query.h"
 
-#include "io/query/contents.h"
 #include "io/query/time_labels.h"
 
 #include <string.h>
@@ -9,14 +8,14 @@ struct query {
     const selection *chosen;
     column_roles roles;
     bool counts_distinct;
-    time_labels times; /* if it counts distinct ones */
+    time_labels times[2]; /* of the first coordinates, if they are groups or distinct ones */
 
     /* Of the latest batch. */
     const block *rows;
     clhist_column *coordinates;
     clhist_encoding encodings[CLHIST_MAX_RANK];
     const uint8_t *mask; /* or NULL */
-    buffer mask_memory, absent_memory, kept_memory, packed_memory;
+    buffer mask_memory, absent_memory, kept_memory, packed_memory, weight_memory;
 };
 
 bool query_create(const query_options *options, selection *chosen, query **created,
@@ -27,8 +26,8 @@ bool query_create(const query_options *options, selection *chosen, query **creat
     self->chosen = chosen;
     self->counts_distinct = options->counts_distinct;
     if (roles_assign(options, chosen, &self->roles, error) &&
-        contents_settle(options, &self->roles, chosen, error) &&
-        ((self->coordinates = calloc(self->roles.coordinate_count, sizeof *self->coordinates)) ||
+        ((self->coordinates =
+              calloc(self->roles.coordinates.count + 1, sizeof *self->coordinates)) ||
          fail_memory(error)))
         return true;
     query_destroy(self);
@@ -40,12 +39,14 @@ void query_destroy(query *self) {
     if (!self)
         return;
     roles_free(&self->roles);
-    time_labels_free(&self->times);
+    time_labels_free(&self->times[0]);
+    time_labels_free(&self->times[1]);
     free(self->coordinates);
     free(self->mask_memory.data);
     free(self->absent_memory.data);
     free(self->kept_memory.data);
     free(self->packed_memory.data);
+    free(self->weight_memory.data);
     free(self);
 }
 
@@ -54,11 +55,11 @@ static const selected_column *column_at(const query *self, size_t index) {
 }
 
 size_t query_coordinate_count(const query *self) {
-    return self->roles.coordinate_count;
+    return self->roles.coordinates.count;
 }
 
 const selected_column *query_coordinate(const query *self, size_t coordinate) {
-    return &self->chosen->columns[self->roles.coordinates[coordinate]];
+    return &self->chosen->columns[self->roles.coordinates.items[coordinate]];
 }
 
 const selected_column *query_weights(const query *self) {
@@ -67,6 +68,18 @@ const selected_column *query_weights(const query *self) {
 
 const selected_column *query_values(const query *self) {
     return column_at(self, self->roles.values);
+}
+
+clhist_label_type query_label_type(const query *self, size_t coordinate) {
+    return self->roles.labels[coordinate];
+}
+
+size_t query_variation_count(const query *self) {
+    return self->roles.variations.count;
+}
+
+const selected_column *query_variation(const query *self, size_t variation) {
+    return column_at(self, self->roles.variations.items[variation]);
 }
 
 /* Starts from these flags, or from all ones. */
@@ -112,22 +125,55 @@ static bool use_column(query *self, size_t index, clhist_column *role, clhist_ba
 
 /* Says what a coordinate's numbers stand for, unless they stand for themselves. */
 static bool encode(query *self, size_t coordinate, clhist_batch *batch, failure *error) {
-    size_t index = self->roles.coordinates[coordinate];
+    size_t index = self->roles.coordinates.items[coordinate];
     const column_reading *as = &self->chosen->columns[index].as;
     if (as->content == COLUMN_NUMBERS)
         return true;
-    for (size_t i = 0; !batch->encodings && i < self->roles.coordinate_count; i++)
+    for (size_t i = 0; !batch->encodings && i < CLHIST_MAX_RANK; i++)
         self->encodings[i] = (clhist_encoding){.size = sizeof(clhist_encoding)};
     batch->encodings = self->encodings;
     clhist_encoding *encoding = &self->encodings[coordinate];
-    if (!as->labels && !self->counts_distinct) {
+    if (as->labels) {
+        encoding->dictionary = labels_dictionary(as->labels);
+        return true;
+    }
+    if (coordinate >= (size_t)self->roles.has_group + self->counts_distinct) {
         encoding->tick = (uint64_t)as->tick;
         return true;
     }
-    if (!as->labels && !time_labels_find(&self->times, as, &self->rows->columns[index], batch->rows,
-                                         &self->coordinates[coordinate], error))
+    time_labels *times = &self->times[coordinate];
+    if (!time_labels_find(times, as, &self->rows->columns[index], batch->rows,
+                          &self->coordinates[coordinate], error))
         return false;
-    encoding->dictionary = labels_dictionary(as->labels ? as->labels : &self->times.texts);
+    encoding->dictionary = labels_dictionary(&times->texts);
+    return true;
+}
+
+/* The library wants them at even steps and of one type, so they are copied end to end. */
+static bool use_variations(query *self, clhist_batch *batch, failure *error) {
+    const index_list *list = &self->roles.variations;
+    const block_column *columns = self->rows->columns;
+    if (list->count == 0)
+        return true;
+    clhist_type type = columns[list->items[0]].samples.type;
+    for (size_t i = 1; i < list->count; i++)
+        type = columns[list->items[i]].samples.type == type ? type : CLHIST_F64;
+    size_t size = clhist_type_size(type), step = batch->rows * size;
+    if (!buffer_reserve(&self->weight_memory, list->count, step, error))
+        return false;
+    for (size_t i = 0; i < list->count; i++) {
+        clhist_column weights;
+        void *copy = (char *)self->weight_memory.data + i * step;
+        if (!use_column(self, list->items[i], &weights, batch, error))
+            return false;
+        if (type == CLHIST_F64)
+            load_reals(&weights, 0, batch->rows, copy);
+        else
+            pack_column(&weights, batch->rows, NULL, copy);
+    }
+    batch->weights = (clhist_column){self->weight_memory.data, type, (int64_t)size};
+    batch->across =
+        (clhist_across){(uint32_t)self->roles.coordinates.count, list->count, (int64_t)step};
     return true;
 }
 
@@ -142,16 +188,17 @@ bool query_apply(query *self, const block *rows, clhist_batch *batch, failure *e
         return false;
     if (self->mask)
         batch->mask = (clhist_column){self->mask, CLHIST_U8, 0};
-    for (size_t i = 0; i < roles->coordinate_count; i++)
-        if (!use_column(self, roles->coordinates[i], &self->coordinates[i], batch, error) ||
+    for (size_t i = 0; i < roles->coordinates.count; i++)
+        if (!use_column(self, roles->coordinates.items[i], &self->coordinates[i], batch, error) ||
             !encode(self, i, batch, error))
             return false;
     return use_column(self, roles->weights, &batch->weights, batch, error) &&
-           use_column(self, roles->values, &batch->values, batch, error);
+           use_column(self, roles->values, &batch->values, batch, error) &&
+           use_variations(self, batch, error);
 }
 
 bool query_kept_samples(query *self, size_t coordinate, kept_samples *found, failure *error) {
-    const block_column *own = &self->rows->columns[self->roles.coordinates[coordinate]];
+    const block_column *own = &self->rows->columns[self->roles.coordinates.items[coordinate]];
     uint64_t rows = self->rows->rows;
     *found = (kept_samples){own->samples, rows, 0};
     if (!self->mask && !own->absent)

@@ -12,13 +12,21 @@ typedef struct query query;
 bool query_create(const query_options *options, selection *chosen, query **created, failure *error);
 void query_destroy(query *self);
 
-/* At least one, and without `any_columns` at most CLHIST_MAX_RANK. */
+/* At least one, and without `any_columns` at most CLHIST_MAX_RANK. The group is the first. */
 size_t query_coordinate_count(const query *self);
 
 /* These are valid until the selection next grows. The last two are NULL where there is none. */
 const selected_column *query_coordinate(const query *self, size_t coordinate);
 const selected_column *query_weights(const query *self);
 const selected_column *query_values(const query *self);
+
+/* For a category axis of the groups, or of distinct values. It is 0 where the first labels to come
+ * are to decide. */
+clhist_label_type query_label_type(const query *self, size_t coordinate);
+
+/* Where there are any, they go across one more axis, the last, which has no coordinate. */
+size_t query_variation_count(const query *self);
+const selected_column *query_variation(const query *self, size_t variation);
 
 /* Makes a block into a batch for clhist_histogram_fill(), without copying its samples. That is
  * valid until the next call, and while the block is. */

@@ -14,11 +14,10 @@ typedef struct query_options {
     const char *value_column;
     const char *const *cuts;
     size_t cut_count;
-    bool counts_distinct;            /* so the coordinate must lose no digit */
-    const char *const *text_columns; /* to be read as text whatever they look like; as `columns` */
-    size_t text_column_count;
-    const char *const *time_formats; /* each is FORMAT or COL=FORMAT */
-    size_t time_format_count;
+    bool counts_distinct;          /* so the coordinate must lose no digit */
+    const char *group_column;      /* a first coordinate, whose values are labels */
+    const char *const *variations; /* as `columns`: weights that go across a last axis */
+    size_t variation_count;
 } query_options;
 
 typedef struct column_cut {
@@ -26,12 +25,18 @@ typedef struct column_cut {
     cut limits;
 } column_cut;
 
+typedef struct index_list {
+    size_t count;
+    size_t *items;
+    buffer memory;
+} index_list;
+
 /* Each column is an index into the selection. */
 typedef struct column_roles {
-    size_t coordinate_count;
-    size_t *coordinates;
-    buffer coordinate_memory;
-    size_t weights, values; /* or NO_COLUMN */
+    index_list coordinates, variations;
+    bool has_group;
+    clhist_label_type labels[2]; /* of the group and of distinct values, which come first */
+    size_t weights, values;      /* or NO_COLUMN */
     size_t cut_count;
     column_cut *cuts;
 } column_roles;

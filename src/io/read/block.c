@@ -1,5 +1,7 @@
 #include "io/read/block.h"
 
+#include "io/read/values/each_type.h"
+
 #include <string.h>
 
 /* Inlined for each size, so that a sample is one load and one store. */
@@ -26,6 +28,20 @@ uint64_t pack_column(const clhist_column *column, uint64_t rows, const uint8_t *
         return pack_samples(column->data, stride, 4, rows, kept, packed);
     default:
         return pack_samples(column->data, stride, 8, rows, kept, packed);
+    }
+}
+
+void load_reals(const clhist_column *column, uint64_t first, uint64_t count, double *reals) {
+    int64_t stride = column_stride(column);
+    const char *data = (const char *)column->data + (int64_t)first * stride;
+    uint64_t rows = count;
+#define LOAD(name, type) EACH_VALUE(name, type, reals[row] = (double)value)
+    switch (column->type) {
+        EACH_WHOLE_TYPE(LOAD)
+        EACH_REAL_TYPE(LOAD)
+    default: /* bool, since readers widen the 16-bit reals */
+        for (uint64_t row = 0; row < rows; row++)
+            reals[row] = data[(int64_t)row * stride] != 0;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "io/bytes/spool.h"
 #include "io/printable.h"
 #include "io/read/formats/formats.h"
+#include "io/read/readings.h"
 #include "io/read/values/converted.h"
 #include "io/read/values/strays.h"
 
@@ -99,7 +100,8 @@ static bool open_first_file(input *in, failure *error) {
             break;
         in->first_index++;
     }
-    return selection_start(&in->chosen, in->open, error);
+    return selection_start(&in->chosen, in->open, error) &&
+           readings_declare(&in->chosen, &in->options.read, error);
 }
 
 bool input_open(const input_options *options, input **opened, failure *error) {
@@ -154,6 +156,8 @@ static bool start_file(input *in, input_file *file, failure *error) {
 }
 
 bool input_start(input *in, failure *error) {
+    if (!readings_check_used(&in->chosen, error))
+        return false;
     size_t count = in->chosen.count;
     in->chosen.first = NULL;
     in->requested = calloc(count, sizeof *in->requested);

@@ -4,11 +4,21 @@
 
 #include "io/buffer.h"
 
+#include <string.h>
+
 /* Part of what the user typed. */
 typedef struct typed_name {
     const char *text;
     size_t size;
 } typed_name;
+
+static inline typed_name name_of_all(const char *text) {
+    return (typed_name){text, strlen(text)};
+}
+
+static inline bool name_is(typed_name typed, const char *name) {
+    return strlen(name) == typed.size && memcmp(name, typed.text, typed.size) == 0;
+}
 
 /* Zero it to start, and free `memory.data`. */
 typedef struct typed_names {

@@ -33,6 +33,14 @@ typedef struct read_options {
     array_options arrays;
     typed_names absent_marks; /* beside those that are built in */
     uint32_t threads;         /* 0 means one for each core */
+
+    /* As the user typed them. */
+    const char *const *text_columns; /* each is a name, or names with commas between */
+    size_t text_column_count;
+    const char *const *time_formats; /* each is FORMAT or COL=FORMAT */
+    size_t time_format_count;
+    const char *const *definitions; /* each is NAME=EXPR */
+    size_t definition_count;
 } read_options;
 
 #endif

@@ -35,7 +35,7 @@ typedef struct requested_column {
 /* What to read. It outlives the reader. */
 typedef struct read_request {
     size_t count;
-    const requested_column *columns; /* all different */
+    const requested_column *columns; /* one position may be asked for in several ways */
     file_share share;
 } read_request;
 

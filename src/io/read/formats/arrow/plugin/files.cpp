@@ -154,6 +154,7 @@ class ParquetScan : public FileScan {
                 wanted.set_read_dictionary(columns_.back(), true);
         }
         std::sort(columns_.begin(), columns_.end());
+        columns_.erase(std::unique(columns_.begin(), columns_.end()), columns_.end());
         return source_.make_reader(wanted).Value(&reader_);
     }
 
