@@ -9,12 +9,18 @@
 
 #include <stdio.h>
 
-/* One result or one list of summaries, and where it goes. The caller checks the stream for errors.
- */
+struct output_format;
+struct write_request;
+typedef bool (*format_writer)(const struct output_format *format,
+                              const struct write_request *request, failure *error);
+
+/* What is to be written, and where it goes. The caller checks the stream for errors. */
 typedef struct write_request {
     const result *shown;
     const result_cells *cells; /* of `shown`, if the format asks for them */
     const summary_list *summaries;
+    const void *other; /* what has a writer of its own, for every format */
+    format_writer write_other;
     plot_style style;
     FILE *stream;
     const char *path; /* for messages */
@@ -24,7 +30,7 @@ typedef struct output_format {
     const char *name; /* the extension of a file, and the word for --format */
     bool is_for_files, is_for_stdout, needs_cells;
     int variant; /* for functions that serve several formats */
-    bool (*write)(const struct output_format *format, const write_request *request, failure *error);
+    format_writer write;
 
     /* These may be NULL. `check` fails, saying why, if this build lacks the format, or if the
      * format cannot carry a result, which may be NULL or still empty. */

@@ -90,6 +90,8 @@ bool outputs_check(const cli_options *options, const result *made, failure *erro
 
 static bool write_format(const output_format *format, const write_request *request,
                          failure *error) {
+    if (request->other)
+        return request->write_other(format, request, error);
     if (!request->summaries)
         return format->write(format, request, error);
     format->write_summaries(format, request);
@@ -225,6 +227,12 @@ bool outputs_write_one(const cli_options *options, const result *made, const cha
     single.title = title ? title : options->title;
     single.quiet = true;
     return outputs_write(&single, made, error);
+}
+
+bool outputs_write_other(const cli_options *options, const void *other, format_writer write,
+                         failure *error) {
+    delivery item = {options, {.other = other, .write_other = write}};
+    return plot_style_read(options, &item.request.style, error) && deliver(&item, 1, error);
 }
 
 bool outputs_write_summaries(const cli_options *options, const summary_list *summaries,

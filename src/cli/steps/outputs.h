@@ -3,7 +3,7 @@
 #ifndef CLI_STEPS_OUTPUTS_H
 #define CLI_STEPS_OUTPUTS_H
 
-#include "cli/options/options.h"
+#include "cli/options/formats.h"
 #include "io/result/result.h"
 #include "io/write/summaries.h"
 
@@ -36,7 +36,9 @@ bool outputs_write_all(const output_request *requests, size_t count, failure *er
 bool outputs_write_one(const cli_options *options, const result *made, const char *path,
                        const char *title, failure *error);
 
-/* Call outputs_check_files() first. */
+/* For these two, call outputs_check_files() first. */
+bool outputs_write_other(const cli_options *options, const void *other, format_writer write,
+                         failure *error);
 bool outputs_write_summaries(const cli_options *options, const summary_list *summaries,
                              failure *error);
 
