@@ -5,6 +5,7 @@
 #include "cli/selftest/samples/spacing.h"
 #include "cli/steps/binning.h"
 #include "cli/steps/context.h"
+#include "cli/steps/creation.h"
 #include "cli/steps/outdir.h"
 #include "cli/steps/outputs.h"
 #include "cli/steps/profile.h"
@@ -112,18 +113,17 @@ static bool settle_axes(job *work, const clhist_range *ranges, failure *error) {
 static bool read_binning(job *work, failure *error) {
     const cli_options *options = work->options;
     axis_names named = {options->dims ? (uint32_t)options->dims : 1, problem_axis_names()};
-    work->grid.weight_name = options->weights ? "weight" : NULL;
     if (!binning_read(&work->grid, options, named, error))
         return false;
     clhist_histogram_options wanted = binning_options(&work->grid, options);
-    return binning_check_size(options, &wanted, error); /* before any samples are made for it */
+    return creation_check_size(options, &wanted, error); /* before any samples are made for it */
 }
 
 /* Tries the options on an empty histogram, for the sake of the messages. */
 static bool rehearse(const job *work, const problem *task, failure *error) {
     result empty = {0};
     memcpy(empty.names, problem_axis_names(), sizeof empty.names);
-    bool ok = binning_create(work->options, NULL, &task->wanted, &empty, error) &&
+    bool ok = creation_make(work->options, NULL, &task->wanted, &empty, error) &&
               outputs_check(work->options, &empty, error);
     clhist_histogram_destroy(empty.histogram);
     return ok;

@@ -31,7 +31,11 @@ static bool check_binning(const cli_options *options, failure *error) {
                           binning ? binning : "--flow");
     if (options->statistic && !options->value_column)
         return fail_usage(error, "--stat needs --value-column COL, the column to take it of");
-    if (options->statistic > CLHIST_STATISTIC_MAX && (options->weight_column || options->unique))
+    if (options->weight_column && options->variations.count > 0)
+        return fail_usage(error, "--variations names the weights, so leave out --weight-column; "
+                                 "for a product of two, use --define 'up=weight*factor'");
+    bool is_weighted = options->weight_column || options->variations.count > 0;
+    if (options->statistic > CLHIST_STATISTIC_MAX && (is_weighted || options->unique))
         return fail_usage(error, "a median or a percentile in each bin does not take %s",
                           options->unique ? "--unique; use --bins int --sparse" : "weights");
     if (options->value_column && !options->statistic)
@@ -55,6 +59,8 @@ static bool check_input(const cli_options *options, failure *error) {
         (options->columns.count > 0 || options->cuts.count > 0 || options->flatten))
         return fail_usage(error, "--axis summarises a whole array, so --columns, --where and "
                                  "--flatten do not apply");
+    if (options->reduced_axes && options->definitions.count > 0)
+        return fail_usage(error, "--define is for columns, not for --axis");
     if (options->reduced_axes && options->percentiles.count > 0)
         return fail_usage(error, "--percentiles is for columns, not for --axis");
     if (options->reduced_axes && options->files.count > 1)

@@ -62,14 +62,37 @@ static bool read_width(span text, clhist_axis *axis, axis_rule *rule, failure *e
                        SPAN_SHOWN(text)));
 }
 
-static column_content content_of(const binning *grid, uint32_t axis) {
-    return grid->columns[axis] ? grid->columns[axis]->as.content : COLUMN_NUMBERS;
+/* NULL for generated data, and for the axis of the variations. */
+static const selected_column *column_of(const binning *grid, uint32_t axis) {
+    return grid->asked && axis < grid->end ? query_coordinate(grid->asked, axis) : NULL;
 }
 
-static void make_category_axis(binning *grid, uint32_t axis) {
+static column_content content_of(const binning *grid, uint32_t axis) {
+    return column_of(grid, axis) ? column_of(grid, axis)->as.content : COLUMN_NUMBERS;
+}
+
+static void make_category_axis(binning *grid, uint32_t axis, clhist_label_type type) {
     grid->axes[axis] = (clhist_axis){.kind = CLHIST_AXIS_CATEGORY};
-    grid->described[axis].category =
-        (clhist_category_axis){.labels.type = CLHIST_LABELS_TEXT, .grows = true};
+    grid->described[axis].category = (clhist_category_axis){.labels.type = type, .grows = true};
+}
+
+static bool make_variation_axis(binning *grid, failure *error) {
+    size_t count = query_variation_count(grid->asked);
+    if (!(grid->variations = calloc(count, sizeof *grid->variations)))
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        grid->variations[i] = query_variation(grid->asked, i)->name;
+    grid->axes[grid->end] = (clhist_axis){.kind = CLHIST_AXIS_CATEGORY};
+    grid->described[grid->end].flow = CLHIST_FLOW_OFF;
+    grid->described[grid->end].category.labels =
+        (clhist_labels){CLHIST_LABELS_TEXT, count, grid->variations};
+    return true;
+}
+
+static axis_names shaped_axes(const binning *grid) {
+    const axis_names *all = &grid->named;
+    return (axis_names){grid->end - grid->first, all->names + grid->first,
+                        all->numbers ? all->numbers + grid->first : NULL};
 }
 
 /* Beside other axes, one of text ignores what is given for all. */
@@ -77,8 +100,8 @@ static bool read_typed_axis(binning *grid, uint32_t axis, span bins, axis_words 
                             failure *error) {
     const char *name = PRINTABLE(grid->named.names[axis]);
     if (content_of(grid, axis) == COLUMN_TEXT) {
-        make_category_axis(grid, axis);
-        return grid->named.rank > 1 ||
+        make_category_axis(grid, axis, CLHIST_LABELS_TEXT);
+        return shaped_axes(grid).rank > 1 ||
                !(bins.text || given.range.text || given.edges.text || given.width.text) ||
                fail_usage(error,
                           "'%s' holds text, and each has a bin of its own, so %s does not apply",
@@ -94,17 +117,19 @@ static bool read_typed_axis(binning *grid, uint32_t axis, span bins, axis_words 
         !parse_count("--bins", bins, 1, CLHIST_MAX_BINS, &described->axis.bins, error))
         return fail_usage(error, "%s, and '%s' holds %s", error->message, name,
                           content_name(content_of(grid, axis)));
-    bool ok =
-        time_axis_read(&grid->columns[axis]->as, given, described, &grid->time_edges[axis], error);
+    bool ok = time_axis_read(&column_of(grid, axis)->as, given, described, &grid->time_edges[axis],
+                             error);
     grid->axes[axis] = described->axis;
     return ok;
 }
 
 static bool read_log_bins(binning *grid, const cli_options *options, failure *error) {
     uint32_t selected[CLHIST_MAX_RANK], count;
-    if (!per_axis_select("--log-bins", &options->log_bins, &grid->named, selected, &count, error))
+    axis_names shaped = shaped_axes(grid);
+    if (!per_axis_select("--log-bins", &options->log_bins, &shaped, selected, &count, error))
         return false;
     for (uint32_t i = 0; i < count; i++) {
+        selected[i] += grid->first;
         clhist_axis *axis = &grid->axes[selected[i]];
         const char *name = PRINTABLE(grid->named.names[selected[i]]);
         if (axis->kind == CLHIST_AXIS_EDGES)
@@ -124,45 +149,45 @@ static bool read_log_bins(binning *grid, const cli_options *options, failure *er
     return true;
 }
 
+static bool read_axis(binning *grid, uint32_t index, span bins, axis_words given, failure *error) {
+    clhist_axis *axis = &grid->axes[index];
+    *axis = (clhist_axis){.bins = default_bins(shaped_axes(grid).rank), .lo = NAN, .hi = NAN};
+    if (content_of(grid, index) != COLUMN_NUMBERS)
+        return read_typed_axis(grid, index, bins, given, error);
+    axis_rule *rule = &grid->rules[index];
+    edge_list *listed = &grid->given[index];
+    *rule = (axis_rule){.is_default = !bins.text && !given.width.text};
+    if ((bins.text && !read_bins(bins, axis, rule, error)) ||
+        (given.width.text && !read_width(given.width, axis, rule, error)) ||
+        (given.range.text && !read_range(given.range, axis, rule, error)) ||
+        (given.edges.text && !edges_read(given.edges, listed, error)))
+        return false;
+    if (given.edges.text) {
+        *axis = (clhist_axis){CLHIST_AXIS_EDGES, listed->count - 1, .edges = listed->edges};
+        *rule = (axis_rule){0};
+    }
+    return grid->asked || !(rule->is_round || rule->is_percentile[0] || rule->is_percentile[1]) ||
+           fail_usage(error, "--bins auto and percentile limits need a file to read");
+}
+
 static bool read_axes(binning *grid, const cli_options *options, failure *error) {
-    const axis_names *named = &grid->named;
+    axis_names shaped = shaped_axes(grid);
     span bins[CLHIST_MAX_RANK], ranges[CLHIST_MAX_RANK], edges[CLHIST_MAX_RANK];
     span widths[CLHIST_MAX_RANK];
-    if (!per_axis_values("--bins", &options->bins, named, true, bins, error) ||
-        !per_axis_values("--bin-width", &options->widths, named, true, widths, error))
+    if (!per_axis_values("--bins", &options->bins, &shaped, true, bins, error) ||
+        !per_axis_values("--bin-width", &options->widths, &shaped, true, widths, error))
         return false;
-    if (!per_axis_values("--range", &options->ranges, named, true, ranges, error))
+    if (!per_axis_values("--range", &options->ranges, &shaped, true, ranges, error))
         return fail_usage(error, "%s\nA range is LO:HI, or COL=LO:HI for one axis.",
                           error->message);
-    if (!per_axis_values("--edges", &options->edges, named, false, edges, error))
+    if (!per_axis_values("--edges", &options->edges, &shaped, false, edges, error))
         return false;
-    for (uint32_t i = 0; i < named->rank; i++) {
-        clhist_axis *axis = &grid->axes[i];
-        edge_list *given = &grid->given[i];
-        *axis = (clhist_axis){.bins = default_bins(named->rank), .lo = NAN, .hi = NAN};
-        if (content_of(grid, i) != COLUMN_NUMBERS) {
-            if (!read_typed_axis(grid, i, bins[i], (axis_words){ranges[i], edges[i], widths[i]},
-                                 error))
-                return false;
-            continue;
-        }
-        axis_rule *rule = &grid->rules[i];
-        *rule = (axis_rule){.is_default = !bins[i].text && !widths[i].text};
-        if ((bins[i].text && !read_bins(bins[i], axis, rule, error)) ||
-            (widths[i].text && !read_width(widths[i], axis, rule, error)) ||
-            (ranges[i].text && !read_range(ranges[i], axis, rule, error)) ||
-            (edges[i].text && !edges_read(edges[i], given, error)))
+    for (uint32_t i = 0; i < shaped.rank; i++)
+        if (!read_axis(grid, grid->first + i, bins[i], (axis_words){ranges[i], edges[i], widths[i]},
+                       error))
             return false;
-        if (edges[i].text) {
-            *axis = (clhist_axis){CLHIST_AXIS_EDGES, given->count - 1, .edges = given->edges};
-            *rule = (axis_rule){0};
-        }
-        if (!grid->columns[i] &&
-            (rule->is_round || rule->is_percentile[0] || rule->is_percentile[1]))
-            return fail_usage(error, "--bins auto and percentile limits need a file to read");
-    }
     bool ok = read_log_bins(grid, options, error);
-    for (uint32_t i = 0; ok && i < named->rank; i++)
+    for (uint32_t i = 0; ok && i < grid->end; i++)
         if (grid->rules[i].width > 0 && !binning_is_automatic(grid, i))
             ok = binning_fit_width(grid, i, &(clhist_range){0}, error);
     return ok;
@@ -188,10 +213,10 @@ static bool copy_saved_axes(binning *grid, const cli_options *options, failure *
                           saved.rank == 1 ? "axis" : "axes", grid->named.rank,
                           options->command == COMMAND_FILE ? "choose the columns with --columns"
                                                            : "change --dims");
-    memcpy(grid->axes, saved.axes, saved.rank * sizeof *saved.axes);
+    memcpy(grid->axes, saved.axes, grid->end * sizeof *saved.axes);
     if (!check_saved_order(grid, options, error))
         return false;
-    for (uint32_t i = 0; i < saved.rank; i++) {
+    for (uint32_t i = 0; i < grid->end; i++) {
         clhist_axis_options *described = &grid->described[i];
         if (!library_ok(clhist_histogram_describe_axis(grid->like.histogram, i, described),
                         error) ||
@@ -209,10 +234,24 @@ bool binning_load(binning *grid, const cli_options *options, failure *error) {
     return !options->like || saved_load(options->like, &grid->like, error);
 }
 
+static bool make_distinct_axis(binning *grid, failure *error) {
+    uint32_t axis = grid->first, count = shaped_axes(grid).rank;
+    grid->axes[axis] = (clhist_axis){.kind = CLHIST_AXIS_DISTINCT};
+    if (grid->named.rank > count || content_of(grid, axis) != COLUMN_NUMBERS)
+        make_category_axis(grid, axis, query_label_type(grid->asked, axis));
+    return count == 1 ||
+           fail_usage(error,
+                      "--unique takes one column, not %u; --sparse --bins int counts combinations "
+                      "of whole numbers",
+                      count);
+}
+
 bool binning_read(binning *grid, const cli_options *options, axis_names named, failure *error) {
     grid->named = named;
+    grid->first = options->group_column != NULL;
+    grid->end = named.rank - (options->variations.count > 0);
     for (uint32_t i = 0; i < named.rank; i++) {
-        const char *unit = grid->columns[i] ? grid->columns[i]->unit : NULL;
+        const char *unit = column_of(grid, i) ? column_of(grid, i)->unit : NULL;
         if (unit && asprintf(&grid->labels[i], "%s (%s)", named.names[i], unit) < 0) {
             grid->labels[i] = NULL;
             return fail_memory(error);
@@ -220,18 +259,13 @@ bool binning_read(binning *grid, const cli_options *options, axis_names named, f
         grid->described[i] = (clhist_axis_options){
             .size = sizeof(clhist_axis_options), .name = named.names[i], .label = grid->labels[i]};
     }
+    if (grid->end < named.rank && !make_variation_axis(grid, error))
+        return false;
     if (options->like)
         return copy_saved_axes(grid, options, error);
-    if (!options->unique)
-        return read_axes(grid, options, error);
-    grid->axes[0] = (clhist_axis){.kind = CLHIST_AXIS_DISTINCT};
-    if (content_of(grid, 0) != COLUMN_NUMBERS)
-        make_category_axis(grid, 0);
-    return named.rank == 1 ||
-           fail_usage(error,
-                      "--unique takes one column, not %u; --sparse --bins int counts combinations "
-                      "of whole numbers",
-                      named.rank);
+    if (options->group_column)
+        make_category_axis(grid, 0, query_label_type(grid->asked, 0));
+    return options->unique ? make_distinct_axis(grid, error) : read_axes(grid, options, error);
 }
 
 bool binning_is_automatic(const binning *grid, uint32_t axis) {
@@ -275,11 +309,16 @@ bool binning_fit_time(binning *grid, uint32_t axis, const clhist_time_range *ran
                 described->time.step[0] ? "see --bin-width" : "set both limits with --range");
 }
 
+static const char *name_of(const selected_column *column) {
+    return column ? column->name : NULL;
+}
+
 clhist_histogram_options binning_options(binning *grid, const cli_options *options) {
-    bool has_columns = grid->columns[0] != NULL;
+    bool has_columns = grid->asked != NULL;
+    const char *generated_weights = options->weights ? "weight" : NULL;
     for (uint32_t i = 0; i < grid->named.rank; i++)
         grid->described[i].axis = grid->axes[i];
-    bool weighted = options->weight_column || options->weights;
+    bool weighted = options->weight_column || options->weights || grid->variations;
     return (clhist_histogram_options){
         .size = sizeof(clhist_histogram_options),
         .rank = grid->named.rank,
@@ -293,52 +332,8 @@ clhist_histogram_options binning_options(binning *grid, const cli_options *optio
         .flow = options->flow || (options->like && grid->like.options.flow),
         .sparse = options->sparse || options->unique || grid->axes[0].kind == CLHIST_AXIS_DISTINCT,
         .method = options->method,
-        .weight_name = grid->weight_name,
-        .value_name = grid->value_name};
-}
-
-static clhist_axis_kind kind_of(const clhist_histogram_options *wanted, int32_t axis) {
-    return wanted->axes ? wanted->axes[axis].kind : wanted->axis_options[axis].axis.kind;
-}
-
-static bool fail_size(const clhist_histogram_options *wanted, failure *error) {
-    const char *remedy = "Use --sparse to keep only the filled cells, or fewer --bins.";
-    if (wanted->rank == 1 && kind_of(wanted, 0) == CLHIST_AXIS_INTEGER)
-        remedy = "Narrow --range, or count each distinct value with --unique.";
-    else if (wanted->sparse || wanted->rank == 1)
-        remedy = "Use fewer --bins.";
-    int cause = (int)strcspn(error->message, ";"); /* the library's own remedy follows that */
-    return fail_usage(error, "%.*s\n%s", cause, error->message, remedy);
-}
-
-bool binning_check_size(const cli_options *options, const clhist_histogram_options *wanted,
-                        failure *error) {
-    bool generated = options->command == COMMAND_GENERATE;
-    return memory_check_histogram(wanted, generated ? options->rows : 0,
-                                  generated || options->check, error) ||
-           fail_size(wanted, error);
-}
-
-bool binning_create(const cli_options *options, clhist_context *context,
-                    const clhist_histogram_options *wanted, result *made, failure *error) {
-    made->histogram = NULL;
-    if (!binning_check_size(options, wanted, error))
-        return false;
-    clhist_axis_options axes[CLHIST_MAX_RANK];
-    clhist_histogram_options named =
-        wanted->axes ? options_with_names(wanted, made->names, axes) : *wanted;
-    clhist_status status = clhist_histogram_create(context, &named, &made->histogram);
-    if (library_ok(status, error))
-        return result_set_histogram(made, made->histogram, error);
-    if (status != CLHIST_ERROR_ARGUMENT && status != CLHIST_ERROR_TOO_LARGE)
-        return false;
-    int32_t axis = clhist_last_error_axis();
-    if (axis >= 0)
-        return fail_usage(error, "'%s': %s%s", PRINTABLE(made->names[axis]), error->message,
-                          kind_of(wanted, axis) == CLHIST_AXIS_INTEGER
-                              ? "; change --range, or count each distinct value with --unique"
-                              : "");
-    return status == CLHIST_ERROR_TOO_LARGE && fail_size(wanted, error);
+        .weight_name = has_columns ? name_of(query_weights(grid->asked)) : generated_weights,
+        .value_name = has_columns ? name_of(query_values(grid->asked)) : NULL};
 }
 
 void binning_free_edges(binning *grid) {
@@ -354,5 +349,6 @@ void binning_free_edges(binning *grid) {
 
 void binning_free(binning *grid) {
     binning_free_edges(grid);
+    free(grid->variations);
     clhist_histogram_destroy(grid->like.histogram);
 }

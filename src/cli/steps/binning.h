@@ -5,7 +5,7 @@
 #include "cli/options/edges.h"
 #include "cli/options/per_axis.h"
 #include "cli/options/saved.h"
-#include "io/read/selection.h"
+#include "io/query/query.h"
 
 /* How the data are to shape an axis of numbers. See suited_bins.h. */
 typedef struct axis_rule {
@@ -19,9 +19,9 @@ typedef struct axis_rule {
 /* Zero it first, and free it after a failure too. */
 typedef struct binning {
     axis_names named;
-    const char *weight_name, *value_name;            /* for the caller to set */
-    const selected_column *columns[CLHIST_MAX_RANK]; /* likewise; NULL for generated data */
-    clhist_axis axes[CLHIST_MAX_RANK];               /* a limit that is still automatic is NaN */
+    const query *asked;  /* for the caller to set; NULL for generated data */
+    uint32_t first, end; /* the axes that options shape: not those of groups and variations */
+    clhist_axis axes[CLHIST_MAX_RANK]; /* a limit that is still automatic is NaN */
     edge_list given[CLHIST_MAX_RANK];
     axis_rule rules[CLHIST_MAX_RANK];
     result like;
@@ -30,12 +30,14 @@ typedef struct binning {
     clhist_axis_options described[CLHIST_MAX_RANK];
     char *labels[CLHIST_MAX_RANK];
     int64_t *time_edges[CLHIST_MAX_RANK];
+    const char **variations;
 } binning;
 
 /* Loads --like, if it was given. */
 bool binning_load(binning *grid, const cli_options *options, failure *error);
 
-/* Settles the axes but for their automatic limits. The names must outlive the binning. */
+/* Settles the axes but for their automatic limits. The names must outlive the binning, and with
+ * variations the last is for their axis. */
 bool binning_read(binning *grid, const cli_options *options, axis_names named, failure *error);
 
 bool binning_is_automatic(const binning *grid, uint32_t axis);
@@ -47,16 +49,6 @@ bool binning_fit_time(binning *grid, uint32_t axis, const clhist_time_range *ran
 
 /* The histogram that the options ask for. It points into the binning. */
 clhist_histogram_options binning_options(binning *grid, const cli_options *options);
-
-/* Refuses a histogram that would not fit in memory. Its limits may still be automatic. */
-bool binning_check_size(const cli_options *options, const clhist_histogram_options *wanted,
-                        failure *error);
-
-/* Creates the histogram of a result, with the names that this has for its axes. It refuses what
- * would not fit in memory, and a failure names the axis or the option that would help. The caller
- * destroys the histogram, after a failure too. */
-bool binning_create(const cli_options *options, clhist_context *context,
-                    const clhist_histogram_options *wanted, result *made, failure *error);
 
 /* Undoes binning_read(), so that it can be called again. */
 void binning_free_edges(binning *grid);

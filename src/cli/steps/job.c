@@ -1,6 +1,7 @@
 #include "cli/steps/job.h"
 
 #include "cli/selftest/check/compare.h"
+#include "cli/steps/creation.h"
 #include "cli/steps/memory.h"
 #include "cli/steps/outputs.h"
 #include "cli/steps/profile.h"
@@ -8,10 +9,6 @@
 enum {
     BYTES_PER_QUANTILE_CELL = 1024
 };
-
-static const char *name_of(const selected_column *column) {
-    return column ? column->name : NULL;
-}
 
 bool job_load(job *self, failure *error) {
     return binning_load(&self->grid, self->options, error);
@@ -21,13 +18,13 @@ bool job_plan(job *self, failure *error) {
     result *made = &self->made;
     uint32_t rank = (uint32_t)query_coordinate_count(self->asked);
     for (uint32_t axis = 0; axis < rank; axis++) {
-        const selected_column *column = self->grid.columns[axis] =
-            query_coordinate(self->asked, axis);
+        const selected_column *column = query_coordinate(self->asked, axis);
         made->names[axis] = column->name;
         made->numbers[axis] = column->position + 1;
     }
-    self->grid.weight_name = name_of(query_weights(self->asked));
-    self->grid.value_name = name_of(query_values(self->asked));
+    if (query_variation_count(self->asked) > 0)
+        made->names[rank++] = "variation";
+    self->grid.asked = self->asked;
     return binning_read(&self->grid, self->options, (axis_names){rank, made->names, made->numbers},
                         error);
 }
@@ -41,7 +38,7 @@ bool job_is_automatic(const job *self) {
 
 static bool create_histogram(const job *self, clhist_context *context,
                              const clhist_histogram_options *wanted, result *made, failure *error) {
-    return binning_create(self->options, context, wanted, made, error) &&
+    return creation_make(self->options, context, wanted, made, error) &&
            (!team_writes(self->shared->members) || outputs_check(self->options, made, error));
 }
 
@@ -149,7 +146,7 @@ bool job_create(job *self, failure *error) {
     if (job_wants_quantiles(self)) {
         clhist_histogram_destroy(self->made.histogram);
         wanted.statistic = CLHIST_STATISTIC_MAX;
-        if (!binning_create(options, shared->context, &wanted, &self->made, error))
+        if (!creation_make(options, shared->context, &wanted, &self->made, error))
             return false;
     }
     return !options->check || reference_create(&self->serial, &wanted, error);

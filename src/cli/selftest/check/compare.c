@@ -2,7 +2,7 @@
 
 #include "cli/options/arguments.h"
 #include "io/printable.h"
-#include "io/write/numbers.h"
+#include "io/result/result.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -28,7 +28,7 @@ typedef struct side {
 } side;
 
 typedef struct comparison {
-    clhist_histogram_options options;
+    result shape;
     const char *const *names;
     side found, expected;
     char cell[1024];
@@ -49,23 +49,34 @@ static bool read_side(side *one, const clhist_histogram_options *options, failur
            library_ok(clhist_histogram_read_keys(one->histogram, one->keys, one->cells), error);
 }
 
+static void describe_bin(comparison *both, uint32_t index, uint64_t cell) {
+    const clhist_axis_options *described = &both->shape.axes[index];
+    const clhist_axis *axis = &described->axis;
+    char lo[NUMBER_TEXT_SIZE], hi[NUMBER_TEXT_SIZE];
+    text_append(both->cell, sizeof both->cell, "%.40s", PRINTABLE(both->names[index]));
+    if (is_category(described)) {
+        const char *label = category_label(described, cell, lo);
+        text_append(both->cell, sizeof both->cell, " %.40s", label ? PRINTABLE(label) : "other");
+        return;
+    }
+    uint64_t upper = cell + !has_flow(described);
+    format_double(lo, upper == 0 ? -INFINITY : axis->edges[upper - 1]);
+    format_double(hi, upper > axis->bins ? INFINITY : axis->edges[upper]);
+    text_append(both->cell, sizeof both->cell, " from %s to %s", lo, hi);
+}
+
 static void describe_bins(comparison *both, uint64_t key) {
-    const clhist_histogram_options *options = &both->options;
+    uint32_t rank = both->shape.options.rank;
     uint64_t indices[CLHIST_MAX_RANK];
     snprintf(both->cell, sizeof both->cell, "cell %" PRIu64 " (", key);
-    for (uint32_t axis = options->rank; axis-- > 0;) {
-        uint64_t extent = options->axes[axis].bins + (options->flow ? 2 : 0);
+    for (uint32_t axis = rank; axis-- > 0;) {
+        uint64_t extent = cells_along(&both->shape.axes[axis]);
         indices[axis] = key % extent;
         key /= extent;
     }
-    for (uint32_t i = 0; i < options->rank; i++) {
-        const clhist_axis *axis = &options->axes[i];
-        uint64_t upper = indices[i] + !options->flow;
-        char lo[NUMBER_TEXT_SIZE], hi[NUMBER_TEXT_SIZE];
-        format_double(lo, upper == 0 ? -INFINITY : axis->edges[upper - 1]);
-        format_double(hi, upper > axis->bins ? INFINITY : axis->edges[upper]);
-        text_append(both->cell, sizeof both->cell, "%.40s from %s to %s%s",
-                    PRINTABLE(both->names[i]), lo, hi, i + 1 < options->rank ? ", " : ")");
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        describe_bin(both, axis, indices[axis]);
+        text_append(both->cell, sizeof both->cell, "%s", axis + 1 < rank ? ", " : ")");
     }
 }
 
@@ -136,10 +147,10 @@ static bool compare_reals(comparison *both, reference *serial, bool variances, f
 }
 
 static bool compare_cells(comparison *both, reference *serial, failure *error) {
-    if (!both->options.weighted && !both->options.statistic)
+    if (!both->shape.options.weighted && !both->shape.options.statistic)
         return compare_counts(both, error);
     return compare_reals(both, serial, false, error) &&
-           (!both->options.variance || compare_reals(both, serial, true, error));
+           (!both->shape.options.variance || compare_reals(both, serial, true, error));
 }
 
 static bool compare_totals(const comparison *both, failure *error) {
@@ -159,13 +170,10 @@ static bool compare_totals(const comparison *both, failure *error) {
 
 bool compare_histogram(clhist_histogram *histogram, reference *serial, const char *const *names,
                        failure *error) {
-    comparison both = {.options = {.size = sizeof both.options},
-                       .names = names,
-                       .found = {histogram},
-                       .expected = {serial->expected}};
-    bool ok = library_ok(clhist_histogram_describe(histogram, &both.options), error) &&
-              read_side(&both.found, &both.options, error) &&
-              read_side(&both.expected, &both.options, error) && compare_keys(&both, error) &&
+    comparison both = {.names = names, .found = {histogram}, .expected = {serial->expected}};
+    bool ok = result_set_histogram(&both.shape, histogram, error) &&
+              read_side(&both.found, &both.shape.options, error) &&
+              read_side(&both.expected, &both.shape.options, error) && compare_keys(&both, error) &&
               compare_cells(&both, serial, error) && compare_totals(&both, error);
     free(both.found.keys);
     free(both.found.numbers);

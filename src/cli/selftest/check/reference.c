@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    BLOCK_ROWS = 1 << 16
+    BLOCK_TERMS = 1 << 16
 };
 
 static const double roundoff = 0x1p-53;
@@ -38,7 +38,7 @@ static clhist_histogram_options sum_options(const clhist_histogram_options *opti
                                             reference_sum sum) {
     clhist_histogram_options wanted = expected_options(options);
     wanted.statistic = CLHIST_STATISTIC_SUM;
-    wanted.weighted = false;
+    wanted.weighted = true;
     wanted.variance = false;
     wanted.exact = sum == SUM_W; /* the only one whose terms can cancel */
     return wanted;
@@ -78,34 +78,59 @@ static double value_or(clhist_column column, uint64_t row, double if_unused) {
     return column.type ? (double)column_value(column, row) : if_unused;
 }
 
-typedef struct block {
-    double terms[SUM_KINDS][BLOCK_ROWS];
-} block;
+/* The terms are the sums' weights, so that they go across an axis as the rows' own do. Their value
+ * is 1, or NaN where the row's is. */
+typedef struct term_block {
+    uint64_t rows, width; /* the width is the weights in a row */
+    double *values, *terms[SUM_KINDS];
+} term_block;
 
-static bool fill_sums(reference *serial, const clhist_batch *batch, uint64_t first, block *room,
-                      failure *error) {
+static clhist_column weights_at(const clhist_batch *batch, uint64_t position) {
+    clhist_column weights = batch->weights;
+    if (batch->across.count == 0)
+        return weights;
+    int64_t step = batch->across.stride;
+    if (step == 0) {
+        step = (int64_t)clhist_type_size(weights.type);
+        weights.stride = weights.stride ? weights.stride : step * (int64_t)batch->across.count;
+    }
+    weights.data = (const char *)weights.data + (int64_t)position * step;
+    return weights;
+}
+
+static void find_terms(const clhist_batch *batch, uint64_t first, uint64_t rows,
+                       const term_block *room) {
+    for (uint64_t position = 0; position < room->width; position++) {
+        clhist_column weights = weights_at(batch, position);
+        for (uint64_t i = 0; i < rows; i++) {
+            double w = value_or(weights, first + i, 1), v = value_or(batch->values, first + i, 0);
+            room->values[i] = isnan(v) ? NAN : 1;
+            w = isfinite(w) ? w : 0;
+            v = isfinite(v) ? v : 0;
+            const double terms[SUM_KINDS] = {1, fabs(w), fabs(w * v), w};
+            for (reference_sum sum = 0; sum < SUM_KINDS; sum++)
+                room->terms[sum][i * room->width + position] = terms[sum];
+        }
+    }
+}
+
+static bool fill_sums(reference *serial, const clhist_batch *batch, uint64_t first,
+                      const term_block *room, failure *error) {
     clhist_column coordinates[CLHIST_MAX_RANK];
     for (uint32_t axis = 0; axis < serial->rank; axis++)
         coordinates[axis] = column_from(batch->coordinates[axis], first);
     clhist_batch part = {.size = sizeof part,
                          .rows =
-                             batch->rows - first < BLOCK_ROWS ? batch->rows - first : BLOCK_ROWS,
+                             batch->rows - first < room->rows ? batch->rows - first : room->rows,
                          .coordinates = coordinates,
+                         .values = {room->values, CLHIST_F64},
                          .mask = column_from(batch->mask, first),
                          .absent = column_from(batch->absent, first),
-                         .encodings = batch->encodings};
-    for (uint64_t i = 0; i < part.rows; i++) {
-        double w = value_or(batch->weights, first + i, 1);
-        double v = value_or(batch->values, first + i, 0);
-        bool is_missing = isnan(v);
-        w = isfinite(w) ? w : 0;
-        v = isfinite(v) ? v : 0;
-        const double terms[SUM_KINDS] = {1, fabs(w), fabs(w * v), w};
-        for (reference_sum sum = 0; sum < SUM_KINDS; sum++)
-            room->terms[sum][i] = is_missing ? NAN : terms[sum];
-    }
+                         .encodings = batch->encodings,
+                         .across = {batch->across.axis, batch->across.count}};
+    find_terms(batch, first, part.rows, room);
     for (reference_sum sum = 0; sum < SUM_KINDS; sum++) {
-        part.values = (clhist_column){room->terms[sum], CLHIST_F64};
+        part.weights = (clhist_column){room->terms[sum], CLHIST_F64};
         if (serial->sums[sum] &&
             !library_ok(clhist_histogram_fill(serial->sums[sum], &part), error))
             return false;
@@ -118,11 +143,17 @@ bool reference_fill(reference *serial, const clhist_batch *batch, failure *error
         return false;
     if (!serial->sums[SUM_ROWS])
         return true;
-    block *room = malloc(sizeof *room);
-    bool ok = room || fail_memory(error);
-    for (uint64_t first = 0; ok && first < batch->rows; first += BLOCK_ROWS)
-        ok = fill_sums(serial, batch, first, room, error);
-    free(room);
+    term_block room = {.width = batch->across.count ? batch->across.count : 1};
+    room.rows = BLOCK_TERMS / room.width + 1;
+    size_t terms = room.rows * room.width;
+    if (!(room.values = calloc((SUM_KINDS + 1) * terms, sizeof(double))))
+        return fail_memory(error);
+    for (reference_sum sum = 0; sum < SUM_KINDS; sum++)
+        room.terms[sum] = room.values + (sum + 1) * terms;
+    bool ok = true;
+    for (uint64_t first = 0; ok && first < batch->rows; first += room.rows)
+        ok = fill_sums(serial, batch, first, &room, error);
+    free(room.values);
     return ok;
 }
 
