@@ -107,8 +107,12 @@ $(BUILD)/demo/events.csv: $(BUILD)/make-events
 	@mkdir -p $(@D)
 	$< 1000000 > $@
 
+$(BUILD)/demo/muons.csv: $(BUILD)/make-events
+	@mkdir -p $(@D)
+	$< 100000 muons > $@
+
 # docs/images/demo.png is a copy of this picture.
-demo: $(BUILD)/clhist $(BUILD)/demo/events.csv
+demo: $(BUILD)/clhist $(BUILD)/demo/events.csv $(BUILD)/demo/muons.csv
 	$(BUILD)/clhist --dims 3
 	$(BUILD)/clhist $(BUILD)/demo/events.csv -c mass -b 400 -r 0.5:300 --log-bins mass --log-scale \
 	    --title 'Mass of simulated muon pairs (GeV)' --format chart -o $(BUILD)/demo/demo.png

@@ -1,11 +1,14 @@
 /* Prints a seeded table of made-up muon pairs, for the demo and for the examples in the docs.
  *
  *     make-events ROWS > events.csv
+ *     make-events ROWS muons > muons.csv    each muon by itself, as the tutorial wants them
  */
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Masses and widths are in GeV. The rest of the rows form a smooth background. */
 static const struct resonance {
@@ -47,15 +50,42 @@ static void print_event(uint64_t *state) {
     printf("%.4f,%.3f,%.4f,%.4f,%d,%.3f\n", mass, pt, eta, phi, charge, 0.5 + uniform(state));
 }
 
+/* Back to back, at `eta` each way in the frame of the pair. The "data" have a poorer resolution
+ * than the "simulation", and one isolation in fifty was not measured. */
+static void print_muons(uint64_t *state) {
+    bool is_data = uniform(state) < 0.4;
+    /* Three days, with most rows in the evenings. */
+    int second = (int)(86400 * (floor(3 * uniform(state)) + sqrt(uniform(state))));
+    printf("2025-06-%02dT%02d:%02d:%02d,%s", 2 + second / 86400, second / 3600 % 24,
+           second / 60 % 60, second % 60, is_data ? "data" : "simulation");
+
+    bool is_background = uniform(state) < 0.3;
+    double angle = 0.99 * M_PI * (uniform(state) - 0.5);
+    double mass = is_background ? 50 - 30 * log(uniform(state))
+                                : resonances->mass + resonances->width / 2 * tan(angle);
+    double eta = 0.7 * normal(state), boost = 0.6 * normal(state), phi = M_PI * uniform(state);
+    int charge = uniform(state) < 0.5 ? -1 : 1;
+    for (int side = 0; side < 2; side++) {
+        double error = (is_data ? 0.034 : 0.022) * normal(state);
+        printf(",%.3f,%.4f,%.4f,%d", mass / 2 / cosh(eta) * (1 + error),
+               boost + (side ? -eta : eta), phi - side * M_PI, charge);
+        charge = is_background && uniform(state) < 0.4 ? charge : -charge;
+    }
+    double isolation = -(is_background ? 0.2 : 0.03) * log(uniform(state));
+    printf(uniform(state) < 0.02 ? ",-999\n" : ",%.3f\n", isolation);
+}
+
 int main(int argc, char **argv) {
-    long rows = argc == 2 ? strtol(argv[1], NULL, 10) : 0;
+    bool by_muon = argc == 3 && strcmp(argv[2], "muons") == 0;
+    long rows = argc == 2 + by_muon ? strtol(argv[1], NULL, 10) : 0;
     if (rows <= 0) {
-        fputs("usage: make-events ROWS\n", stderr);
+        fputs("usage: make-events ROWS [muons]\n", stderr);
         return 2;
     }
     uint64_t state = UINT64_C(0x9E3779B97F4A7C15);
-    puts("mass,pt,eta,phi,charge,weight");
+    puts(by_muon ? "time,sample,pt1,eta1,phi1,q1,pt2,eta2,phi2,q2,isolation"
+                 : "mass,pt,eta,phi,charge,weight");
     for (long row = 0; row < rows; row++)
-        print_event(&state);
+        (by_muon ? print_muons : print_event)(&state);
     return fflush(stdout) != 0 || ferror(stdout);
 }

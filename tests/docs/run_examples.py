@@ -2,9 +2,9 @@
 
     run_examples.py PREFIX MAKE_EVENTS PAGE...
 
-Each page gets a folder with events.csv, its halves run1.csv and run2.csv, and examples/. Its sh and
-python blocks run there in order, as do its c blocks that have a main(). A python block that imports
-nothing continues the one before.
+Each page gets a folder with events.csv, its halves run1.csv and run2.csv, muons.csv and examples/.
+Its sh and python blocks run there in order, as do its c blocks that have a main(). A python block
+that imports nothing continues the one before.
 
     <!-- not run: REASON -->   before a block skips it
     <!-- output -->            before a text block compares it with what the last block printed,
@@ -88,15 +88,13 @@ class Page:
             raise ExampleError(f"the page shows\n{text}but the example printed\n{self.printed[1]}")
 
 
-def check_page(path, environment, events):
+def check_page(path, environment, tables):
     """Returns whether the page passed, and a report."""
     source = Path(path).read_text()
     with tempfile.TemporaryDirectory() as name:
         page = Page(Path(name), environment)
-        header, *rows = events.splitlines(keepends=True)
-        half = len(rows) // 2
-        for stem, part in {"events": rows, "run1": rows[:half], "run2": rows[half:]}.items():
-            (page.folder / f"{stem}.csv").write_text("".join([header, *part]))
+        for stem, text in tables.items():
+            (page.folder / f"{stem}.csv").write_text(text)
         shutil.copytree(ROOT / "examples", page.folder / "examples")
         ran = compared = 0
         for block in BLOCK.finditer(source):
@@ -114,6 +112,18 @@ def check_page(path, environment, events):
     return True, f"{path}: {ran} examples ran, {compared} outputs agree"
 
 
+def make_tables(make_events):
+    events = subprocess.check_output([make_events, "10000"], text=True)
+    header, *rows = events.splitlines(keepends=True)
+    half = len(rows) // 2
+    return {
+        "events": events,
+        "run1": "".join([header, *rows[:half]]),
+        "run2": "".join([header, *rows[half:]]),
+        "muons": subprocess.check_output([make_events, "100000", "muons"], text=True),
+    }
+
+
 def main(prefix, make_events, *pages):
     prefix = Path(prefix).resolve()
     environment = {
@@ -128,9 +138,9 @@ def main(prefix, make_events, *pages):
         "COLUMNS": "80",
         "LINES": "24",
     }
-    events = subprocess.check_output([make_events, "10000"], text=True)
+    tables = make_tables(make_events)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda page: check_page(page, environment, events), pages))
+        results = list(pool.map(lambda page: check_page(page, environment, tables), pages))
     for _, report in results:
         print(report)
     return 0 if results and all(passed for passed, _ in results) else 1
