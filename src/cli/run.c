@@ -10,17 +10,19 @@
 #include <unistd.h>
 
 static bool run_command(const cli_options *options, const team *members, failure *error) {
-    if (members && options->command != COMMAND_FILE &&
+    if (members && options->command != COMMAND_FILE && options->command != COMMAND_DESCRIBE &&
         (options->command != COMMAND_STATS || options->reduced_axes))
         return fail_usage(
             error,
-            "several processes can only make a histogram of files, or stats of their columns; "
-            "run anything else with clhist itself");
+            "several processes can only make a histogram of files, or stats of their columns, "
+            "or describe them; run anything else with clhist itself");
     switch (options->command) {
     case COMMAND_GENERATE:
         return generated_run(options, error);
     case COMMAND_DEVICES:
         return devices_run(options, error);
+    case COMMAND_DESCRIBE:
+        return describe_run(options, members, error);
     case COMMAND_STATS:
         return stats_run(options, members, error);
     case COMMAND_SHOW:

@@ -12,3 +12,12 @@ void axis_range_merge(axis_range *into, const axis_range *from) {
     into->has_fractions |= from->has_fractions;
     into->is_spoilt |= from->is_spoilt;
 }
+
+static void merge_ranges(void *into, const void *later) {
+    axis_range_merge(into, later);
+}
+
+bool team_share_ranges(const team *members, axis_range *ranges, size_t count, failure *error) {
+    return !members ||
+           members->combine(members->state, ranges, count, sizeof *ranges, merge_ranges, error);
+}

@@ -17,6 +17,12 @@ typedef struct axis_range {
 clhist_type common_type(clhist_type first, clhist_type second);
 void axis_range_merge(axis_range *into, const axis_range *from);
 
+enum {
+    MAX_ITEM_SIZE = 1024
+};
+
+typedef void (*item_merger)(void *into, const void *later);
+
 /* Every process makes the same calls in the same order, unless it fails: then it makes no more,
  * and whoever runs the team must end the others. The first process writes nothing before
  * `gather` has returned, so a failure anywhere leaves no output. */
@@ -28,8 +34,9 @@ typedef struct team {
     /* Gives this process's device. `*device` is --device on entry, or NULL. */
     bool (*choose_device)(void *state, const char **device, failure *error);
 
-    /* Makes each range that of all the shares. */
-    bool (*share_ranges)(void *state, axis_range *ranges, size_t count, failure *error);
+    /* Makes each item, which holds no pointer, that of all the shares, merged in their order. */
+    bool (*combine)(void *state, void *items, size_t count, size_t item_size, item_merger merge,
+                    failure *error);
 
     /* Adds the others' histograms to the first process's. With --check, each has been checked. */
     bool (*gather)(void *state, clhist_histogram *histogram, failure *error);
@@ -45,5 +52,8 @@ typedef struct team {
 static inline bool team_writes(const team *members) {
     return !members || members->rank == 0;
 }
+
+/* Makes each range that of all the shares. */
+bool team_share_ranges(const team *members, axis_range *ranges, size_t count, failure *error);
 
 #endif

@@ -56,8 +56,9 @@ typedef enum cause_code {
 
     /* Columns and cuts */
     CAUSE_NO_DEFAULT_COLUMNS, /* ", since ...", or nothing */
-    CAUSE_OTHER_COLUMNS,      /* their names */
-    CAUSE_NUMERIC_COLUMNS,    /* their names */
+    CAUSE_WORTH_DESCRIBING,
+    CAUSE_OTHER_COLUMNS,   /* their names */
+    CAUSE_NUMERIC_COLUMNS, /* their names */
     CAUSE_EMPTY_COLUMN_NAME,
     CAUSE_TOO_MANY_COORDINATES,
     CAUSE_MALFORMED_CUT, /* its text */

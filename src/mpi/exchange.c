@@ -1,33 +1,43 @@
-/* Ranges travel as they lie in memory, so the machines must be of one architecture. An error within
+/* Items travel as they lie in memory, so the machines must be of one architecture. An error within
  * MPI ends the job, as is MPI's default. */
 #include "mpi/exchange.h"
 
 #include "mpi/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MESSAGE_SIZE = 1 << 30, /* MPI counts in int */
     TAG = 0
 };
 
-static void merge_ranges(void *from, void *into, int *count, MPI_Datatype *type) {
-    (void)type;
-    for (int i = 0; i < *count; i++)
-        axis_range_merge((axis_range *)into + i, (const axis_range *)from + i);
+static item_merger current_merger; /* MPI passes no state to an operation */
+
+/* MPI wants the result in the place of the later operand. */
+static void merge_items(void *earlier, void *later, int *count, MPI_Datatype *type) {
+    int size;
+    MPI_Type_size(*type, &size);
+    max_align_t merged[MAX_ITEM_SIZE / sizeof(max_align_t)];
+    for (size_t at = 0; at < (size_t)*count * (size_t)size; at += (size_t)size) {
+        current_merger(memcpy(merged, (char *)earlier + at, (size_t)size), (char *)later + at);
+        memcpy((char *)later + at, merged, (size_t)size);
+    }
 }
 
-bool exchange_ranges(void *state, axis_range *ranges, size_t count, failure *error) {
+bool exchange_items(void *state, void *items, size_t count, size_t item_size, item_merger merge,
+                    failure *error) {
     if (!world_meet(state, error))
         return false;
     MPI_Datatype type;
-    MPI_Op merge;
-    MPI_Type_contiguous(sizeof *ranges, MPI_BYTE, &type);
+    MPI_Op operation;
+    current_merger = merge;
+    MPI_Type_contiguous((int)item_size, MPI_BYTE, &type);
     MPI_Type_commit(&type);
     /* In rank order, so that a tie of 0 with -0 ends the same way everywhere. */
-    MPI_Op_create(merge_ranges, false, &merge);
-    MPI_Allreduce(MPI_IN_PLACE, ranges, (int)count, type, merge, MPI_COMM_WORLD);
-    MPI_Op_free(&merge);
+    MPI_Op_create(merge_items, false, &operation);
+    MPI_Allreduce(MPI_IN_PLACE, items, (int)count, type, operation, MPI_COMM_WORLD);
+    MPI_Op_free(&operation);
     MPI_Type_free(&type);
     return true;
 }

@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
                     .threads = self.cores,
                     .state = &self,
                     .choose_device = placement_choose_device,
-                    .share_ranges = exchange_ranges,
+                    .combine = exchange_items,
                     .gather = exchange_histograms,
                     .share_histogram = exchange_whole_histogram,
                     .share_search = exchange_search};

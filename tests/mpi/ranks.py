@@ -45,6 +45,7 @@ def data(tmp_path_factory):
         np.savetxt(folder / f"{index}.csv", part, delimiter=",", header="x,y,w")
     (folder / "3.csv.gz").write_bytes(gzip.compress((folder / "3.csv").read_bytes()))
     (folder / "bad.csv").write_text("x,y,w\n1,2,3\n4,oops,6\n")
+    (folder / "worse.csv").write_text("x,y,w\n1,2,3\n-999,3,3\n4,ah,?\n")
     return folder
 
 
@@ -116,6 +117,22 @@ def test_ranks_find_the_percentiles_of_one_process(alone, mpirun, source):
     wanted = counts_and_percentiles(alone(*arguments))
     assert wanted[0][-2:] == ["p50", "p99.9"]
     assert counts_and_percentiles(mpirun(3, *arguments)) == wanted
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["typed.parquet"],
+        ["table.h5", "--where", "x=0:"],
+        ["0.csv", "bad.csv", "1.csv", "worse.csv", "--check"],
+        ["worse.csv", "0.csv", "1.csv", "--as-text", "x"],
+    ],
+)
+def test_a_description_is_the_same_from_any_number_of_ranks(alone, mpirun, arguments):
+    arguments = ["describe", *arguments, "--device", "host", "--format", "json"]
+    wanted = alone(*arguments).stdout
+    assert '"p50"' in wanted
+    assert mpirun(3, *arguments).stdout == wanted
 
 
 def test_ranks_on_opencl(alone, mpirun):

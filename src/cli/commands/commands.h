@@ -15,6 +15,9 @@ bool generated_run(const cli_options *options, failure *error);
  */
 bool devices_run(const cli_options *options, failure *error);
 
+/* `clhist describe`: a first look at every column of the input. */
+bool describe_run(const cli_options *options, const team *members, failure *error);
+
 /* `clhist stats`: summarises each column of the input, or an array along some of its axes. */
 bool stats_run(const cli_options *options, const team *members, failure *error);
 

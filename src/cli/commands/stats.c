@@ -118,7 +118,6 @@ static void drop_spoilt_columns(job *work) {
 
 /* Checks this process's summaries, and makes them those of the whole team. */
 static bool settle_columns(job *work, failure *error) {
-    const team *members = work->members;
     for (size_t column = 0; column < work->list.count; column++) {
         const selected_column *source = query_coordinate(work->files.queries[0], column);
         clhist_summary *summary = &work->summaries[column];
@@ -130,7 +129,7 @@ static bool settle_columns(job *work, failure *error) {
         work->columns[column].summary = *summary;
         work->columns[column].is_spoilt = source->is_spoilt;
     }
-    if (members && !members->share_ranges(members->state, work->columns, work->list.count, error))
+    if (!team_share_ranges(work->members, work->columns, work->list.count, error))
         return false;
     for (size_t column = 0; column < work->list.count; column++)
         work->summaries[column] = work->columns[column].summary;

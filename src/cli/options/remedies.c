@@ -64,6 +64,7 @@ static const char *const wordings[CAUSE_COUNT] = {
 
     /* Columns and cuts */
     [CAUSE_NO_DEFAULT_COLUMNS] = "%m with -c%s",
+    [CAUSE_WORTH_DESCRIBING] = "%m\nclhist describe shows what each one holds",
     [CAUSE_OTHER_COLUMNS] = "%m\nits columns are %s",
     [CAUSE_NUMERIC_COLUMNS] = "%m\nthe numeric columns are %s",
     [CAUSE_EMPTY_COLUMN_NAME] = "-c %m",

@@ -105,15 +105,17 @@ static bool add_block(const job *work, const block *rows, failure *error) {
     return true;
 }
 
-static bool add_all_rows(const job *work, failure *error) {
-    input *in = work->passes->files->in;
+static bool add_all_rows(const job *work, bool is_first_pass, failure *error) {
+    const quantile_passes *passes = work->passes;
+    input *in = passes->files->in;
     input_name_pass(in, "finding percentiles");
     if (!input_rewind(in, error))
         return false;
     for (const block *rows; input_next(in, &rows, error);) {
         if (rows->rows == 0)
             return true;
-        if (!add_block(work, rows, error))
+        if (!add_block(work, rows, error) ||
+            (passes->after_block && !passes->after_block(passes->state, is_first_pass, error)))
             return false;
     }
     return false;
@@ -156,8 +158,8 @@ static bool has_open_search(const job *work) {
 
 static bool run_passes(const job *work, failure *error) {
     bool ok = true;
-    while (ok && has_open_search(work)) {
-        ok = add_all_rows(work, error);
+    for (bool is_first = true; ok && has_open_search(work); is_first = false) {
+        ok = add_all_rows(work, is_first, error);
         for (size_t i = 0; ok && i < 2 * work->count; i++)
             ok = end_pass(work->passes->members, &work->pairs[i / 2], (int)(i % 2), error);
     }

@@ -9,6 +9,11 @@ typedef struct quantile_passes {
     const team *members; /* NULL for a process alone */
     reading *files;      /* at the end of a pass, and it is left so */
     clhist_context *context;
+
+    /* May be NULL. It follows each block, to which the last query still searched has been applied.
+     */
+    bool (*after_block)(void *state, bool is_first_pass, failure *error);
+    void *state;
 } quantile_passes;
 
 /* Of one coordinate of a query, or of its values in each cell of a grid. With no `count`, nothing

@@ -35,6 +35,7 @@ bool reading_options(reading *self, const cli_options *options, read_options *wa
                                         .dataset = options->dataset,
                                         .stored_values = options->stored_values},
                              .absent_marks = self->absent_marks,
+                             .lists_strays = options->command == COMMAND_DESCRIBE,
                              .threads = (uint32_t)options->threads,
                              .text_columns = options->text_columns.items,
                              .text_column_count = options->text_columns.count,
@@ -58,7 +59,9 @@ static input_options input_options_of(const path_list *paths, const cli_options 
 static query_options query_options_of(const cli_options *options) {
     return (query_options){.columns = options->columns.items,
                            .column_count = options->columns.count,
-                           .any_columns = options->command == COMMAND_STATS,
+                           .any_columns = options->command == COMMAND_STATS ||
+                                          options->command == COMMAND_DESCRIBE,
+                           .any_contents = options->command == COMMAND_DESCRIBE,
                            .weight_column = options->weight_column,
                            .value_column = options->value_column,
                            .cuts = options->cuts.items,
@@ -69,19 +72,23 @@ static query_options query_options_of(const cli_options *options) {
                            .variation_count = options->variations.count};
 }
 
-static bool create_queries(reading *self, const cli_options *options, failure *error) {
+bool reading_start(reading *self, const cli_options *options, const size_t *default_columns,
+                   size_t default_count, failure *error) {
     self->queries = calloc(self->query_count, sizeof(query *));
     if (!self->queries)
         return fail_memory(error);
     for (size_t i = 0; options; options = options->next, i++) {
         query_options wanted = query_options_of(options);
+        wanted.default_columns = default_columns;
+        wanted.default_count = default_count;
         if (!query_create(&wanted, input_selection(self->in), &self->queries[i], error))
             return options_blame(options, error);
     }
-    return true;
+    return input_start(self->in, error);
 }
 
-bool reading_open(reading *self, const cli_options *options, const team *members, failure *error) {
+bool reading_open_files(reading *self, const cli_options *options, const team *members,
+                        failure *error) {
     for (size_t i = 0; i < options->files.count; i++)
         if (!path_list_add(&self->files, options->files.items[i], error))
             return false;
@@ -94,8 +101,12 @@ bool reading_open(reading *self, const cli_options *options, const team *members
             return false;
     }
     files.read.text.expected_names = self->names;
-    return input_open(&files, &self->in, error) && create_queries(self, options, error) &&
-           input_start(self->in, error);
+    return input_open(&files, &self->in, error);
+}
+
+bool reading_open(reading *self, const cli_options *options, const team *members, failure *error) {
+    return reading_open_files(self, options, members, error) &&
+           reading_start(self, options, NULL, 0, error);
 }
 
 void reading_close(reading *self) {

@@ -21,6 +21,12 @@ typedef struct reading {
 bool reading_open(reading *self, const cli_options *options, const team *members, failure *error);
 void reading_close(reading *self);
 
+/* Opening in two steps, for a command that chooses columns itself, as in query_options. */
+bool reading_open_files(reading *self, const cli_options *options, const team *members,
+                        failure *error);
+bool reading_start(reading *self, const cli_options *options, const size_t *default_columns,
+                   size_t default_count, failure *error);
+
 /* Says on standard error which files were empty, what was skipped, and what was assumed. */
 void reading_print_skipped(const reading *self);
 

@@ -7,7 +7,7 @@
 struct query {
     const selection *chosen;
     column_roles roles;
-    bool counts_distinct;
+    bool counts_distinct, any_contents;
     time_labels times[2]; /* of the first coordinates, if they are groups or distinct ones */
 
     /* Of the latest batch. */
@@ -25,6 +25,7 @@ bool query_create(const query_options *options, selection *chosen, query **creat
         return fail_memory(error);
     self->chosen = chosen;
     self->counts_distinct = options->counts_distinct;
+    self->any_contents = options->any_contents;
     if (roles_assign(options, chosen, &self->roles, error) &&
         ((self->coordinates =
               calloc(self->roles.coordinates.count + 1, sizeof *self->coordinates)) ||
@@ -127,7 +128,7 @@ static bool use_column(query *self, size_t index, clhist_column *role, clhist_ba
 static bool encode(query *self, size_t coordinate, clhist_batch *batch, failure *error) {
     size_t index = self->roles.coordinates.items[coordinate];
     const column_reading *as = &self->chosen->columns[index].as;
-    if (as->content == COLUMN_NUMBERS)
+    if (as->content == COLUMN_NUMBERS || self->any_contents)
         return true;
     for (size_t i = 0; !batch->encodings && i < CLHIST_MAX_RANK; i++)
         self->encodings[i] = (clhist_encoding){.size = sizeof(clhist_encoding)};

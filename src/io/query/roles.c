@@ -180,7 +180,9 @@ static bool check_default_coordinates(const assignment *self, failure *error) {
         snprintf(reason, sizeof reason, ", since '%.80s' is not numeric", text);
     failure_set(error, STATUS_USAGE, "choose the columns of %s", self->chosen->first_name);
     failure_add_cause(error, CAUSE_NO_DEFAULT_COLUMNS, reason);
-    return reader_offer_columns(first, error);
+    reader_offer_columns(first, error);
+    failure_add_cause(error, CAUSE_WORTH_DESCRIBING, NULL);
+    return false;
 }
 
 /* No column that has numbers is left out of the summaries without a word. */
@@ -227,7 +229,7 @@ static bool note_default_axes(assignment *self, failure *error) {
 static bool choose_reading(assignment *self, size_t position, column_reading *as, failure *error) {
     const query_options *options = self->options;
     selection *chosen = self->chosen;
-    if (options->any_columns) {
+    if (options->any_columns && !options->any_contents) {
         bool is_guess = options->column_count == 0 && chosen->first->column_count > 1;
         *as = (column_reading){
             .is_optional = is_guess && selection_stored(chosen, position)->content == COLUMN_EMPTY};
@@ -235,10 +237,12 @@ static bool choose_reading(assignment *self, size_t position, column_reading *as
     }
     column_use use = {.is_axis = true,
                       .is_only_axis = self->axis_count == 1,
-                      .prefers_numbers = options->column_count == 0 && !options->counts_distinct};
+                      .prefers_numbers = options->column_count == 0 && !options->counts_distinct &&
+                                         !options->any_contents};
     if (!readings_choose(chosen, position, use, as, error))
         return false;
     as->could_be_text = true;
+    as->is_private = options->any_contents && as->content == COLUMN_TEXT;
     as->keeps_digits = options->counts_distinct;
     if (options->counts_distinct)
         self->roles->labels[self->roles->has_group] = choose_labels(chosen, position, as->content);
@@ -250,7 +254,10 @@ static bool add_axes(assignment *self, failure *error) {
     for (size_t i = 0; i < options->column_count; i++)
         if (!note_typed_axes(self, options->columns[i], error))
             return false;
-    if (options->column_count == 0 && !note_default_axes(self, error))
+    for (size_t i = 0; i < options->default_count; i++)
+        if (!note_axis(self, (found_column){options->default_columns[i]}, error))
+            return false;
+    if (self->axis_count == 0 && !note_default_axes(self, error))
         return false;
     const found_column *axes = self->axes.data;
     for (size_t i = 0, index; i < self->axis_count; i++) {

@@ -9,7 +9,10 @@
 typedef struct query_options {
     const char *const *columns; /* the coordinates: each is a name, or names with commas between */
     size_t column_count;
-    bool any_columns; /* for summaries: any number of columns, by default all the numeric ones */
+    bool any_columns;  /* for summaries: any number of columns, by default all the numeric ones */
+    bool any_contents; /* those may hold text and times too, which the batch does not encode */
+    const size_t *default_columns; /* their positions, or NULL to leave the choice to the query */
+    size_t default_count;
     const char *weight_column;
     const char *value_column;
     const char *const *cuts;

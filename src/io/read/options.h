@@ -32,6 +32,7 @@ typedef struct read_options {
     text_options text;
     array_options arrays;
     typed_names absent_marks; /* beside those that are built in */
+    bool lists_strays;        /* a cell that cannot be read is absent, and its column lists it */
     uint32_t threads;         /* 0 means one for each core */
 
     /* As the user typed them. */

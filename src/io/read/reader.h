@@ -14,6 +14,7 @@ typedef struct file_column {
     char *unit;    /* or NULL */
     char *example; /* a value as it is written, where the format has no types; or NULL */
     column_content content;
+    uint64_t length;        /* in rows, if it is of an array: a file's arrays may differ */
     bool has_nanoseconds;   /* its times are finer than microseconds */
     bool is_numeric;        /* its values are numbers, though they may stand for times */
     bool is_partly_numeric; /* it is not, but some are */
@@ -72,7 +73,7 @@ struct reader {
     size_t column_count;
     file_column *columns;
     bool has_names;
-    bool is_uneven; /* its arrays differ in length, or some are no tables */
+    bool has_grid; /* an array that is no table, and can only be read flat */
 
     /* These are the format's to set, if it can. */
     cause_code advice;       /* why the columns might not be as expected */

@@ -198,7 +198,7 @@ static bool read_alike(const column_reading *a, const column_reading *b) {
     return a->content == b->content && a->keeps_nan == b->keeps_nan &&
            a->keeps_digits == b->keeps_digits && a->is_optional == b->is_optional &&
            a->time_format == b->time_format && a->epoch_unit == b->epoch_unit &&
-           a->strays == b->strays;
+           a->is_private == b->is_private;
 }
 
 static size_t find_selected(const selection *chosen, size_t position, const column_reading *as) {
@@ -220,10 +220,15 @@ static bool append(selection *chosen, size_t position, column_reading as, failur
     bool has_unit = stored->unit && as.content == COLUMN_NUMBERS,
          is_text = as.content == COLUMN_TEXT;
     as.labels = is_text ? calloc(1, sizeof *as.labels) : NULL;
+    bool has_strays = chosen->first->options->lists_strays;
+    as.strays = has_strays ? calloc(1, sizeof *as.strays) : NULL;
     selected_column *added = &chosen->columns[chosen->count];
-    *added = (selected_column){strdup(stored->name), position,
-                               .unit = has_unit ? strdup(stored->unit) : NULL, .as = as,
-                               .is_defined = position >= FIRST_DEFINITION};
+    *added = (selected_column){strdup(stored->name),
+                               position,
+                               .unit = has_unit ? strdup(stored->unit) : NULL,
+                               .as = as,
+                               .is_defined = position >= FIRST_DEFINITION,
+                               .stored_content = stored->content};
     if (added->is_defined) {
         chosen->definitions[position - FIRST_DEFINITION].index = chosen->count;
         added->position = position - FIRST_DEFINITION + chosen->first->column_count;
@@ -231,7 +236,8 @@ static bool append(selection *chosen, size_t position, column_reading as, failur
         chosen->takers[position] = (uint32_t)position + 1;
     }
     chosen->count++;
-    return (added->name && (added->unit || !has_unit) && (as.labels || !is_text)) ||
+    return (added->name && (added->unit || !has_unit) && (as.labels || !is_text) &&
+            (as.strays || !has_strays)) ||
            fail_memory(error);
 }
 

@@ -18,9 +18,10 @@ typedef struct selected_column {
     size_t position;   /* there, from 0; definitions follow its last column */
     bool was_named;    /* by the user, so its position says nothing about other files */
     char *unit;        /* or NULL */
-    column_reading as; /* the selection frees its labels */
+    column_reading as; /* the selection frees its labels and strays */
     bool is_spoilt;    /* it is optional, and a pass has found text in it */
     bool is_defined;   /* it is worked out, and not read */
+    column_content stored_content; /* in the first file */
 } selected_column;
 
 /* A column that is worked out from others. */

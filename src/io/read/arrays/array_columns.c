@@ -84,6 +84,7 @@ static bool add_column(array_file *file, reader *columns, buffer *places, array_
         return false;
     ((array_column *)places->data)[columns->column_count - 1] = place;
     file_column *added = &columns->columns[columns->column_count - 1];
+    added->length = array_rows(file, place.array);
     added->is_numeric = place.field && native_type(place.field);
     added->has_nanoseconds = place.field && meaning_has_nanoseconds(meaning, place.field);
     return reader_describe_column(columns, meaning->unit, meaning->example, error);
@@ -91,8 +92,7 @@ static bool add_column(array_file *file, reader *columns, buffer *places, array_
 
 bool array_columns_list(array_file *file, reader *columns, buffer *places, failure *error) {
     for (stored_array *array = file->arrays; array < file->arrays + file->count; array++) {
-        columns->is_uneven |=
-            !is_table(file, array) || array_rows(file, array) != array_rows(file, file->arrays);
+        columns->has_grid |= !array->problem && array->layout.rank > 2 && !is_flat(file, array);
         if (!is_table(file, array)) {
             if (file->count == 1)
                 return fail_not_table(file, array, error);

@@ -26,6 +26,7 @@ typedef struct column_reading {
     bool keeps_digits;  /* a whole number that would be rounded is an error */
     bool is_optional;   /* text in place of a number spoils the column, and not the row */
     bool could_be_text; /* every use of it would also take text */
+    bool is_private;    /* its one use may empty the labels between blocks */
     int64_t tick;       /* in nanoseconds: 1 or 1000 */
     const char *time_format; /* for times in text that are not ISO 8601 */
     int64_t epoch_unit;      /* for times that are numbers: the nanoseconds that they count */
