@@ -34,3 +34,10 @@ uint32_t coarse_colour_of_position(double position) {
                                      0x00AF87, 0x5FD75F, 0xD7D700, 0xFFFF5F};
     return steps[(int)fmin(position * 8, 7)];
 }
+
+/* Okabe and Ito's, which stay apart under colour blindness. Their yellow is too pale for lines. */
+uint32_t colour_of_look(size_t look) {
+    static const uint32_t colours[LOOK_COLOURS] = {0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7,
+                                                   0xE69F00, 0x56B4E9, 0x000000};
+    return colours[look % LOOK_COLOURS];
+}

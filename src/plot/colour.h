@@ -1,6 +1,7 @@
 #ifndef PLOT_COLOUR_H
 #define PLOT_COLOUR_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Colours are 0xRRGGBB, in sRGB. */
@@ -13,5 +14,18 @@ uint32_t colour_of_position(double position);
  * order.
  */
 uint32_t coarse_colour_of_position(double position);
+
+/* Series go through the colours, and then through them again with each kind of dashes. */
+enum {
+    LOOK_COLOURS = 7,
+    LOOK_DASHES = 4
+};
+
+uint32_t colour_of_look(size_t look);
+
+/* 0 is a solid line. */
+static inline size_t dash_of_look(size_t look) {
+    return look / LOOK_COLOURS % LOOK_DASHES;
+}
 
 #endif

@@ -3,6 +3,7 @@
 #include "io/printable.h"
 #include "io/write/iso8601.h"
 
+#include <math.h>
 #include <string.h>
 
 /* With no midnight among its times, no tick would tell the date. */
@@ -23,6 +24,76 @@ const char *axis_title(const result *shown, uint32_t axis, char title[AXIS_TITLE
     char date[TIME_TEXT_SIZE];
     format_time(date, along->time.edges[0], along->time.tick, CLHIST_DAY);
     snprintf(title, AXIS_TITLE_SIZE, "%.4000s on %s", words, date);
+    return title;
+}
+
+enum {
+    UNIT_SIZE = 32,
+    LONGEST_UNIT_IN_PARENTHESES = 8
+};
+
+/* Of "mass [GeV]" or "mass (g)", but not of "log(x)" or "mass (after cuts)". It may be empty. */
+static void find_unit(const char *title, char unit[UNIT_SIZE]) {
+    size_t length = strlen(title);
+    char last = length > 0 ? title[length - 1] : ' ';
+    const char *open = last == ']' || last == ')' ? strrchr(title, last == ']' ? '[' : '(') : NULL;
+    unit[0] = '\0';
+    if (!open || open == title || open[-1] != ' ')
+        return;
+    size_t size = (size_t)(title + length - open) - 2;
+    if (last == ']' ? size < UNIT_SIZE : size <= LONGEST_UNIT_IN_PARENTHESES && !strchr(open, ' '))
+        *(char *)mempcpy(unit, open + 1, size) = '\0';
+}
+
+/* 0 unless all the bins have one width, but for rounding. */
+static double even_width(const clhist_axis *axis) {
+    double width = (axis->edges[axis->bins] - axis->edges[0]) / (double)axis->bins;
+    for (uint64_t i = 0; i < axis->bins; i++)
+        if (!(fabs(axis->edges[i + 1] - axis->edges[i] - width) < 1e-4 * width))
+            return 0;
+    return width;
+}
+
+/* "hour" for "1h", and "15 min" for "15min". */
+static void name_step(const char *step, char *out, size_t capacity) {
+    static const char *const units[][2] = {{"s", "second"}, {"min", "minute"}, {"h", "hour"},
+                                           {"d", "day"},    {"w", "week"},     {"mo", "month"},
+                                           {"y", "year"}};
+    int digits = (int)strspn(step, "0123456789");
+    snprintf(out, capacity, "%.*s %s", digits, step, step + digits);
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        if (strcmp(step + digits, units[i][0]) != 0)
+            continue;
+        if (digits == 1 && step[0] == '1')
+            snprintf(out, capacity, "%s", units[i][1]);
+        else
+            snprintf(out, capacity, "%.*s %ss", digits, step, units[i][1]);
+    }
+}
+
+const char *value_title(const result *shown, const char *quantity, const char *x_title,
+                        bool names_bins, char title[AXIS_TITLE_SIZE]) {
+    const clhist_axis_options *axis = shown->axes;
+    clhist_axis_kind kind = axis->axis.kind;
+    if (shown->cumulative || shown->options.statistic > CLHIST_STATISTIC_SUM ||
+        kind == CLHIST_AXIS_CATEGORY || kind == CLHIST_AXIS_DISTINCT)
+        return quantity;
+    char unit[UNIT_SIZE] = "s", step[2 * sizeof axis->time.step];
+    if (!is_time(axis))
+        find_unit(x_title, unit);
+    double width = names_bins && !is_time(axis) ? even_width(&axis->axis) : 0;
+    if (shown->density && *unit) {
+        snprintf(title, AXIS_TITLE_SIZE, strpbrk(unit, "/ ") ? "%s [1/(%s)]" : "%s [1/%s]",
+                 quantity, unit);
+    } else if (!shown->density && names_bins && is_time(axis) && axis->time.step[0]) {
+        name_step(axis->time.step, step, sizeof step);
+        snprintf(title, AXIS_TITLE_SIZE, "%s per %s", quantity, step);
+    } else if (!shown->density && width > 0 && (*unit || kind != CLHIST_AXIS_INTEGER)) {
+        snprintf(title, AXIS_TITLE_SIZE, *unit ? "%s per %.*g %s" : "%s per bin of %.*g%s",
+                 quantity, width >= 1e3 && width < 1e7 ? (int)log10(width) + 1 : 3, width, unit);
+    } else {
+        return quantity;
+    }
     return title;
 }
 

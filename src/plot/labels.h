@@ -11,6 +11,11 @@ enum {
 /* The axis's label, or else its name. Times that all lie within a day are given its date. */
 const char *axis_title(const result *shown, uint32_t axis, char title[AXIS_TITLE_SIZE]);
 
+/* The quantity with what it is taken per, as in "count per 5 GeV" or "density [1/GeV]". The unit is
+ * that which ends `x_title`. Without `names_bins` their width is left out. */
+const char *value_title(const result *shown, const char *quantity, const char *x_title,
+                        bool names_bins, char title[AXIS_TITLE_SIZE]);
+
 /* Printable text for a cell of a category axis, in at most `columns` of a terminal and `capacity`
  * bytes. A long one loses its middle, since labels tend to differ at their ends. */
 void category_text(const clhist_axis_options *axis, uint64_t cell, int columns, char *out,

@@ -24,7 +24,8 @@ typedef struct line_plot {
     bool log_x, log_y;
     const line_panel *panels; /* row by row */
     size_t panel_count;
-    size_t columns; /* of panels; 0 puts them all in one row */
+    size_t columns;   /* of panels; 0 puts them all in one row */
+    const char *note; /* under the title, or NULL */
 } line_plot;
 
 /* Writes a .png, .svg or .pdf file, whole or not at all. Fails if cairo was not built in. */

@@ -179,7 +179,7 @@ static void category_ticks(const ruler *side, uint64_t stride, tick_list *ticks)
 
 static void number_ticks(const ruler *side, unsigned intervals, tick_list *ticks) {
     if (ruler_has_times(side))
-        time_ticks(ruler_axis(side), &side->scale, intervals, ticks);
+        time_ticks(ruler_axis(side), &side->scale, side->resolution, intervals, ticks);
     else
         scale_ticks(&side->scale, intervals, ticks);
 }

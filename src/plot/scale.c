@@ -15,6 +15,12 @@ void extent_add(extent *span, double value) {
         span->positive_lo = fmin(span->positive_lo, value);
 }
 
+void extent_join(extent *span, extent other) {
+    extent_add(span, other.lo);
+    extent_add(span, other.hi);
+    extent_add(span, other.positive_lo);
+}
+
 static double finite_double(long double value) {
     return (double)fminl(fmaxl(value, -DBL_MAX), DBL_MAX);
 }

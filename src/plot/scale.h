@@ -14,6 +14,7 @@ typedef struct extent {
 #define EMPTY_EXTENT ((extent){INFINITY, -INFINITY, INFINITY})
 
 void extent_add(extent *span, double value);
+void extent_join(extent *span, extent other);
 
 typedef struct scale {
     double lo, hi; /* finite, and lo < hi */

@@ -16,11 +16,17 @@ typedef struct step_list {
     ruler x, y;
     step *items;
     size_t count;
-    bool joined; /* some step has several bins */
+    extent values; /* with their errors */
+    bool joined;   /* some step has several bins */
 } step_list;
 
 /* Bins are joined only if there are more than `columns`. Free `items` afterwards. */
 bool steps_make(const result_cells *cells, uint32_t columns, bool log, step_list *steps,
                 failure *error);
+
+/* The two halves of that. This one places the bins by `x`, and leaves `y` unset. */
+bool steps_along(const result_cells *cells, ruler x, uint32_t columns, step_list *steps,
+                 failure *error);
+ruler steps_ruler(const result_cells *cells, extent values, bool log);
 
 #endif

@@ -134,12 +134,12 @@ static void add_round_times(const clhist_axis_options *axis, const scale *along,
     }
 }
 
-void time_ticks(const clhist_axis_options *axis, const scale *along, unsigned intervals,
-                tick_list *ticks) {
+void time_ticks(const clhist_axis_options *axis, const scale *along, uint64_t resolution,
+                unsigned intervals, tick_list *ticks) {
     intervals = intervals < 1 ? 1 : intervals > MAX_INTERVALS ? MAX_INTERVALS : intervals;
     double least = fmax(along->hi / intervals, 1) * (double)axis->time.tick;
     /* Times of day between the dates would suggest finer bins than there are. */
-    if (time_resolution(&axis->time, axis->axis.bins) == CLHIST_DAY)
+    if (resolution == CLHIST_DAY)
         least = fmax(least, CLHIST_DAY);
     ticks->count = 0;
     if (along->before > 0)

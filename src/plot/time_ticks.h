@@ -11,8 +11,8 @@ static inline double ticks_from_start(const clhist_axis_options *axis, int64_t t
 }
 
 /* As scale_ticks(). A label is a year, a month, a date, a time of day or a duration. */
-void time_ticks(const clhist_axis_options *axis, const scale *along, unsigned intervals,
-                tick_list *ticks);
+void time_ticks(const clhist_axis_options *axis, const scale *along, uint64_t resolution,
+                unsigned intervals, tick_list *ticks);
 
 /* An edge for people, under TIME_TEXT_SIZE bytes: "2024-05-01 12:30", or "1h 30min". */
 void name_time_edge(const clhist_axis_options *axis, uint64_t edge, uint64_t resolution, char *out);

@@ -101,7 +101,8 @@ def test_merging_unites_labels(clhist, result):
     assert set(run.column("b_hi", str)) == {"2024-01-03"}
     assert clhist("merge", first, "more.json", "--project", "b").counts == [8, 12]
     assert clhist("show", first, "--project", "a", "--fraction").column("fraction") == [0.3, 0.7]
-    assert "'a' has categories" in clhist("show", first, "--rebin", "2", status=2).err
+    assert clhist("show", first, "--rebin", "2").counts == [3, 7]
+    assert "'a' has categories" in clhist("show", first, "--rebin", "a=2", status=2).err
     assert "cannot merge" in clhist("merge", first, result([1], days, name="n.npz"), status=1).err
 
 

@@ -17,6 +17,12 @@ PRINTED_1 = Path(__file__).parent / "printed1"
 TRANSCRIPT = (PRINTED_1 / "transcript.txt").read_text(encoding="utf-8")
 RECORDED = dict(re.findall(r"^\$ (.*)\n((?:[>!].*\n)*= \d+\n)", TRANSCRIPT, re.MULTILINE))
 
+# The release refused these, and they now have a meaning.
+NOW_ACCEPTED = {
+    "clhist show a.npz b.npz",
+    "clhist t.csv -c x --stat mean --value-column y --variance",
+}
+
 
 def transcribe(command, build, folder):
     shutil.copytree(PRINTED_1 / "input", folder, dirs_exist_ok=True)
@@ -49,9 +55,10 @@ def without_formats(printed):
 
 def test_every_command_of_the_transcript_is_run():
     assert len(RECORDED) == TRANSCRIPT.count("\n$ ")
+    assert all(RECORDED[command].endswith("= 2\n") for command in NOW_ACCEPTED)
 
 
-@pytest.mark.parametrize("command", RECORDED)
+@pytest.mark.parametrize("command", [line for line in RECORDED if line not in NOW_ACCEPTED])
 def test_a_command_prints_what_the_release_did(build, tmp_path, command):
     printed = transcribe(command, build, tmp_path)
     assert without_formats(printed) == without_formats(RECORDED[command])

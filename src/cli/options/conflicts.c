@@ -40,8 +40,8 @@ static bool check_binning(const cli_options *options, failure *error) {
                           options->unique ? "--unique; use --bins int --sparse" : "weights");
     if (options->value_column && !options->statistic)
         return fail_usage(error, "--value-column needs --stat sum, mean, std, min or max");
-    if (options->statistic && options->variance)
-        return fail_usage(error, "--variance is for counts and weights, not for --stat; "
+    if (options->statistic && options->statistic != CLHIST_STATISTIC_MEAN && options->variance)
+        return fail_usage(error, "--variance is for counts, weights and --stat mean; "
                                  "--stat std gives the spread in each bin");
     return true;
 }

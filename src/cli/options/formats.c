@@ -8,6 +8,9 @@
 #include <strings.h>
 
 static bool write_csv(const output_format *format, const write_request *request, failure *error) {
+    if (!request->cells)
+        return csv_write_comparison(request->compared, (char)format->variant, request->stream,
+                                    error);
     return csv_write(request->cells, (char)format->variant, request->stream, error);
 }
 
@@ -39,6 +42,9 @@ static void write_json_summaries(const output_format *format, const write_reques
 
 static bool write_picture(const output_format *format, const write_request *request,
                           failure *error) {
+    if (request->compared && (!request->cells || picture_suits_series(request->shown)))
+        return picture_compare(request->compared, &request->style, (picture_format)format->variant,
+                               request->stream, error);
     return picture_write(request->cells, &request->style, (picture_format)format->variant,
                          request->stream, error);
 }
@@ -50,6 +56,8 @@ static bool check_picture(const output_format *format, const result *shown, fail
 
 static bool write_chart(const output_format *format, const write_request *request, failure *error) {
     (void)format;
+    if (request->compared && (!request->cells || chart_suits_series(request->shown)))
+        return chart_compare(request->compared, &request->style, request->stream, error);
     return chart_write(request->cells, &request->style, request->stream, error);
 }
 
@@ -60,15 +68,15 @@ static void write_aligned_summaries(const output_format *format, const write_req
 
 /* clang-format off */
 static const output_format formats[] = {
-    /*       files  stdout cells */
-    {"csv",   true,  true,  true,  ',',            write_csv,     write_csv_summaries},
-    {"tsv",   true,  true,  true,  '\t',           write_csv,     write_csv_summaries},
-    {"json",  true,  true,  false, CLHIST_IO_JSON, write_saved,   write_json_summaries, check_saved},
-    {"npz",   true,  false, false, CLHIST_IO_NPZ,  write_saved,   NULL,                 check_saved},
-    {"png",   true,  false, true,  PICTURE_PNG,    write_picture, NULL,                 check_picture},
-    {"svg",   true,  false, true,  PICTURE_SVG,    write_picture, NULL,                 check_picture},
-    {"pdf",   true,  false, true,  PICTURE_PDF,    write_picture, NULL,                 check_picture},
-    {"chart", false, true,  true,  0,              write_chart,   write_aligned_summaries},
+    /*       files  stdout */
+    {"csv",   true,  true,  FORMAT_TABLE, ',',            write_csv,     write_csv_summaries},
+    {"tsv",   true,  true,  FORMAT_TABLE, '\t',           write_csv,     write_csv_summaries},
+    {"json",  true,  true,  FORMAT_SAVED, CLHIST_IO_JSON, write_saved,   write_json_summaries, check_saved},
+    {"npz",   true,  false, FORMAT_SAVED, CLHIST_IO_NPZ,  write_saved,   NULL,                 check_saved},
+    {"png",   true,  false, FORMAT_PLOT,  PICTURE_PNG,    write_picture, NULL,                 check_picture},
+    {"svg",   true,  false, FORMAT_PLOT,  PICTURE_SVG,    write_picture, NULL,                 check_picture},
+    {"pdf",   true,  false, FORMAT_PLOT,  PICTURE_PDF,    write_picture, NULL,                 check_picture},
+    {"chart", false, true,  FORMAT_PLOT,  0,              write_chart,   write_aligned_summaries},
     {NULL}};
 /* clang-format on */
 
@@ -105,10 +113,4 @@ const char *format_extensions(bool for_summaries, const char *conjunction, char 
     }
     text_append(text, capacity, " %s .%s", conjunction, last ? last : "");
     return text;
-}
-
-bool plot_style_read(const cli_options *options, plot_style *style, failure *error) {
-    (void)error;
-    *style = (plot_style){options->title, options->log_scale};
-    return true;
 }

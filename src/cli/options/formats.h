@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_FORMATS_H
 #define CLI_OPTIONS_FORMATS_H
 
-#include "cli/options/options.h"
+#include "cli/options/style.h"
 #include "io/result/cells.h"
 #include "io/write/summaries.h"
 #include "plot/plot.h"
@@ -17,7 +17,9 @@ typedef bool (*format_writer)(const struct output_format *format,
 /* What is to be written, and where it goes. The caller checks the stream for errors. */
 typedef struct write_request {
     const result *shown;
-    const result_cells *cells; /* of `shown`, if the format asks for them */
+    /* Unless the format is a saved one, it gets the cells of `shown`, its series, or the choice. */
+    const result_cells *cells;
+    const comparison *compared;
     const summary_list *summaries;
     const void *other; /* what has a writer of its own, for every format */
     format_writer write_other;
@@ -26,9 +28,16 @@ typedef struct write_request {
     const char *path; /* for messages */
 } write_request;
 
+typedef enum format_kind {
+    FORMAT_TABLE,
+    FORMAT_SAVED,
+    FORMAT_PLOT
+} format_kind;
+
 typedef struct output_format {
     const char *name; /* the extension of a file, and the word for --format */
-    bool is_for_files, is_for_stdout, needs_cells;
+    bool is_for_files, is_for_stdout;
+    format_kind kind;
     int variant; /* for functions that serve several formats */
     format_writer write;
 
@@ -48,8 +57,5 @@ const char *format_choice(uint32_t index);
 /* Writes ".csv, .tsv or .json", with `conjunction` before the last, and returns it. */
 const char *format_extensions(bool for_summaries, const char *conjunction, char *text,
                               size_t capacity);
-
-/* What the options say of plots. It fails if that makes no sense. */
-bool plot_style_read(const cli_options *options, plot_style *style, failure *error);
 
 #endif

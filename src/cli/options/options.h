@@ -55,11 +55,11 @@ typedef struct cli_options {
     /* What is done with the result */
     text_list slices, project, rebin, percentiles;
     const char *scale;
-    bool density, fraction, cumulative;
+    bool density, fraction, cumulative, separately;
     text_list outputs;
     const char *format; /* of standard output */
     bool log_scale, ratio;
-    const char *title, *x_label, *y_label, *size;
+    const char *title, *x_label, *y_label, *size, *font;
     text_list labels;
 
     /* Input */

@@ -1,8 +1,6 @@
 #include "cli/steps/outputs.h"
 
-#include "cli/options/formats.h"
-#include "cli/steps/shaping.h"
-#include "io/printable.h"
+#include "cli/steps/slicing.h"
 #include "io/write/file.h"
 
 #include <errno.h>
@@ -43,7 +41,8 @@ bool outputs_check_files(const cli_options *options, failure *error) {
     for (size_t i = 0; i < options->outputs.count; i++)
         if (!check_file(options->outputs.items[i], for_summaries, error))
             return false;
-    return plot_style_read(options, &(plot_style){0}, error);
+    return plot_style_read(options, &(plot_style){0}, error) &&
+           shaping_check_options(options, error);
 }
 
 static bool check_apart(const cli_options *first, const cli_options *second, failure *error) {
@@ -80,9 +79,24 @@ static bool check_formats(const cli_options *options, const result *shown, failu
     return true;
 }
 
+static format_needs needs_of(const cli_options *options) {
+    format_needs needs = {0};
+    for (size_t i = 0; i <= options->outputs.count; i++) {
+        const output_format *format = format_of_output(options, i);
+        needs.cells |= format && format->kind != FORMAT_SAVED;
+        needs.plot |= format && format->kind == FORMAT_PLOT;
+        needs.saving |= format && format->kind == FORMAT_SAVED;
+    }
+    return needs;
+}
+
 bool outputs_check(const cli_options *options, const result *made, failure *error) {
+    /* The other steps depend on what a slice leaves, and that on the data. */
+    if (options->slices.count > 0)
+        return slicing_check(&options->slices, made, error);
     shaped_result shaped;
     bool ok = shaping_apply(options, made, &shaped, error) &&
+              showing_check(options, (result_list){&shaped.shown, 1}, needs_of(options), error) &&
               check_formats(options, &shaped.shown, error);
     shaping_free(&shaped);
     return ok;
@@ -121,8 +135,8 @@ static bool print(const output_format *format, write_request request, bool follo
 typedef struct delivery {
     const cli_options *options;
     write_request request;
-    shaped_result shaped;
-    result_cells cells;
+    result_list made;
+    showing ready;
 } delivery;
 
 static bool stage_files(const delivery *item, output_file *files, failure *error) {
@@ -162,61 +176,46 @@ static bool deliver(const delivery *items, size_t count, failure *error) {
     return ok;
 }
 
-static bool needs_cells(const cli_options *options) {
-    for (size_t i = 0; i <= options->outputs.count; i++) {
-        const output_format *format = format_of_output(options, i);
-        if (format && format->needs_cells)
-            return true;
+static bool prepare(delivery *item, failure *error) {
+    const cli_options *options = item->options;
+    write_request *request = &item->request;
+    return plot_style_read(options, &request->style, error) &&
+           showing_prepare(options, item->made, needs_of(options), &item->ready, request, error) &&
+           check_formats(options, request->shown, error);
+}
+
+static bool write_results(delivery *items, size_t count, bool with_totals, failure *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = prepare(&items[i], error);
+    ok = ok && deliver(items, count, error);
+    for (delivery *item = items; item < items + count; item++) {
+        if (ok)
+            showing_report(item->options, &item->ready, with_totals && !item->options->quiet,
+                           count > 1);
+        showing_free(&item->ready);
     }
-    return false;
-}
-
-static bool prepare(const output_request *asked, delivery *item, failure *error) {
-    const cli_options *options = item->options = asked->options;
-    const result *shown = &item->shaped.shown;
-    item->request = (write_request){shown, &item->cells};
-    return plot_style_read(options, &item->request.style, error) &&
-           shaping_apply(options, asked->made, &item->shaped, error) &&
-           check_formats(options, shown, error) &&
-           (!needs_cells(options) || cells_read(shown, &item->cells, error));
-}
-
-/* Among several, the totals go by their axes' names. */
-static void report(const delivery *item, bool is_alone) {
-    const result *shown = &item->shaped.shown;
-    clhist_totals totals;
-    shaping_warn(shown);
-    if (item->options->quiet || !result_counts_rows(shown) ||
-        clhist_histogram_totals(shown->histogram, &totals) != CLHIST_OK)
-        return;
-    for (uint32_t axis = 0; !is_alone && axis < shown->options.rank; axis++)
-        fprintf(stderr, "%s%s ", PRINTABLE(shown->names[axis]),
-                axis + 1 < shown->options.rank ? "," : ":");
-    char text[RESULT_TEXT_SIZE];
-    totals_describe(&totals, true, text);
-    fprintf(stderr, "%s\n", text);
+    return ok;
 }
 
 bool outputs_write_all(const output_request *requests, size_t count, failure *error) {
     delivery *items = calloc(count + 1, sizeof *items);
     if (!items)
         return fail_memory(error);
-    bool ok = outputs_check_all(requests, count, error);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = prepare(&requests[i], &items[i], error);
-    ok = ok && deliver(items, count, error);
-    for (size_t i = 0; i < count; i++) {
-        if (ok)
-            report(&items[i], count == 1);
-        cells_free(&items[i].cells);
-        shaping_free(&items[i].shaped);
-    }
+    for (size_t i = 0; i < count; i++)
+        items[i] = (delivery){requests[i].options, .made = {requests[i].made, 1}};
+    bool ok = outputs_check_all(requests, count, error) && write_results(items, count, true, error);
     free(items);
     return ok;
 }
 
+bool outputs_write_several(const cli_options *options, result_list made, failure *error) {
+    return outputs_check_files(options, error) &&
+           write_results(&(delivery){options, .made = made}, 1, true, error);
+}
+
 bool outputs_write(const cli_options *options, const result *made, failure *error) {
-    return outputs_write_all(&(output_request){options, made}, 1, error);
+    return outputs_write_several(options, (result_list){made, 1}, error);
 }
 
 bool outputs_write_one(const cli_options *options, const result *made, const char *path,
@@ -225,8 +224,8 @@ bool outputs_write_one(const cli_options *options, const result *made, const cha
     single.outputs = (text_list){&path, 1};
     single.format = NULL;
     single.title = title ? title : options->title;
-    single.quiet = true;
-    return outputs_write(&single, made, error);
+    return outputs_check_files(&single, error) &&
+           write_results(&(delivery){&single, .made = {made, 1}}, 1, false, error);
 }
 
 bool outputs_write_other(const cli_options *options, const void *other, format_writer write,

@@ -3,9 +3,7 @@
 #ifndef CLI_STEPS_OUTPUTS_H
 #define CLI_STEPS_OUTPUTS_H
 
-#include "cli/options/formats.h"
-#include "io/result/result.h"
-#include "io/write/summaries.h"
+#include "cli/steps/showing.h"
 
 /* Before any input is read: each -o has a format that was built in, and can be written. */
 bool outputs_check_files(const cli_options *options, failure *error);
@@ -17,6 +15,9 @@ bool outputs_check(const cli_options *options, const result *made, failure *erro
 /* Makes both checks, shapes the result, writes it, and prints the row totals on standard error
  * unless -q. */
 bool outputs_write(const cli_options *options, const result *made, failure *error);
+
+/* The same for results that are shown side by side. */
+bool outputs_write_several(const cli_options *options, result_list made, failure *error);
 
 /* One of several histograms, each with options of its own. */
 typedef struct output_request {

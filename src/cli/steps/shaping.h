@@ -1,5 +1,5 @@
-/* From a filled histogram to the result as it is shown: --project, --rebin, --density, --fraction
- * and --cumulative. */
+/* From a filled histogram to the result as it is shown: --slice, --scale, --project, --rebin,
+ * --density, --fraction and --cumulative. */
 #ifndef CLI_STEPS_SHAPING_H
 #define CLI_STEPS_SHAPING_H
 
@@ -9,8 +9,11 @@
 /* The result as it is to be shown, and the histograms that were made on the way. */
 typedef struct shaped_result {
     result shown;
-    clhist_histogram *projected, *rebinned;
+    clhist_histogram *sliced, *scaled, *projected, *rebinned;
 } shaped_result;
+
+/* What can be told of the options before there is a histogram. */
+bool shaping_check_options(const cli_options *options, failure *error);
 
 /* --density or --fraction replaces the one that `made` has, and --cumulative adds to it. Free the
  * shaped result after a failure too. */
@@ -18,7 +21,8 @@ bool shaping_apply(const cli_options *options, const result *made, shaped_result
                    failure *error);
 void shaping_free(shaped_result *shaped);
 
-/* Says on standard error if the result is easily taken for something that it is not. */
-void shaping_warn(const result *shown);
+/* Says on standard error if the result is easily taken for something that it is not, and
+ * returns whether it did. */
+bool shaping_warn(const result *shown);
 
 #endif

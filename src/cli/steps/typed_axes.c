@@ -18,23 +18,29 @@ static bool read_limit(const clhist_time_axis *axis, span text, int64_t *limit) 
     return text.length == 0 || span_is(text, "auto") || read_ticks(axis, text, limit);
 }
 
-static const char *example_of(const clhist_time_axis *axis) {
+const char *time_range_example(const clhist_time_axis *axis) {
     return axis->is_duration ? "0:00:00:1:30:00 or PT0S:PT90M" : "2024-05-01:2024-05-08T12:00";
 }
 
 /* A time has colons of its own, so each is tried for the one between the limits. */
-static bool read_range(span text, clhist_axis_options *described, failure *error) {
-    clhist_time_axis *axis = &described->time;
+bool time_limits_read(span text, clhist_time_axis *axis) {
     for (size_t i = 0; i < text.length; i++)
         if (text.text[i] == ':' && read_limit(axis, (span){text.text, i}, &axis->start) &&
             read_limit(axis, (span){text.text + i + 1, text.length - i - 1}, &axis->stop))
-            return axis->stop == CLHIST_NOT_A_TIME || axis->start < axis->stop ||
-                   fail_usage(error, "--range: in '%.*s' LO is not before HI", SPAN_SHOWN(text));
+            return true;
+    return false;
+}
+
+static bool read_range(span text, clhist_axis_options *described, failure *error) {
+    clhist_time_axis *axis = &described->time;
+    if (time_limits_read(text, axis))
+        return axis->stop == CLHIST_NOT_A_TIME || axis->start < axis->stop ||
+               fail_usage(error, "--range: in '%.*s' LO is not before HI", SPAN_SHOWN(text));
     return fail_usage(error,
                       "--range: '%s' holds %s, and '%.*s' is not a range of those, such as %s; "
                       "COL=LO:HI is for one axis",
                       PRINTABLE(described->name), axis->is_duration ? "durations" : "times",
-                      SPAN_SHOWN(text), example_of(axis));
+                      SPAN_SHOWN(text), time_range_example(axis));
 }
 
 static bool read_edges(span text, clhist_axis_options *described, int64_t **edges, failure *error) {

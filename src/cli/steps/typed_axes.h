@@ -15,6 +15,10 @@ typedef struct axis_words {
 bool time_axis_read(const column_reading *column, axis_words given, clhist_axis_options *described,
                     int64_t **edges, failure *error);
 
+/* Reads LO:HI as the start and stop of an axis. One that is left open becomes CLHIST_NOT_A_TIME. */
+bool time_limits_read(span text, clhist_time_axis *axis);
+const char *time_range_example(const clhist_time_axis *axis);
+
 bool time_axis_is_automatic(const clhist_axis_options *described);
 
 /* Refuses a saved axis that is of another kind than the column. */

@@ -54,10 +54,13 @@ static bool read_places(result_cells *cells, failure *error) {
 bool cells_read(const result *shown, result_cells *cells, failure *error) {
     *cells = (result_cells){.shown = *shown, .options = shown->options};
     uint32_t flags = result_read_flags(shown);
+    bool has_variances =
+        cells->options.variance ||
+        (shown->wants_variances && !cells->options.weighted && !cells->options.statistic);
     bool ok = library_ok(clhist_histogram_cells(shown->histogram, &cells->count), error) &&
               library_ok(clhist_histogram_totals(shown->histogram, &cells->totals), error) &&
               read_places(cells, error) && read_values(cells, flags, error) &&
-              (!cells->options.variance || read_variances(cells, flags, error));
+              (!has_variances || read_variances(cells, flags, error));
     if (!ok)
         cells_free(cells);
     return ok;
@@ -92,12 +95,27 @@ bool cells_are_empty(const result_cells *cells) {
 }
 
 void cells_locate(const result_cells *cells, uint64_t cell, uint64_t *indices) {
-    uint64_t key = cells->keys ? cells->keys[cell] : cell;
+    uint64_t key = cells_key(cells, cell);
     for (uint32_t axis = cells->options.rank - 1; axis > 0; axis--) {
         indices[axis] = key % cells->shape[axis];
         key /= cells->shape[axis];
     }
     indices[0] = key;
+}
+
+uint64_t cells_find(const result_cells *cells, uint64_t key) {
+    if (!cells->keys)
+        return key;
+    uint64_t first = 0, end = cells->count; /* `end` becomes the first with a greater key */
+    while (first < end) {
+        uint64_t middle = first + (end - first) / 2;
+        if (cells->keys[middle] <= key)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return end > 0 && (cells->keys[end - 1] == key || cells->shown.cumulative) ? end - 1
+                                                                               : cells->count;
 }
 
 bool cells_is_used(const result_cells *cells, uint64_t cell) {

@@ -31,11 +31,19 @@ static inline double cells_value(const result_cells *cells, uint64_t cell) {
     return cells->counts ? (double)cells->counts[cell] : cells->values[cell];
 }
 
+/* Its place in the whole grid, in C order. */
+static inline uint64_t cells_key(const result_cells *cells, uint64_t cell) {
+    return cells->keys ? cells->keys[cell] : cell;
+}
+
 /* Whether no row reached any cell. */
 bool cells_are_empty(const result_cells *cells);
 
 /* A cell's index on each axis. With flow cells, 0 is the underflow. */
 void cells_locate(const result_cells *cells, uint64_t cell, uint64_t *indices);
+
+/* The cell that has the value at a place in the grid, or `count` if that is empty and left out. */
+uint64_t cells_find(const result_cells *cells, uint64_t key);
 
 /* False for a cell below a category axis, which is never shown. */
 bool cells_is_used(const result_cells *cells, uint64_t cell);

@@ -74,6 +74,11 @@ void result_describe_quantity(const result *shown, char text[RESULT_TEXT_SIZE]) 
         column = "weights";
     if (shown->density || shown->fraction)
         column = NULL;
+    if (column && shown->unscaled[0]) {
+        snprintf(text, RESULT_TEXT_SIZE, "%sscaled %s", shown->cumulative ? "cumulative " : "",
+                 shown->unscaled);
+        return;
+    }
     char name[RESULT_TEXT_SIZE / 2];
     bool weighted = options.weighted && options.statistic >= CLHIST_STATISTIC_SUM &&
                     options.statistic <= CLHIST_STATISTIC_STD;

@@ -7,6 +7,8 @@
 
 #include <clhist.h>
 
+#define RESULT_TEXT_SIZE 256
+
 /* It borrows the histogram, and points into it. A fill or a merge can add labels to an axis, so
  * set the histogram again after those. */
 typedef struct result {
@@ -16,7 +18,10 @@ typedef struct result {
     const char *names[CLHIST_MAX_RANK]; /* of the axes; one that has none goes by its number */
     size_t numbers[CLHIST_MAX_RANK];    /* of the axes' columns in the input; 0 if unknown */
     bool density, fraction, cumulative;
-    char statistic[40]; /* its name, such as "mean" or "p99.9" */
+    bool wants_variances;                /* of counts too that were not made with `variance` */
+    char unscaled[RESULT_TEXT_SIZE / 2]; /* what the values were, if they have been scaled */
+    char sliced[RESULT_TEXT_SIZE / 2];   /* how much of what the totals count is left, if not all */
+    char statistic[40];                  /* its name, such as "mean" or "p99.9" */
 } result;
 
 /* Sets the histogram, even on failure, and takes the options and names from it. */
@@ -33,8 +38,6 @@ void result_set_read_flags(result *shown, uint32_t flags);
 
 /* "count", "sum", "density", "fraction" or the statistic's name. */
 const char *result_quantity(const result *shown);
-
-#define RESULT_TEXT_SIZE 256
 
 /* The same for people, such as "mean of pt" or "cumulative count". */
 void result_describe_quantity(const result *shown, char text[RESULT_TEXT_SIZE]);

@@ -23,9 +23,11 @@ typedef struct csv_writer {
     const result_cells *cells;
     char delimiter;
     FILE *stream;
+    const series *item; /* that the cells belong to, or NULL */
+    bool has_variances, has_ratios, has_ratio_variances;
     edge_text *cache;
     uint64_t resolutions[CLHIST_MAX_RANK]; /* of the time axes */
-    char row[(2 * CLHIST_MAX_RANK + 2) * TIME_TEXT_SIZE];
+    char row[(2 * CLHIST_MAX_RANK + 8) * TIME_TEXT_SIZE];
     char *end; /* of what the row holds and the stream does not yet */
 } csv_writer;
 
@@ -51,7 +53,10 @@ void csv_write_text(const char *text, char delimiter, FILE *stream) {
     write_name(text, "", delimiter, stream);
 }
 
-static void write_header(const result_cells *cells, char delimiter, FILE *stream) {
+static void write_header(const csv_writer *writer, const char *quantity) {
+    const result_cells *cells = writer->cells;
+    char delimiter = writer->delimiter;
+    FILE *stream = writer->stream;
     for (uint32_t axis = 0; axis < cells->options.rank; axis++) {
         bool has_edges = !cells->distinct && !is_category(&cells->shown.axes[axis]);
         if (has_edges) {
@@ -61,9 +66,13 @@ static void write_header(const result_cells *cells, char delimiter, FILE *stream
         write_name(cells->shown.names[axis], has_edges ? "_hi" : "", delimiter, stream);
         fputc(delimiter, stream);
     }
-    fputs(result_quantity(&cells->shown), stream);
-    if (cells->variances)
+    fputs(quantity, stream);
+    if (writer->has_variances)
         fprintf(stream, "%cvariance", delimiter);
+    if (writer->has_ratios)
+        fprintf(stream, "%cratio", delimiter);
+    if (writer->has_ratio_variances)
+        fprintf(stream, "%cratio_variance", delimiter);
     fputc('\n', stream);
 }
 
@@ -107,10 +116,17 @@ static void add_label(csv_writer *writer, const clhist_axis_options *axis, uint6
     *writer->end++ = writer->delimiter;
 }
 
+static void add_keys(csv_writer *writer) {
+    for (series_level level = 0; writer->item && level < LEVEL_COUNT; level++)
+        if (writer->item->keys[level].axis)
+            add_label(writer, writer->item->keys[level].axis, writer->item->keys[level].cell);
+}
+
 /* Adds the columns before the value. False for a cell that has no row. */
 static bool add_place(csv_writer *writer, uint64_t cell) {
     const result_cells *cells = writer->cells;
     if (cells->distinct) {
+        add_keys(writer);
         writer->end += cells_format_distinct(cells, cell, writer->end);
         *writer->end++ = writer->delimiter;
         return true;
@@ -120,6 +136,7 @@ static bool add_place(csv_writer *writer, uint64_t cell) {
     for (uint32_t axis = 0; axis < cells->options.rank; axis++)
         if (indices[axis] < first_used_cell(&cells->shown.axes[axis]))
             return false;
+    add_keys(writer);
     for (uint32_t axis = 0; axis < cells->options.rank; axis++) {
         if (is_category(&cells->shown.axes[axis])) {
             add_label(writer, &cells->shown.axes[axis], indices[axis]);
@@ -131,15 +148,24 @@ static bool add_place(csv_writer *writer, uint64_t cell) {
     return true;
 }
 
+/* The column is left empty by a series that has no such values. */
+static void add_column(csv_writer *writer, const double *values, uint64_t cell) {
+    *writer->end++ = writer->delimiter;
+    if (values)
+        writer->end += format_double(writer->end, values[cell]);
+}
+
 static void write_row(csv_writer *writer, uint64_t cell) {
     const result_cells *cells = writer->cells;
     if (!add_place(writer, cell))
         return;
     writer->end += cells_format_value(cells, cell, writer->end);
-    if (cells->variances) {
-        *writer->end++ = writer->delimiter;
-        writer->end += format_double(writer->end, cells->variances[cell]);
-    }
+    if (writer->has_variances)
+        add_column(writer, cells->variances, cell);
+    if (writer->has_ratios)
+        add_column(writer, writer->item->ratios, cell);
+    if (writer->has_ratio_variances)
+        add_column(writer, writer->item->ratio_variances, cell);
     *writer->end++ = '\n';
     flush_row(writer);
 }
@@ -150,17 +176,48 @@ static uint64_t resolution_of(const clhist_axis_options *axis) {
     return resolution == ONE_MINUTE ? CLHIST_SECOND : resolution;
 }
 
-bool csv_write(const result_cells *cells, char delimiter, FILE *stream, failure *error) {
-    csv_writer writer = {cells, delimiter, stream};
-    writer.end = writer.row;
-    writer.cache = calloc((size_t)cells->options.rank * CACHED_EDGES, sizeof *writer.cache);
-    if (!writer.cache)
+static bool write_rows(csv_writer *writer, failure *error) {
+    const result_cells *cells = writer->cells;
+    writer->end = writer->row;
+    writer->cache = calloc((size_t)cells->options.rank * CACHED_EDGES, sizeof *writer->cache);
+    if (!writer->cache)
         return fail_memory(error);
     for (uint32_t axis = 0; axis < cells->options.rank; axis++)
-        writer.resolutions[axis] = resolution_of(&cells->shown.axes[axis]);
-    write_header(cells, delimiter, stream);
-    for (uint64_t cell = 0; cell < cells->count && !ferror_unlocked(stream); cell++)
-        write_row(&writer, cell);
-    free(writer.cache);
+        writer->resolutions[axis] = resolution_of(&cells->shown.axes[axis]);
+    for (uint64_t cell = 0; cell < cells->count && !ferror_unlocked(writer->stream); cell++)
+        write_row(writer, cell);
+    free(writer->cache);
+    return true;
+}
+
+bool csv_write(const result_cells *cells, char delimiter, FILE *stream, failure *error) {
+    csv_writer writer = {cells, delimiter, stream, .has_variances = cells->variances};
+    write_header(&writer, result_quantity(&cells->shown));
+    return write_rows(&writer, error);
+}
+
+bool csv_write_comparison(const comparison *compared, char delimiter, FILE *stream,
+                          failure *error) {
+    const series *first = compared->items, *end = first + compared->count;
+    csv_writer writer = {&first->cells, delimiter, stream, .has_ratios = compared->has_ratios};
+    const char *quantity = result_quantity(&first->cells.shown);
+    for (const series *item = first; item < end; item++) {
+        writer.has_variances |= item->cells.variances != NULL;
+        writer.has_ratio_variances |= item->ratio_variances != NULL;
+        if (strcmp(quantity, result_quantity(&item->cells.shown)) != 0)
+            quantity = "value";
+    }
+    for (series_level level = 0; level < LEVEL_COUNT; level++) {
+        if (!compared->level_names[level])
+            continue;
+        csv_write_text(compared->level_names[level], delimiter, stream);
+        fputc(delimiter, stream);
+    }
+    write_header(&writer, quantity);
+    for (writer.item = first; writer.item < end; writer.item++) {
+        writer.cells = &writer.item->cells;
+        if (!write_rows(&writer, error))
+            return false;
+    }
     return true;
 }

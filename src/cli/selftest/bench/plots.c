@@ -5,6 +5,7 @@
 #include "cli/selftest/measure/measure.h"
 #include "cli/steps/outdir.h"
 #include "plot/lines.h"
+#include "system/resources.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -24,7 +25,8 @@ enum {
     SAME_PANEL = 9,
     SAME_SERIES = 12,
     SAME_POINT = 13,
-    LABEL_SIZE = 192
+    LABEL_SIZE = 192,
+    NOTE_SIZE = 4 * LABEL_SIZE
 };
 
 #ifdef HAVE_CAIRO
@@ -110,10 +112,36 @@ static void name_plot(const record *row, const char *prefix, char title[LABEL_SI
     text_append(name, LABEL_SIZE, ".png");
 }
 
+/* "processor" where the kernel has no name for it, as on ARM. */
+static void name_processor(char name[LABEL_SIZE]) {
+    snprintf(name, LABEL_SIZE, "processor");
+    FILE *facts = fopen("/proc/cpuinfo", "re");
+    for (char line[LABEL_SIZE]; facts && fgets(line, sizeof line, facts);)
+        if (sscanf(line, "model name : %190[^\n]", name) == 1)
+            break;
+    if (facts)
+        fclose(facts);
+}
+
+/* This machine's processor, which serial C and the host run on, and each device that was used. */
+static const char *name_hardware(record *const *rows, size_t count, char note[NOTE_SIZE]) {
+    name_processor(note);
+    text_append(note, NOTE_SIZE, ", %u %s", usable_cores(), usable_cores() == 1 ? "core" : "cores");
+    for (size_t i = 0; i < count; i++) {
+        const char *used = rows[i]->text[FIELD_DEVICE_USED];
+        char entry[LABEL_SIZE];
+        snprintf(entry, sizeof entry, "  ·  %s: %s", rows[i]->text[FIELD_DEVICE], used);
+        if (strcmp(used, "host") != 0 && strncmp(used, "serial", 6) != 0 && !strstr(note, entry))
+            text_append(note, NOTE_SIZE, "%s", entry);
+    }
+    return note;
+}
+
 static bool save_plot(record *const *rows, size_t count, const measure_kind *kind,
                       const canvas *room, const char *folder, failure *error) {
-    char title[LABEL_SIZE], name[LABEL_SIZE], path[PATH_MAX];
+    char title[LABEL_SIZE], name[LABEL_SIZE], note[NOTE_SIZE], path[PATH_MAX];
     line_plot plot = {title, "rows", kind->label, true, true, room->panels};
+    plot.note = name_hardware(rows, count, note);
     size_t series_count = 0;
     bool has_points = false;
     for (size_t i = 0; i < count; i++) {

@@ -2,7 +2,7 @@
 
 #ifdef HAVE_CAIRO
 
-#include "plot/frame.h"
+#include "plot/picture/frame.h"
 
 #include <stdlib.h>
 #include <string.h>

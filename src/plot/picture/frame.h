@@ -1,8 +1,8 @@
 /* What surrounds the data in a picture: heading, labels, frames and ticks. */
-#ifndef PLOT_FRAME_H
-#define PLOT_FRAME_H
+#ifndef PLOT_PICTURE_FRAME_H
+#define PLOT_PICTURE_FRAME_H
 
-#include "plot/canvas.h"
+#include "plot/picture/canvas.h"
 #include "plot/ruler.h"
 
 /* Writes the title and the note, either of which may be NULL, and returns the rest of the page. */

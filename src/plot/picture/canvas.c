@@ -13,7 +13,7 @@ bool picture_format_of(const char *path, picture_format *format) {
 #ifdef HAVE_CAIRO
 
 #include "io/printable.h"
-#include "plot/canvas.h"
+#include "plot/picture/canvas.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -36,22 +36,47 @@ static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
+/* Text stays legible on a small page: at least 9 points high in print, or 12 pixels, until the plot
+ * itself would have no room. */
+static double zoom_for(picture_size size, double width, double height) {
+    double fitting = fmin(size.width / width, size.height / height);
+    return fmin(fmax(fitting, size.is_for_print ? 9.0 / 16 : 12.0 / 16), fitting / 0.6);
+}
+
 static cairo_surface_t *create_surface(const canvas *sheet, double width, double height) {
-    if (sheet->format == PICTURE_SVG)
-        return cairo_svg_surface_create_for_stream(write_bytes, sheet->stream, width, height);
     if (sheet->format == PICTURE_PDF)
         return cairo_pdf_surface_create_for_stream(write_bytes, sheet->stream, width, height);
-    cairo_surface_t *surface = cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, (int)(width * PIXELS_PER_POINT), (int)(height * PIXELS_PER_POINT));
-    cairo_surface_set_device_scale(surface, PIXELS_PER_POINT, PIXELS_PER_POINT);
+    if (sheet->format == PICTURE_PNG)
+        return cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)lround(width),
+                                          (int)lround(height));
+    cairo_surface_t *surface =
+        cairo_svg_surface_create_for_stream(write_bytes, sheet->stream, width, height);
+    if (sheet->style->size.is_for_print)
+        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
     return surface;
 }
 
+void canvas_plan(canvas *sheet, double width, double height) {
+    picture_size size = sheet->style->size;
+    double zoom = 1, pixels = PIXELS_PER_POINT;
+    if (size.width > 0) {
+        zoom = zoom_for(size, width, height);
+        width = size.width / zoom;
+        height = size.height / zoom;
+        pixels = size.is_for_print ? (double)PRINTED_PIXELS_PER_INCH / POINTS_PER_INCH : 1;
+    }
+    sheet->page = (box){0, 0, width, height};
+    sheet->zoom = sheet->format == PICTURE_PNG ? zoom * pixels : zoom;
+    sheet->detail = sheet->format == PICTURE_PNG ? fmin(sheet->zoom / PIXELS_PER_POINT, 1) : 1;
+}
+
 void canvas_open(canvas *sheet, double width, double height, double font_size) {
-    cairo_surface_t *surface = create_surface(sheet, width, height);
+    canvas_plan(sheet, width, height);
+    cairo_surface_t *surface =
+        create_surface(sheet, sheet->page.width * sheet->zoom, sheet->page.height * sheet->zoom);
     sheet->pen = cairo_create(surface);
     cairo_surface_destroy(surface);
-    sheet->page = (box){0, 0, width, height};
+    cairo_scale(sheet->pen, sheet->zoom, sheet->zoom);
     sheet->font_size = font_size;
 
     /* Text is to look the same in every format, whatever the desktop's settings are. */
@@ -102,8 +127,12 @@ void canvas_image(canvas *sheet, cairo_surface_t *image, box area) {
     cairo_surface_destroy(image);
 }
 
+static const char *font_of(const canvas *sheet) {
+    return sheet->style->font ? sheet->style->font : "DejaVu Sans";
+}
+
 static void set_font(canvas *sheet, text_style style) {
-    cairo_select_font_face(sheet->pen, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+    cairo_select_font_face(sheet->pen, PRINTABLE(font_of(sheet)), CAIRO_FONT_SLANT_NORMAL,
                            style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     cairo_set_font_size(sheet->pen, style.size * sheet->font_size);
 }
@@ -151,8 +180,25 @@ static void take_end(canvas *sheet, const char *text, double room, char line[LIN
     }
 }
 
+/* Such a character is drawn as a box, and labels of boxes all look alike. */
+static void report_missing_glyph(canvas *sheet, const char *line) {
+    while (*line && !sheet->lacks_glyph && sheet->style->on_missing_glyph) {
+        char piece[PRINTABLE_PIECE_SIZE];
+        line = text_printable_next(line, piece);
+        cairo_glyph_t *glyphs = NULL;
+        int count = 0;
+        cairo_scaled_font_text_to_glyphs(cairo_get_scaled_font(sheet->pen), 0, 0, piece, -1,
+                                         &glyphs, &count, NULL, NULL, NULL);
+        sheet->lacks_glyph = count > 0 && glyphs[0].index == 0;
+        cairo_glyph_free(glyphs);
+        if (sheet->lacks_glyph)
+            sheet->style->on_missing_glyph(font_of(sheet), piece);
+    }
+}
+
 /* `down` is in font sizes from the point. */
 static void show_line(canvas *sheet, const char *line, text_style style, double down) {
+    report_missing_glyph(sheet, line);
     cairo_move_to(sheet->pen, -style.anchor * width_of(sheet, line),
                   (0.365 + down) * style.size * sheet->font_size);
     cairo_show_text(sheet->pen, line);

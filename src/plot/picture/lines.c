@@ -5,7 +5,8 @@
 #ifdef HAVE_CAIRO
 
 #include "io/write/file.h"
-#include "plot/frame.h"
+#include "plot/picture/frame.h"
+#include "plot/picture/legend.h"
 
 #include <string.h>
 
@@ -41,13 +42,13 @@ static void survey(const line_plot *plot, line_page *page) {
     for (const line_panel *panel = plot->panels; panel < plot->panels + plot->panel_count;
          panel++) {
         for (size_t s = 0; s < panel->series_count; s++) {
-            const line_series *series = &panel->series[s];
-            if (find_name(page, series->name) == page->name_count && page->name_count < MAX_NAMES)
-                page->names[page->name_count++] = series->name;
-            for (size_t i = 0; i < series->count; i++) {
-                if (can_show(series->x[i], plot->log_x) && can_show(series->y[i], plot->log_y)) {
-                    extent_add(&x, series->x[i]);
-                    extent_add(&y, series->y[i]);
+            const line_series *line = &panel->series[s];
+            if (find_name(page, line->name) == page->name_count && page->name_count < MAX_NAMES)
+                page->names[page->name_count++] = line->name;
+            for (size_t i = 0; i < line->count; i++) {
+                if (can_show(line->x[i], plot->log_x) && can_show(line->y[i], plot->log_y)) {
+                    extent_add(&x, line->x[i]);
+                    extent_add(&y, line->y[i]);
                 }
             }
         }
@@ -58,44 +59,20 @@ static void survey(const line_plot *plot, line_page *page) {
     scale_pad(&page->y.scale, 0.06, 0.06);
 }
 
-/* Okabe and Ito's colours, which stay apart under colour blindness. Then the dashes change. */
-static void choose_look(canvas *sheet, size_t look) {
-    static const uint32_t colours[] = {0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7,
-                                       0xE69F00, 0x56B4E9, 0x000000};
-    static const double dashes[][2] = {{0, 0}, {7, 4}, {2, 3}};
-    size_t count = sizeof colours / sizeof *colours, dash = look / count % 3;
-    canvas_colour(sheet, colours[look % count]);
-    cairo_set_dash(sheet->pen, dashes[dash], dash ? 2 : 0, 0);
-    cairo_set_line_width(sheet->pen, 2);
-}
-
-static void draw_marker(canvas *sheet, double x, double y, size_t look) {
-    static const struct {
-        int corners;
-        double turn, radius;
-    } shapes[] = {{24, 0, 4}, {4, 0.125, 5}, {3, 0.75, 5.5}, {4, 0, 5.2}, {3, 0.25, 5.5}};
-    size_t shape = look % (sizeof shapes / sizeof *shapes);
-    for (int i = 0; i < shapes[shape].corners; i++) {
-        double angle = 2 * M_PI * (shapes[shape].turn + (double)i / shapes[shape].corners);
-        cairo_line_to(sheet->pen, x + shapes[shape].radius * cos(angle),
-                      y + shapes[shape].radius * sin(angle));
-    }
-    cairo_fill(sheet->pen);
-}
-
-static void draw_series(line_page *page, box frame, const line_series *series, size_t look) {
+static void draw_series(line_page *page, box frame, const line_series *line, size_t look) {
     canvas *sheet = &page->sheet;
     cairo_save(sheet->pen);
-    choose_look(sheet, look);
+    look_apply(sheet, look);
+    cairo_set_line_width(sheet->pen, 2);
     for (int markers = 0; markers < 2; markers++) {
-        for (size_t i = 0; i < series->count; i++) {
-            if (!can_show(series->x[i], page->x.scale.log) ||
-                !can_show(series->y[i], page->y.scale.log))
+        for (size_t i = 0; i < line->count; i++) {
+            if (!can_show(line->x[i], page->x.scale.log) ||
+                !can_show(line->y[i], page->y.scale.log))
                 continue;
-            double x = frame_x(frame, scale_position(&page->x.scale, series->x[i]));
-            double y = frame_y(frame, scale_position(&page->y.scale, series->y[i]));
+            double x = frame_x(frame, scale_position(&page->x.scale, line->x[i]));
+            double y = frame_y(frame, scale_position(&page->y.scale, line->y[i]));
             if (markers)
-                draw_marker(sheet, x, y, look);
+                look_marker(sheet, look, x, y, 4);
             else
                 cairo_line_to(sheet->pen, x, y);
         }
@@ -109,10 +86,11 @@ static void draw_legend(line_page *page, box area) {
     for (size_t look = 0; look < page->name_count; look++) {
         double y = area.y + LEGEND_LINE * ((double)look + 0.5);
         cairo_save(sheet->pen);
-        choose_look(sheet, look);
+        look_apply(sheet, look);
+        cairo_set_line_width(sheet->pen, 2);
         canvas_line(sheet, area.x, y, area.x + LEGEND_SAMPLE, y);
         cairo_stroke(sheet->pen);
-        draw_marker(sheet, area.x + LEGEND_SAMPLE / 2.0, y, look);
+        look_marker(sheet, look, area.x + LEGEND_SAMPLE / 2.0, y, 4);
         cairo_restore(sheet->pen);
         canvas_text(sheet, area.x + LEGEND_SAMPLE + 8, y, page->names[look],
                     (text_style){.size = 0.95, .room = area.width - LEGEND_SAMPLE - 8});
@@ -146,7 +124,7 @@ static bool draw_plot(const line_plot *plot, line_page *page, failure *error) {
     double height =
         fmax(fmax(PANEL_HEIGHT * (double)rows, 360), LEGEND_LINE * ((double)page->name_count + 1));
     canvas_open(sheet, width + legend + 130, height + 100, 15);
-    box area = frame_heading(sheet, plot->title, NULL);
+    box area = frame_heading(sheet, plot->title, plot->note);
     panel_grid grid = {frame_inside(sheet, area, &page->y, height / (double)rows - 40), rows,
                        columns, 20, 1.4 * sheet->font_size};
     grid.area.width -= legend;
@@ -163,7 +141,7 @@ static bool draw_plot(const line_plot *plot, line_page *page, failure *error) {
 }
 
 bool line_plot_save(const line_plot *plot, const char *path, failure *error) {
-    line_page page = {0};
+    line_page page = {.sheet.style = &(plot_style){0}};
     if (!picture_format_of(path, &page.sheet.format))
         return fail_usage(error, "%s is not a .png, .svg or .pdf file", path);
     output_file file;

@@ -1,6 +1,6 @@
 /* A cairo page, and text on it. Lengths are in points, from the top left. */
-#ifndef PLOT_CANVAS_H
-#define PLOT_CANVAS_H
+#ifndef PLOT_PICTURE_CANVAS_H
+#define PLOT_PICTURE_CANVAS_H
 
 #include "plot/plot.h"
 
@@ -21,13 +21,21 @@ typedef struct canvas {
     cairo_t *pen;
     picture_format format;
     FILE *stream;
+    const plot_style *style;
     box page;
+    double zoom;      /* the format's own units in a point of the page */
+    double detail;    /* at most 1: the share of PIXELS_PER_POINT that a picture of pixels has */
+    bool lacks_glyph; /* as has been reported */
     double font_size; /* of tick labels; other text is in proportion */
 } canvas;
 
-/* Set the format and the stream first. A failure shows when the canvas is closed. */
+/* Set the format, the stream and the style first. If that has a size, the page takes its shape and
+ * is enlarged or reduced to it. A failure shows when the canvas is closed. */
 void canvas_open(canvas *sheet, double width, double height, double font_size);
 bool canvas_close(canvas *sheet, failure *error);
+
+/* Only sets the page, the zoom and the detail that canvas_open() would. */
+void canvas_plan(canvas *sheet, double width, double height);
 
 void canvas_colour(canvas *sheet, uint32_t colour);
 void canvas_line(canvas *sheet, double x0, double y0, double x1, double y1);

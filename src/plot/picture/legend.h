@@ -1,0 +1,33 @@
+/* How series are told apart in a picture. */
+#ifndef PLOT_PICTURE_LEGEND_H
+#define PLOT_PICTURE_LEGEND_H
+
+#include "plot/overlay.h"
+#include "plot/picture/canvas.h"
+
+#define BACKGROUND_LOOK SIZE_MAX
+
+/* Sets the pen's colour and dashes. */
+void look_apply(canvas *sheet, size_t look);
+
+/* A shape of about this radius, in the pen's colour. */
+void look_marker(canvas *sheet, size_t look, double x, double y, double radius);
+
+/* Fills and outlines the current path. */
+void look_bar(canvas *sheet, size_t look);
+
+typedef enum series_form {
+    FORM_STEPS,
+    FORM_POINTS,
+    FORM_BARS
+} series_form;
+
+series_form form_of(const overlay_line *line);
+
+/* The height that a legend is likely to take, before there is a page to measure on. */
+double legend_guess_height(const overlay *drawn, double width);
+
+/* Draws it in rows at the top of `area`, and returns their height. */
+double legend_draw(canvas *sheet, box area, const comparison *compared, const overlay *drawn);
+
+#endif
