@@ -47,6 +47,8 @@ endef
 $(eval $(call loaded_feature,HDF5,hdf5))
 $(eval $(call loaded_feature,NETCDF,netcdf))
 $(eval $(call loaded_feature,FITS,cfitsio))
+# This one brings the C++ and OpenMP run-time libraries, and is opened for the first expression.
+$(eval $(call loaded_feature,MUPARSER,muparser))
 
 # fast_float is a C++ header. What uses it needs no C++ run-time library.
 FEATURE_SOURCES := src/io/number.cpp

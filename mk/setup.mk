@@ -4,7 +4,7 @@
 
 SETUP_PACKAGES := build-essential pkg-config ocl-icd-opencl-dev opencl-headers pocl-opencl-icd \
     libcairo2-dev fonts-dejavu-core libjansson-dev libzip-dev zlib1g-dev libzstd-dev \
-    libfast-float-dev libutf8proc-dev libhdf5-dev libnetcdf-dev libcfitsio-dev \
+    libfast-float-dev libutf8proc-dev libhdf5-dev libnetcdf-dev libcfitsio-dev libmuparser-dev \
     libopenmpi-dev openmpi-bin \
     libcunit1-dev python3-dev python3-venv ca-certificates poppler-utils
 CHECK_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck git \

@@ -34,6 +34,8 @@ typedef enum cause_code {
 
     /* What a column holds */
     CAUSE_MAY_BE_TEXT,    /* the column's name */
+    CAUSE_MAY_MEAN_TEXT,  /* likewise */
+    CAUSE_MAY_BE_TIMES,   /* likewise */
     CAUSE_DIGITS_LOST,    /* likewise */
     CAUSE_PARTLY_NUMERIC, /* a cell of text */
     CAUSE_TIME_NEEDS_FORMAT,
@@ -61,8 +63,8 @@ typedef enum cause_code {
     CAUSE_NUMERIC_COLUMNS, /* their names */
     CAUSE_EMPTY_COLUMN_NAME,
     CAUSE_TOO_MANY_COORDINATES,
-    CAUSE_MALFORMED_CUT, /* its text */
-    CAUSE_EMPTY_CUT,
+    CAUSE_IN_CUT,
+    CAUSE_IN_DEFINITION,
 
     /* Saved results, writers and plots */
     CAUSE_NOT_A_SAVED_RESULT,

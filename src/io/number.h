@@ -10,6 +10,9 @@
 extern "C" {
 #endif
 
+/* Holds every int64_t and uint64_t, and a limit just outside them. */
+__extension__ typedef __int128 wide_integer;
+
 typedef enum number_kind {
     NUMBER_SIGNED,   /* digits alone, and int64_t holds them */
     NUMBER_UNSIGNED, /* digits alone, and only uint64_t holds them */
@@ -24,6 +27,13 @@ typedef struct number {
 
 /* Whether all of the text is one number, with no padding. One too large for float64 is not. */
 bool number_parse(const char *text, size_t length, number *value);
+
+/* Of one that was written with no sign. */
+static inline number number_negate(number value) {
+    bool stays_whole = value.kind != NUMBER_REAL && value.whole <= UINT64_C(1) << 63;
+    number negated = {stays_whole ? NUMBER_SIGNED : NUMBER_REAL, -value.real, 0 - value.whole};
+    return negated;
+}
 
 /* Whether the text would be a number, but for being too large. */
 bool number_overflows(const char *text, size_t length);

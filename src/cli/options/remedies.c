@@ -40,6 +40,8 @@ static const char *const wordings[CAUSE_COUNT] = {
 
     /* What a column holds */
     [CAUSE_MAY_BE_TEXT] = "%m; for a bin for each text, give --as-text '%s'",
+    [CAUSE_MAY_MEAN_TEXT] = "%m; to compare it as it is written, give --as-text '%s'",
+    [CAUSE_MAY_BE_TIMES] = "%m; say how to read it, as in --time-format '%s=epoch-s'",
     [CAUSE_DIGITS_LOST] = "%m; give --as-text '%s'",
     [CAUSE_PARTLY_NUMERIC] = "%m; give --na for text that marks an absent value, such as --na '%s'",
     [CAUSE_TIME_NEEDS_FORMAT] =
@@ -69,9 +71,8 @@ static const char *const wordings[CAUSE_COUNT] = {
     [CAUSE_NUMERIC_COLUMNS] = "%m\nthe numeric columns are %s",
     [CAUSE_EMPTY_COLUMN_NAME] = "-c %m",
     [CAUSE_TOO_MANY_COORDINATES] = "%m, and -c names more columns",
-    [CAUSE_MALFORMED_CUT] =
-        "--where takes COL=LO:HI, where each limit is a number or empty, not '%s'",
-    [CAUSE_EMPTY_CUT] = "--where %m",
+    [CAUSE_IN_CUT] = "--where %m",
+    [CAUSE_IN_DEFINITION] = "--define %m",
 
     /* Saved results, writers and plots */
     [CAUSE_NOT_A_SAVED_RESULT] = "%m; save one with -o NAME.npz or -o NAME.json",

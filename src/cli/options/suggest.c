@@ -2,40 +2,18 @@
 
 #include "cli/options/saved.h"
 #include "cli/options/table.h"
+#include "io/read/names.h"
 
 #include <string.h>
 #include <sys/stat.h>
-
-enum {
-    MAX_NAME_LENGTH = 40
-};
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-/* How many characters must be added, dropped or replaced. */
-static size_t edit_distance(span typed, const char *name) {
-    size_t row[MAX_NAME_LENGTH + 1], length = strnlen(name, MAX_NAME_LENGTH);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (size_t i = 0; i < typed.length; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replaced = diagonal + (typed.text[i] != name[j - 1]);
-            diagonal = row[j];
-            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[length];
-}
 
 const char *suggest_option(span typed) {
     const char *nearest = NULL;
     size_t least = 3;
     for (const option_entry *option = option_table; option->name && typed.length > 2; option++) {
         bool abbreviated = strncmp(option->name, typed.text, typed.length) == 0;
-        size_t distance = abbreviated ? 1 : edit_distance(typed, option->name);
+        size_t distance =
+            abbreviated ? 1 : names_distance((typed_name){typed.text, typed.length}, option->name);
         if (distance < least || (nearest && distance == least && nearest[0] != typed.text[0])) {
             least = distance;
             nearest = option->name;
@@ -51,7 +29,7 @@ static const char *nearest_command(const char *typed) {
         if (strcmp(typed, synonyms[i][0]) == 0)
             return synonyms[i][1];
     for (const command_entry *entry = command_table; entry < command_table + COMMAND_COUNT; entry++)
-        if (entry->name && edit_distance(span_of(typed), entry->name) == 1)
+        if (entry->name && names_distance(name_of_all(typed), entry->name) == 1)
             return entry->name;
     return NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/options/arguments.h"
 #include "cli/options/remedies.h"
+#include "io/read/definitions.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -93,7 +94,8 @@ bool reading_open_files(reading *self, const cli_options *options, const team *m
         if (!path_list_add(&self->files, options->files.items[i], error))
             return false;
     input_options files = input_options_of(&self->files, options, members);
-    if (!reading_options(self, options, &files.read, error))
+    if (!reading_options(self, options, &files.read, error) ||
+        !definitions_list_names(&files.read, &self->names, error))
         return false;
     for (const cli_options *each = options; each; each = each->next, self->query_count++) {
         query_options wanted = query_options_of(each);

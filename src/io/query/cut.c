@@ -1,88 +1,226 @@
 #include "io/query/cut.h"
 
-#include "io/read/values/each_type.h"
+#include "io/read/expression/tokens.h"
 
 #include <math.h>
 #include <string.h>
 
-static bool parse_limit(const char *text, const char *end, double open, number *limit) {
-    while (text < end && *text == ' ')
-        text++;
-    while (text < end && end[-1] == ' ')
+/* A cut that has a column before its = or !=. */
+typedef struct equation {
+    const char *typed;
+    selection *chosen;
+    found_column column;
+    relation holds;
+    typed_name value;
+    term test; /* with no column, if the cut has turned out to be an expression */
+} equation;
+
+static typed_name trim(const char *start, const char *end) {
+    while (start < end && *start == ' ')
+        start++;
+    while (start < end && end[-1] == ' ')
         end--;
-    *limit = (number){.kind = NUMBER_REAL, .real = open};
-    return text == end || (number_parse(text, (size_t)(end - text), limit) && !isnan(limit->real));
+    return (typed_name){start, (size_t)(end - start)};
 }
 
-static wide_integer to_whole(number limit, double (*round_inward)(double)) {
-    if (limit.kind != NUMBER_REAL)
-        return limit.kind == NUMBER_SIGNED ? (wide_integer)(int64_t)limit.whole : limit.whole;
-    return (wide_integer)round_inward(fmax(-0x1p65, fmin(limit.real, 0x1p65)));
+static bool unquote(typed_name *text, const char *quotes) {
+    bool is_quoted =
+        text->size >= 2 && strchr(quotes, *text->text) &&
+        memchr(text->text + 1, *text->text, text->size - 1) == text->text + text->size - 1;
+    if (is_quoted)
+        *text = (typed_name){text->text + 1, text->size - 2};
+    return is_quoted;
 }
 
-typed_name cut_column(const char *text) {
-    const char *equals = strrchr(text, '=');
-    return (typed_name){text, equals ? (size_t)(equals - text) : 0};
+static typed_name name_before(const char *typed, const char *equals) {
+    return (typed_name){typed, (size_t)(equals - typed) - (equals > typed && equals[-1] == '!')};
 }
 
-bool cut_parse(const char *text, cut *limits, failure *error) {
-    const char *equals = text + cut_column(text).size, *colon = strchr(equals, ':');
-    if (equals == text || !colon || !parse_limit(equals + 1, colon, -INFINITY, &limits->lo) ||
-        !parse_limit(colon + 1, colon + strlen(colon), INFINITY, &limits->hi))
-        return fail_because(error, STATUS_USAGE, CAUSE_MALFORMED_CUT, text, "'%s' is not a cut",
-                            text);
-    bool are_whole = limits->lo.kind != NUMBER_REAL && limits->hi.kind != NUMBER_REAL;
-    if (are_whole ? to_whole(limits->lo, ceil) > to_whole(limits->hi, floor)
-                  : limits->lo.real > limits->hi.real)
-        return fail_because(error, STATUS_USAGE, CAUSE_EMPTY_CUT, NULL,
-                            "%s keeps nothing: the lower limit comes first", text);
+bool cut_list_names(const char *typed, typed_names *names, failure *error) {
+    const char *signs[] = {strchr(typed, '='), strrchr(typed, '=')};
+    for (int i = 0; i < 2; i++)
+        if (signs[i] && signs[i] > typed && !names_add(names, name_before(typed, signs[i]), error))
+            return false;
+    return tokens_list_names(typed, names, error);
+}
+
+/* `as` is NULL for numbers. */
+static bool read_limit(typed_name text, const column_reading *as, double open, limit *found) {
+    number value = {NUMBER_REAL, open};
+    nanoseconds time;
+    if (as && text.size > 0) {
+        if (!(as->content == COLUMN_DURATIONS ? duration_parse : time_parse)(text.text, text.size,
+                                                                             &time))
+            return false;
+        *found = limit_of_time(time, as->tick);
+        return true;
+    }
+    if (text.size > 0 && (!number_parse(text.text, text.size, &value) || isnan(value.real)))
+        return false;
+    *found = limit_of_number(value);
     return true;
 }
 
-#define KEEP_WITHIN(type, lo, hi)                                                                  \
-    for (uint64_t row = 0; row < rows; row++) {                                                    \
-        type value;                                                                                \
-        memcpy(&value, data + (int64_t)row * stride, sizeof value);                                \
-        kept[row] &= (value >= (lo)) & (value <= (hi));                                            \
-    }                                                                                              \
-    break
+/* A time has colons of its own, so each is tried for the one between the limits. */
+static bool read_range(typed_name text, const column_reading *as, interval *range) {
+    const char *end = text.text + text.size;
+    for (const char *colon = text.text; (colon = memchr(colon, ':', (size_t)(end - colon)));
+         colon++)
+        if (read_limit(trim(text.text, colon), as, -INFINITY, &range->lo) &&
+            read_limit(trim(colon + 1, end), as, INFINITY, &range->hi))
+            return true;
+    return false;
+}
 
-void cut_apply(const cut *limits, const block_column *column, uint64_t rows, uint8_t *kept) {
-    const char *data = column->samples.data;
-    int64_t stride = column_stride(&column->samples);
-    double lo = limits->lo.real, hi = limits->hi.real;
-    wide_integer whole_lo = to_whole(limits->lo, ceil), whole_hi = to_whole(limits->hi, floor);
-    switch (column->samples.type) {
-    case CLHIST_F16:
-    case CLHIST_BF16: /* readers widen these to float32 */
-        break;
-    case CLHIST_F32:
-        KEEP_WITHIN(float, lo, hi);
-    case CLHIST_F64:
-        KEEP_WITHIN(double, lo, hi);
-    case CLHIST_I8:
-        KEEP_WITHIN(int8_t, lo, hi);
-    case CLHIST_BOOL:
-        for (uint64_t row = 0; row < rows; row++) {
-            double value = data[(int64_t)row * stride] != 0;
-            kept[row] &= (value >= lo) & (value <= hi);
-        }
-        break;
-    case CLHIST_U8:
-        KEEP_WITHIN(uint8_t, lo, hi);
-    case CLHIST_I16:
-        KEEP_WITHIN(int16_t, lo, hi);
-    case CLHIST_U16:
-        KEEP_WITHIN(uint16_t, lo, hi);
-    case CLHIST_I32:
-        KEEP_WITHIN(int32_t, lo, hi);
-    case CLHIST_U32:
-        KEEP_WITHIN(uint32_t, lo, hi);
-    case CLHIST_I64:
-        KEEP_WITHIN(int64_t, whole_lo, whole_hi);
-    case CLHIST_U64:
-        KEEP_WITHIN(uint64_t, whole_lo, whole_hi);
+static bool set_range(equation *self, interval range, failure *error) {
+    self->test.kind = TERM_WITHIN;
+    self->test.within = (interval){range.lo, range.hi, self->holds != IS_EQUAL};
+    return (range.lo.real <= range.hi.real && range.lo.below <= range.hi.below) ||
+           fail_usage(error, "%s keeps nothing: the lower limit comes first", self->typed);
+}
+
+static void read_as_numbers(equation *self) {
+    self->test = (term){.column_count = 1, .found = {self->column}};
+}
+
+static bool fail_in_cut(const equation *self, failure *error) {
+    return fail_in_expression(self->typed, NULL, error);
+}
+
+static bool compare(equation *self, literal other, failure *error) {
+    return term_compare(&self->test, self->chosen, self->holds, other, error) ||
+           fail_in_cut(self, error);
+}
+
+/* In backticks, the value is a column. So is the exact name of one that holds the same. */
+static bool try_column(equation *self, bool *is_column, failure *error) {
+    typed_name name = self->value;
+    bool is_meant = unquote(&name, "`");
+    found_column other;
+    term pair = self->test;
+    *is_column = false;
+    for (size_t i = 0; !is_meant && !*is_column && i < selection_choice_count(self->chosen); i++)
+        *is_column = name_is(
+            name, selection_stored(self->chosen, selection_position_at(self->chosen, i))->name);
+    if (!is_meant && !*is_column)
+        return true;
+    if (!selection_find(self->chosen, name, &other, error) ||
+        !term_add_column(&pair, self->chosen, other, false, error))
+        return fail_in_cut(self, error);
+    bool is_text = pair.as[0].content == COLUMN_TEXT;
+    *is_column = is_meant || !is_text ||
+                 (pair.as[1].content == COLUMN_TEXT && other.position != self->column.position);
+    if (*is_column)
+        self->test = pair;
+    return !*is_column || term_relate(&self->test, self->chosen, self->holds, error) ||
+           fail_in_cut(self, error);
+}
+
+static bool is_time_or_range(typed_name text) {
+    column_reading as = {COLUMN_TIMES, .tick = 1};
+    interval range;
+    return read_limit(text, &as, 0, &range.lo) || read_range(text, &as, &range);
+}
+
+/* What is left to a column of numbers, once the value is no number and no column. */
+static bool read_word(equation *self, literal word, failure *error) {
+    column_content content = selection_stored(self->chosen, self->column.position)->content;
+    number constant;
+    if (token_find_constant(word.text, &constant))
+        return compare(self, (literal){.value = constant}, error);
+    if (strchr(word.text.text, ':') && !strchr(word.text.text, '?'))
+        return fail_usage(error, "'%s': each limit of COL=LO:HI is a number or empty", self->typed);
+    if (content == COLUMN_MIXED || content == COLUMN_EMPTY || self->chosen->first_width == 0)
+        return compare(self, word, error);
+    self->test.column_count = 0;
+    return true;
+}
+
+static bool read_value(equation *self, failure *error) {
+    literal value = {true, self->value};
+    interval range;
+    bool is_quoted = unquote(&value.text, "\"'"), is_column;
+    if (!is_quoted && read_range(value.text, NULL, &range)) {
+        read_as_numbers(self);
+        return set_range(self, range, error);
     }
-    for (uint64_t row = 0; column->absent && row < rows; row++)
-        kept[row] &= !column->absent[row];
+    bool is_time = value.text.size > 0 && is_time_or_range(value.text);
+    bool is_number = !is_quoted && number_parse(value.text.text, value.text.size, &value.value) &&
+                     !isnan(value.value.real);
+    if (!term_add_column(&self->test, self->chosen, self->column, is_time, error))
+        return false;
+    const column_reading *as = self->test.as;
+    if (is_number && as->content != COLUMN_TEXT) {
+        if (selection_stored(self->chosen, self->column.position)->is_numeric)
+            read_as_numbers(self);
+        return compare(self, (literal){.value = value.value}, error);
+    }
+    if (is_quoted)
+        return compare(self, value, error);
+    if (!try_column(self, &is_column, error))
+        return false;
+    if (is_column)
+        return true;
+    nanoseconds time;
+    if (as->tick && !time_parse(value.text.text, value.text.size, &time) &&
+        read_range(value.text, as, &range))
+        return set_range(self, range, error);
+    if (as->content != COLUMN_NUMBERS)
+        return compare(self, value, error);
+    return is_time
+               ? term_refuse_as_times(&self->test, self->chosen, error) || fail_in_cut(self, error)
+               : read_word(self, value, error);
+}
+
+/* A name may have = in it, and so may a text. */
+static bool find_equation(equation *self, failure *error) {
+    const char *typed = self->typed, *end = typed + strlen(typed);
+    const char *signs[] = {strchr(typed, '='), strrchr(typed, '=')};
+    interval range;
+    if (!signs[0])
+        return true;
+    bool is_range = read_range(trim(signs[1] + 1, end), NULL, &range) && !strchr(typed, '?');
+    for (int i = 0; i < 2 && self->column.position == NO_COLUMN; i++) {
+        const char *equals = signs[is_range ? !i : i];
+        typed_name name = name_before(typed, equals);
+        self->holds = name.text + name.size == equals ? IS_EQUAL : IS_LESS | IS_GREATER;
+        self->value = trim(equals + 1, end);
+        typed_name bare = trim(name.text, name.text + name.size);
+        name = unquote(&bare, "`") ? bare : name;
+        if (name.size == 0 || equals[1] == '=' || strstr(equals, "&&") || strstr(equals, "||"))
+            continue;
+        if (!selection_look_for(self->chosen, name, &self->column, error))
+            return false;
+    }
+    return true;
+}
+
+static bool uses_a_column(const translation *made) {
+    const term *terms = made->terms.data;
+    for (size_t i = 0; i < made->term_count; i++)
+        if (terms[i].column_count > 0)
+            return true;
+    return false;
+}
+
+static bool translate_cut(const char *typed, selection *chosen, translation *made, failure *error) {
+    equation self = {typed, chosen, {NO_COLUMN}};
+    if (strlen(typed) <= MAX_EXPRESSION_SIZE &&
+        !(find_equation(&self, error) &&
+          (self.column.position == NO_COLUMN || read_value(&self, error))))
+        return false;
+    if (self.test.column_count > 0)
+        return translation_add_term(made, &self.test, error);
+    return translate(typed, typed, chosen, made, error) &&
+           (uses_a_column(made) || fail_usage(error, "'%s' names no column", typed));
+}
+
+bool cut_create(const char *typed, selection *chosen, expression **created, failure *error) {
+    translation made = {0};
+    if (translate_cut(typed, chosen, &made, error))
+        return expression_create(&made, chosen, created, error) &&
+               expression_attach(*created, chosen, error);
+    translation_free(&made);
+    failure_add_cause(error, CAUSE_IN_CUT, NULL);
+    return false;
 }

@@ -1,22 +1,13 @@
-/* The limits of a cut, compared exactly with values of every type. */
+/* The forms of a cut: COL=LO:HI, COL=VALUE, either with != for its =, and any expression. */
 #ifndef IO_QUERY_CUT_H
 #define IO_QUERY_CUT_H
 
-#include "io/number.h"
-#include "io/read/block.h"
-#include "io/read/names.h"
+#include "io/read/expression/expression.h"
 
-typedef struct cut {
-    number lo, hi;
-} cut;
+/* Adds all that might be a column's name, for text_options. No file need be open. */
+bool cut_list_names(const char *typed, typed_names *names, failure *error);
 
-/* Reads "COL=LO:HI". */
-bool cut_parse(const char *text, cut *limits, failure *error);
-
-/* The COL of that text, which is empty if it has none. */
-typed_name cut_column(const char *text);
-
-/* Clears `kept` for each row whose value is outside the limits, NaN or absent. */
-void cut_apply(const cut *limits, const block_column *column, uint64_t rows, uint8_t *kept);
+/* Adds its columns to the selection. Destroy it even after a failure. */
+bool cut_create(const char *typed, selection *chosen, expression **created, failure *error);
 
 #endif

@@ -99,8 +99,9 @@ static bool apply_cuts(query *self, failure *error) {
     uint8_t *mask = copy_flags(&self->mask_memory, rows->is_good, rows->rows, error);
     if (!mask)
         return false;
-    for (const column_cut *each = roles->cuts; each < roles->cuts + roles->cut_count; each++)
-        cut_apply(&each->limits, &rows->columns[each->column], rows->rows, mask);
+    for (size_t i = 0; i < roles->cut_count; i++)
+        if (!expression_select(roles->cuts[i], rows, mask, error))
+            return false;
     self->mask = mask;
     return true;
 }
@@ -168,7 +169,7 @@ static bool use_variations(query *self, clhist_batch *batch, failure *error) {
         if (!use_column(self, list->items[i], &weights, batch, error))
             return false;
         if (type == CLHIST_F64)
-            load_reals(&weights, 0, batch->rows, copy);
+            load_reals(&weights, batch->rows, copy);
         else
             pack_column(&weights, batch->rows, NULL, copy);
     }

@@ -35,11 +35,9 @@ bool roles_list_names(const query_options *options, typed_names *names, failure 
     for (size_t i = 0; i < options->variation_count; i++)
         if (!list_items(options->variations[i], names, error))
             return false;
-    for (size_t i = 0; i < options->cut_count; i++) {
-        typed_name column = cut_column(options->cuts[i]);
-        if (column.size > 0 && !names_add(names, column, error))
+    for (size_t i = 0; i < options->cut_count; i++)
+        if (!cut_list_names(options->cuts[i], names, error))
             return false;
-    }
     const char *single[] = {options->weight_column, options->value_column, options->group_column};
     for (size_t i = 0; i < sizeof single / sizeof *single; i++)
         if (single[i] && !names_add(names, name_of_all(single[i]), error))
@@ -272,16 +270,13 @@ static bool add_axes(assignment *self, failure *error) {
 
 static bool add_cuts(assignment *self, failure *error) {
     column_roles *roles = self->roles;
-    roles->cuts = calloc(self->options->cut_count + 1, sizeof *roles->cuts);
+    roles->cuts = calloc(self->options->cut_count + 1, sizeof(expression *));
     if (!roles->cuts)
         return fail_memory(error);
-    for (; roles->cut_count < self->options->cut_count; roles->cut_count++) {
-        const char *typed = self->options->cuts[roles->cut_count];
-        column_cut *next = &roles->cuts[roles->cut_count];
-        if (!cut_parse(typed, &next->limits, error) ||
-            !add_numbers(self, cut_column(typed), false, &next->column, error))
+    roles->cut_count = self->options->cut_count;
+    for (size_t i = 0; i < roles->cut_count; i++)
+        if (!cut_create(self->options->cuts[i], self->chosen, &roles->cuts[i], error))
             return false;
-    }
     return true;
 }
 
@@ -304,5 +299,7 @@ bool roles_assign(const query_options *options, selection *chosen, column_roles 
 void roles_free(column_roles *roles) {
     free(roles->coordinates.memory.data);
     free(roles->variations.memory.data);
+    for (size_t i = 0; i < roles->cut_count; i++)
+        expression_destroy(roles->cuts[i]);
     free(roles->cuts);
 }

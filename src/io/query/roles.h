@@ -23,11 +23,6 @@ typedef struct query_options {
     size_t variation_count;
 } query_options;
 
-typedef struct column_cut {
-    size_t column;
-    cut limits;
-} column_cut;
-
 typedef struct index_list {
     size_t count;
     size_t *items;
@@ -41,7 +36,7 @@ typedef struct column_roles {
     clhist_label_type labels[2]; /* of the group and of distinct values, which come first */
     size_t weights, values;      /* or NO_COLUMN */
     size_t cut_count;
-    column_cut *cuts;
+    expression **cuts;
 } column_roles;
 
 /* Adds all that might be a column's name, for text_options. No file need be open. */

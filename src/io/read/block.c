@@ -31,10 +31,9 @@ uint64_t pack_column(const clhist_column *column, uint64_t rows, const uint8_t *
     }
 }
 
-void load_reals(const clhist_column *column, uint64_t first, uint64_t count, double *reals) {
+void load_reals(const clhist_column *column, uint64_t rows, double *reals) {
     int64_t stride = column_stride(column);
-    const char *data = (const char *)column->data + (int64_t)first * stride;
-    uint64_t rows = count;
+    const char *data = column->data;
 #define LOAD(name, type) EACH_VALUE(name, type, reals[row] = (double)value)
     switch (column->type) {
         EACH_WHOLE_TYPE(LOAD)

@@ -28,8 +28,8 @@ void block_decode(const void *record, block *rows);
  * NULL for all of them. `packed` needs room for all the rows either way. */
 uint64_t pack_column(const clhist_column *column, uint64_t rows, const uint8_t *kept, void *packed);
 
-/* Gives some of a column's samples as float64. */
-void load_reals(const clhist_column *column, uint64_t first, uint64_t count, double *reals);
+/* Gives a column's samples as float64. */
+void load_reals(const clhist_column *column, uint64_t rows, double *reals);
 
 static inline int64_t column_stride(const clhist_column *column) {
     return column->stride ? column->stride : (int64_t)clhist_type_size(column->type);

@@ -3,6 +3,7 @@
 #include "io/bytes/progress.h"
 #include "io/bytes/spool.h"
 #include "io/printable.h"
+#include "io/read/definitions.h"
 #include "io/read/formats/formats.h"
 #include "io/read/readings.h"
 #include "io/read/values/converted.h"
@@ -30,8 +31,11 @@ struct input {
     size_t first_index; /* of the first file that is not empty, or past the last */
     requested_column *requested;
     read_request request;
-    block rows;
-    converted *conversions; /* one for each column */
+    block rows;             /* as it is read: a column for each that is requested */
+    size_t *indices;        /* of those, in the selection */
+    converted *conversions; /* one for each of them */
+    definitions defined;
+    block whole; /* with the definitions */
 
     size_t count, current;
     input_file *files;
@@ -101,7 +105,8 @@ static bool open_first_file(input *in, failure *error) {
         in->first_index++;
     }
     return selection_start(&in->chosen, in->open, error) &&
-           readings_declare(&in->chosen, &in->options.read, error);
+           readings_declare(&in->chosen, &in->options.read, error) &&
+           definitions_read(&in->defined, &in->options.read, &in->chosen, error);
 }
 
 bool input_open(const input_options *options, input **opened, failure *error) {
@@ -126,10 +131,13 @@ void input_close(input *in) {
     for (size_t i = 0; in->conversions && i < in->chosen.count; i++)
         converted_free(&in->conversions[i]);
     free(in->conversions);
+    definitions_free(&in->defined);
     selection_free(&in->chosen);
     spool_free(&in->kept);
     free(in->requested);
     free(in->rows.columns);
+    free(in->whole.columns);
+    free(in->indices);
     free(in->files);
     free(in);
 }
@@ -155,17 +163,29 @@ static bool start_file(input *in, input_file *file, failure *error) {
                               open->format->methods->start(open, &in->request, error));
 }
 
-bool input_start(input *in, failure *error) {
-    if (!readings_check_used(&in->chosen, error))
-        return false;
-    size_t count = in->chosen.count;
-    in->chosen.first = NULL;
-    in->requested = calloc(count, sizeof *in->requested);
-    in->request = (read_request){count, in->requested};
-    in->rows = (block){.column_count = count, .columns = calloc(count, sizeof(block_column))};
-    in->conversions = calloc(count, sizeof *in->conversions);
-    if (!in->requested || !in->rows.columns || !in->conversions)
+static bool make_request(input *in, failure *error) {
+    size_t all = in->chosen.count, count = 0;
+    in->requested = calloc(all, sizeof *in->requested);
+    in->indices = calloc(all, sizeof *in->indices);
+    in->conversions = calloc(all, sizeof *in->conversions);
+    in->rows.columns = calloc(all, sizeof(block_column));
+    in->whole = (block){.column_count = all, .columns = calloc(all, sizeof(block_column))};
+    if (!in->requested || !in->indices || !in->conversions || !in->rows.columns ||
+        !in->whole.columns)
         return fail_memory(error);
+    for (size_t i = 0; i < all; i++)
+        if (!in->chosen.columns[i].is_defined)
+            in->indices[count++] = i;
+    in->rows.column_count = count;
+    in->request = (read_request){count, in->requested, .will_be_widened = count < all};
+    return count > 0 || fail_usage(error, "no column of the input is used, only constants");
+}
+
+bool input_start(input *in, failure *error) {
+    if (!readings_check_used(&in->chosen, error) ||
+        !definitions_attach(&in->defined, &in->chosen, error) || !make_request(in, error))
+        return false;
+    in->chosen.first = NULL;
     for (; in->current < in->count && in->files[in->current].index < in->first_index; in->current++)
         in->files[in->current].is_empty = in->files[in->current].is_spooled = true;
     input_file *next = &in->files[in->current];
@@ -215,8 +235,9 @@ static void keep_findings(input *in) {
     for (note_kind kind = 0; kind < NOTE_KINDS; kind++)
         if (notes_have(&open->notes, kind) && !notes_have(&in->chosen.notes, kind))
             in->chosen.notes.items[kind] = open->notes.items[kind];
-    for (size_t i = 0; open->column_count > 0 && i < in->chosen.count; i++)
-        in->chosen.columns[i].is_spoilt |= open->columns[in->requested[i].position].is_spoilt;
+    for (size_t i = 0; open->column_count > 0 && i < in->request.count; i++)
+        in->chosen.columns[in->indices[i]].is_spoilt |=
+            open->columns[in->requested[i].position].is_spoilt;
 }
 
 static bool finish_file(input *in, input_file *file, failure *error) {
@@ -237,7 +258,7 @@ static bool finish_file(input *in, input_file *file, failure *error) {
 /* What the user says of a column's numbers, which is the same for every format. */
 static bool convert_numbers(input *in, size_t index, failure *error) {
     const typed_names *marks = &in->options.read.absent_marks;
-    const column_reading *as = &in->chosen.columns[index].as;
+    const column_reading *as = &in->chosen.columns[in->indices[index]].as;
     converted *memory = &in->conversions[index];
     block_column *column = &in->rows.columns[index];
     if (!converted_mark_all(memory, column, in->rows.rows, marks, error))
@@ -258,7 +279,7 @@ static bool read_file(input *in, input_file *file, failure *error) {
     }
     if (in->rows.rows == 0)
         return finish_file(in, file, error);
-    for (size_t i = 0; i < in->chosen.count; i++)
+    for (size_t i = 0; i < in->request.count; i++)
         if (in->requested[i].as.content == COLUMN_NUMBERS && !convert_numbers(in, i, error))
             return false;
     if (in->will_rewind && !in->is_rewound && !keep_block(in, file, error))
@@ -285,8 +306,18 @@ static double fraction_done(const input *in) {
     return bytes > 0 ? (in->bytes_done + bytes * in->open->fraction_read) / in->bytes : 0;
 }
 
+/* Definitions are worked out again in each pass, which keeps the spool small. */
+static bool complete_block(input *in, failure *error) {
+    in->whole.rows = in->rows.rows;
+    in->whole.is_good = in->rows.is_good;
+    for (size_t i = 0; i < in->request.count; i++)
+        in->whole.columns[in->indices[i]] = in->rows.columns[i];
+    return definitions_apply(&in->defined, &in->chosen, &in->whole, error);
+}
+
 bool input_next(input *in, const block **rows, failure *error) {
-    *rows = &in->rows;
+    *rows = &in->whole;
+    in->whole.rows = 0;
     for (size_t i = 0; i < in->chosen.count; i++)
         if (in->chosen.columns[i].as.strays)
             strays_clear(in->chosen.columns[i].as.strays);
@@ -298,7 +329,7 @@ bool input_next(input *in, const block **rows, failure *error) {
         if (in->rows.rows > 0) {
             in->pass_rows += in->rows.rows;
             progress_show(&in->line, in->activity, in->pass_rows, fraction_done(in));
-            return true;
+            return complete_block(in, error);
         }
     }
     progress_clear(&in->line);

@@ -45,6 +45,30 @@ bool names_alike(const char *first, size_t first_size, const char *second, size_
     return a.next == a.end && b.next == b.end;
 }
 
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+size_t names_distance(typed_name typed, const char *name) {
+    enum {
+        COMPARED_SIZE = 40
+    };
+    size_t row[COMPARED_SIZE + 1], length = strnlen(name, COMPARED_SIZE), size = strlen(name);
+    size_t compared = smaller(typed.size, COMPARED_SIZE);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (size_t i = 0; i < compared; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (typed.text[i] != name[j - 1]);
+            diagonal = row[j];
+            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
+        }
+    }
+    size_t typed_rest = typed.size - compared, rest = size - length;
+    return row[length] + (typed_rest > rest ? typed_rest - rest : rest - typed_rest);
+}
+
 bool names_add(typed_names *names, typed_name added, failure *error) {
     if (!buffer_reserve(&names->memory, names->count + 1, sizeof added, error))
         return false;

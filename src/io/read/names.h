@@ -29,6 +29,9 @@ typedef struct typed_names {
 /* Whether they are the same but for case, padding and a leading slash. */
 bool names_alike(const char *first, size_t first_size, const char *second, size_t second_size);
 
+/* How many bytes must be added, dropped or replaced. Past the first 40, only sizes count. */
+size_t names_distance(typed_name typed, const char *name);
+
 bool names_add(typed_names *names, typed_name added, failure *error);
 
 /* Whether any of them is like this name. */

@@ -38,6 +38,7 @@ typedef struct read_request {
     size_t count;
     const requested_column *columns; /* one position may be asked for in several ways */
     file_share share;
+    bool will_be_widened; /* to float64, so that long blocks would take much memory */
 } read_request;
 
 typedef struct reader reader;

@@ -82,7 +82,8 @@ static bool find_lane(array_reader *self, chosen_column *column, failure *error)
     return true;
 }
 
-static void plan_blocks(array_reader *self, file_share share) {
+static void plan_blocks(array_reader *self, const read_request *request) {
+    file_share share = request->share;
     uint64_t row_size = 0;
     bool is_mapped = true, is_divisible = true;
     for (const lane *each = self->lanes; each < self->lanes + self->lane_count; each++) {
@@ -90,7 +91,7 @@ static void plan_blocks(array_reader *self, file_share share) {
         is_mapped &= each->array->descriptor >= 0;
         is_divisible &= array_file_can_seek(&self->file, each->array);
     }
-    bool is_plain = true;
+    bool is_plain = !request->will_be_widened;
     for (const chosen_column *each = self->chosen; each < self->chosen + self->chosen_count; each++)
         is_plain &=
             each->wanted->as.content == COLUMN_NUMBERS && !each->from->array->meaning.scaled_type;
@@ -131,7 +132,7 @@ static bool start(reader *base, const read_request *request, failure *error) {
             !find_lane(self, &self->chosen[i], error))
             return false;
     }
-    plan_blocks(self, request->share);
+    plan_blocks(self, request);
     return true;
 }
 

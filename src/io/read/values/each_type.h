@@ -5,9 +5,6 @@
 #include <clhist.h>
 #include <string.h>
 
-/* Holds every int64_t and uint64_t, and a limit just outside them. */
-__extension__ typedef __int128 wide_integer;
-
 #define EACH_WHOLE_TYPE(X)                                                                         \
     X(CLHIST_I8, int8_t)                                                                           \
     X(CLHIST_U8, uint8_t)                                                                          \

@@ -1,6 +1,6 @@
 #include "io/read/formats/arrow/load.h"
 
-#include "io/read/formats/loaded.h"
+#include "io/read/loaded.h"
 
 #include <limits.h>
 #include <stdio.h>

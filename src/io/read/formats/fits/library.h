@@ -3,7 +3,7 @@
 #define IO_READ_FORMATS_FITS_LIBRARY_H
 
 #include "io/error.h"
-#include "io/read/formats/loaded.h"
+#include "io/read/loaded.h"
 
 #ifdef HAVE_FITS
 #include <fitsio.h>

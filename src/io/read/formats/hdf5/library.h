@@ -3,7 +3,7 @@
 #define IO_READ_FORMATS_HDF5_LIBRARY_H
 
 #include "io/error.h"
-#include "io/read/formats/loaded.h"
+#include "io/read/loaded.h"
 
 #ifdef HAVE_HDF5
 #include <hdf5.h>

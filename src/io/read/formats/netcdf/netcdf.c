@@ -4,8 +4,8 @@
 #ifdef HAVE_NETCDF
 
 #include "io/read/arrays/conventions.h"
-#include "io/read/formats/loaded.h"
 #include "io/read/formats/netcdf/extent.h"
+#include "io/read/loaded.h"
 
 #include <netcdf.h>
 #include <stdio.h>

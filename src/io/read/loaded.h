@@ -1,6 +1,6 @@
-/* Large libraries are opened when the first file needs them. mk/features.mk says why. */
-#ifndef IO_READ_FORMATS_LOADED_H
-#define IO_READ_FORMATS_LOADED_H
+/* Large libraries are opened when they are first needed. mk/features.mk says why. */
+#ifndef IO_READ_LOADED_H
+#define IO_READ_LOADED_H
 
 #include <dlfcn.h>
 
