@@ -53,7 +53,8 @@ static inline void read_all(const uint8_t *data, size_t size, read_options read,
         if (!input_rewind(files.in, &error) || !digest_pass(&files, &second, &error) ||
             first != second)
             abort();
-    } else if (error.status == STATUS_DONE || !error.message[0] || strchr(error.message, '\033')) {
+    } else if (error.status == STATUS_DONE || !error.message[0] || strchr(error.message, '\033') ||
+               strstr(error.message, "muparser has failed")) {
         abort();
     }
     one_query_close(&files);

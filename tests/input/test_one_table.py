@@ -70,6 +70,8 @@ QUESTIONS = [
     "-c took -b 12",
     "-c land,at -b 6",
     "-c at --unique",
+    "--define d=x*n+hour(at) -c d --by land --where land!=NA --where took>60||ok",
+    "-c n --by n --variations ok,n --where at>'2000-01-01'",
 ]
 
 

@@ -67,7 +67,7 @@ def test_cuts_compare_exactly(clhist, array, limits, kept):
     assert values(clhist, "--where", f"1={limits}", stdin=npy(array), convert=int) == kept
 
 
-@pytest.mark.parametrize("cut", ["x", "x=1", "x=a:2", "x=nan:", "x=2:1", "=1:2", "x=1:2:3"])
+@pytest.mark.parametrize("cut", ["", "x=", "x=a:2", "x=nan:", "x=2:1", "=1:2", "x=1:2:3"])
 def test_malformed_cuts(clhist, cut):
     assert "--where" in refusal(clhist, "--where", cut, stdin="x\n1\n", status=2)
 

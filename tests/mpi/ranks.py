@@ -91,6 +91,7 @@ CASES = {
     "distinct times": "typed.parquet -c at --unique",
     "percentile limits": "0.csv 1.csv 2.csv -c x,y -r 1%:99% -b y=auto",
     "medians": "table.h5 -c x -b 900 --sparse --stat median --value-column y --check",
+    "expressions": "typed.parquet --define h=hour(at)/2 -c h --by kind --where weekday(at)<6",
     "one row": "one.npy -b 4",
     "one text": "0.csv -c x,y -b 50 --sparse",
 }

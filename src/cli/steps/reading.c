@@ -82,8 +82,11 @@ bool reading_start(reading *self, const cli_options *options, const size_t *defa
         query_options wanted = query_options_of(options);
         wanted.default_columns = default_columns;
         wanted.default_count = default_count;
-        if (!query_create(&wanted, input_selection(self->in), &self->queries[i], error))
-            return options_blame(options, error);
+        if (query_create(&wanted, input_selection(self->in), &self->queries[i], error))
+            continue;
+        if (self->query_count > 1)
+            remedies_add(error); /* some go before the message */
+        return options_blame(options, error);
     }
     return input_start(self->in, error);
 }

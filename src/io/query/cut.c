@@ -2,6 +2,7 @@
 
 #include "io/read/expression/tokens.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,7 +13,9 @@ typedef struct equation {
     found_column column;
     relation holds;
     typed_name value;
-    term test; /* with no column, if the cut has turned out to be an expression */
+    bool is_doubled;      /* == is for expressions, but a shell may have taken a text's quotes */
+    bool lacks_backticks; /* which the name would need in an expression */
+    term test;            /* with no column, if the cut has turned out to be an expression */
 } equation;
 
 static typed_name trim(const char *start, const char *end) {
@@ -83,6 +86,11 @@ static void read_as_numbers(equation *self) {
     self->test = (term){.column_count = 1, .found = {self->column}};
 }
 
+static bool take_as_expression(equation *self) {
+    self->test.column_count = 0;
+    return true;
+}
+
 static bool fail_in_cut(const equation *self, failure *error) {
     return fail_in_expression(self->typed, NULL, error);
 }
@@ -132,44 +140,59 @@ static bool read_word(equation *self, literal word, failure *error) {
         return fail_usage(error, "'%s': each limit of COL=LO:HI is a number or empty", self->typed);
     if (content == COLUMN_MIXED || content == COLUMN_EMPTY || self->chosen->first_width == 0)
         return compare(self, word, error);
-    self->test.column_count = 0;
-    return true;
+    return self->lacks_backticks
+               ? fail_usage(error,
+                            "'%s': '%s' is no number and no column; in an expression, a name that "
+                            "is more than a word goes in backticks",
+                            self->typed, word.text.text)
+               : take_as_expression(self);
+}
+
+/* A value that is no number, and has no quotes. */
+static bool read_bare_value(equation *self, literal value, bool is_time, failure *error) {
+    const column_reading *as = self->test.as;
+    interval range;
+    bool is_column;
+    if (!try_column(self, &is_column, error))
+        return false;
+    if (is_column)
+        return true;
+    if (as->content == COLUMN_NUMBERS)
+        return is_time ? term_refuse_as_times(&self->test, self->chosen, error) ||
+                             fail_in_cut(self, error)
+                       : read_word(self, value, error);
+    if (as->content == COLUMN_TEXT || read_limit(value.text, as, 0, &range.lo))
+        return compare(self, value, error);
+    if (read_range(value.text, as, &range))
+        return set_range(self, range, error);
+    return isdigit((unsigned char)*value.text.text) || self->lacks_backticks
+               ? compare(self, value, error)
+               : take_as_expression(self);
 }
 
 static bool read_value(equation *self, failure *error) {
     literal value = {true, self->value};
     interval range;
-    bool is_quoted = unquote(&value.text, "\"'"), is_column;
-    if (!is_quoted && read_range(value.text, NULL, &range)) {
+    bool is_quoted = unquote(&value.text, "\"'");
+    if (!is_quoted && !self->is_doubled && read_range(value.text, NULL, &range)) {
         read_as_numbers(self);
         return set_range(self, range, error);
     }
     bool is_time = value.text.size > 0 && is_time_or_range(value.text);
-    bool is_number = !is_quoted && number_parse(value.text.text, value.text.size, &value.value) &&
-                     !isnan(value.value.real);
     if (!term_add_column(&self->test, self->chosen, self->column, is_time, error))
         return false;
-    const column_reading *as = self->test.as;
-    if (is_number && as->content != COLUMN_TEXT) {
-        if (selection_stored(self->chosen, self->column.position)->is_numeric)
-            read_as_numbers(self);
-        return compare(self, (literal){.value = value.value}, error);
-    }
+    bool is_text = self->test.as->content == COLUMN_TEXT;
     if (is_quoted)
         return compare(self, value, error);
-    if (!try_column(self, &is_column, error))
-        return false;
-    if (is_column)
-        return true;
-    nanoseconds time;
-    if (as->tick && !time_parse(value.text.text, value.text.size, &time) &&
-        read_range(value.text, as, &range))
-        return set_range(self, range, error);
-    if (as->content != COLUMN_NUMBERS)
-        return compare(self, value, error);
-    return is_time
-               ? term_refuse_as_times(&self->test, self->chosen, error) || fail_in_cut(self, error)
-               : read_word(self, value, error);
+    if ((self->is_doubled && !is_text) ||
+        (strchr(value.text.text, '?') && strpbrk(value.text.text, "\"'`")))
+        return take_as_expression(self);
+    if (is_text || !number_parse(value.text.text, value.text.size, &value.value) ||
+        isnan(value.value.real))
+        return read_bare_value(self, value, is_time, error);
+    if (selection_stored(self->chosen, self->column.position)->is_numeric)
+        read_as_numbers(self);
+    return compare(self, (literal){.value = value.value}, error);
 }
 
 /* A name may have = in it, and so may a text. */
@@ -184,10 +207,13 @@ static bool find_equation(equation *self, failure *error) {
         const char *equals = signs[is_range ? !i : i];
         typed_name name = name_before(typed, equals);
         self->holds = name.text + name.size == equals ? IS_EQUAL : IS_LESS | IS_GREATER;
-        self->value = trim(equals + 1, end);
+        self->is_doubled = equals[1] == '=';
+        self->value = trim(equals + 1 + self->is_doubled, end);
         typed_name bare = trim(name.text, name.text + name.size);
-        name = unquote(&bare, "`") ? bare : name;
-        if (name.size == 0 || equals[1] == '=' || strstr(equals, "&&") || strstr(equals, "||"))
+        bool has_backticks = unquote(&bare, "`");
+        self->lacks_backticks = !has_backticks && !token_is_plain_name(bare);
+        name = has_backticks ? bare : name;
+        if (name.size == 0 || strstr(equals, "&&") || strstr(equals, "||"))
             continue;
         if (!selection_look_for(self->chosen, name, &self->column, error))
             return false;

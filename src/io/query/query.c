@@ -1,6 +1,7 @@
 #include "io/query/query.h"
 
 #include "io/query/time_labels.h"
+#include "io/read/expression/expression.h"
 
 #include <string.h>
 

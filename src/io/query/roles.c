@@ -1,5 +1,6 @@
 #include "io/query/roles.h"
 
+#include "io/query/cut.h"
 #include "io/read/readings.h"
 
 #include <math.h>

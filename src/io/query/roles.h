@@ -2,7 +2,6 @@
 #ifndef IO_QUERY_ROLES_H
 #define IO_QUERY_ROLES_H
 
-#include "io/query/cut.h"
 #include "io/read/selection.h"
 
 /* As the user typed them. Zero means default. */
@@ -36,7 +35,7 @@ typedef struct column_roles {
     clhist_label_type labels[2]; /* of the group and of distinct values, which come first */
     size_t weights, values;      /* or NO_COLUMN */
     size_t cut_count;
-    expression **cuts;
+    struct expression **cuts;
 } column_roles;
 
 /* Adds all that might be a column's name, for text_options. No file need be open. */

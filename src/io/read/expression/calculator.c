@@ -32,7 +32,7 @@ static bool load(muparser_library *functions, failure *error) {
 }
 
 static void define_functions(muParserHandle_t parser) {
-    for (const function *each = functions; each->name; each++)
+    for (const function *each = known_functions; each->name; each++)
         if (each->of_one)
             muparser.mupDefineFun1(parser, each->name, each->of_one, false);
         else if (each->of_two)

@@ -20,6 +20,11 @@ enum {
     IS_GREATER = 4
 };
 
+/* Whether it is == or !=. */
+static inline bool relation_is_equality(relation holds) {
+    return holds == IS_EQUAL || holds == (IS_LESS | IS_GREATER);
+}
+
 /* What holds of b and a, if this does of a and b. */
 relation relation_reverse(relation holds);
 

@@ -79,7 +79,7 @@ static double year_of(double seconds) {
 }
 
 /* clang-format off */
-const function functions[] = {
+const function known_functions[] = {
     {"abs", fabs}, {"sign", sign_of}, {"floor", floor}, {"ceil", ceil}, {"trunc", trunc},
     {"round", rint}, {"rint", rint}, {"not", deny},
     {"sqrt", sqrt}, {"cbrt", cbrt}, {"exp", exp}, {"expm1", expm1},

@@ -15,6 +15,6 @@ typedef struct function {
 } function;
 
 /* The last has no name. */
-extern const function functions[];
+extern const function known_functions[];
 
 #endif

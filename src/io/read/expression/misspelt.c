@@ -30,22 +30,23 @@ static nearest nearest_column(const selection *chosen, token typed) {
 }
 
 static bool offer(const char *name, failure *error) {
-    const char *quote = token_is_plain_name(name) ? "" : "`";
+    const char *quote = token_is_plain_name(name_of_all(name)) ? "" : "`";
     return fail(error, error->status, "%s; did you mean %s%s%s?", error->message, quote, name,
                 quote);
 }
 
-bool fail_no_column(const selection *chosen, token name, failure *error) {
+bool fail_no_column(const selection *chosen, token name, bool may_be_text, failure *error) {
     nearest best = nearest_column(chosen, name);
-    failure_set(error, STATUS_BAD_INPUT, "%s has no column '%.*s'", chosen->first_name,
-                (int)name.word.size, name.word.text);
+    failure_set(error, STATUS_BAD_INPUT, "%s has no column '%.*s'%s", chosen->first_name,
+                (int)name.word.size, name.word.text,
+                may_be_text ? ", and a text goes in quotes" : "");
     return best.name ? offer(best.name, error) : reader_offer_columns(chosen->first, error);
 }
 
 bool fail_no_function(const selection *chosen, token name, failure *error) {
     nearest best = {0}, column = nearest_column(chosen, name);
     name_list all = {0};
-    for (const function *each = functions; each->name; each++) {
+    for (const function *each = known_functions; each->name; each++) {
         consider(&best, name.word, each->name);
         name_list_add(&all, each->name);
     }

@@ -5,7 +5,7 @@
 #include "io/read/expression/tokens.h"
 #include "io/read/selection.h"
 
-bool fail_no_column(const selection *chosen, token name, failure *error);
+bool fail_no_column(const selection *chosen, token name, bool may_be_text, failure *error);
 bool fail_no_function(const selection *chosen, token name, failure *error);
 
 #endif

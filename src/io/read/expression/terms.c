@@ -50,8 +50,7 @@ bool term_refuse_as_times(const term *self, const selection *chosen, failure *er
 
 static bool check_text_relation(const term *self, const selection *chosen, relation holds,
                                 failure *error) {
-    return self->as->content != COLUMN_TEXT || holds == IS_EQUAL ||
-           holds == (IS_LESS | IS_GREATER) ||
+    return self->as->content != COLUMN_TEXT || relation_is_equality(holds) ||
            term_refuse(self, chosen, "which is compared by == and != alone", error);
 }
 

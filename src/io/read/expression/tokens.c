@@ -114,8 +114,8 @@ token token_next(const char **text) {
     return found;
 }
 
-bool token_is_plain_name(const char *text) {
-    return *text && !text[measure_name(text)];
+bool token_is_plain_name(typed_name name) {
+    return name.size > 0 && measure_name(name.text) >= name.size;
 }
 
 bool token_find_constant(typed_name name, number *value) {

@@ -38,7 +38,7 @@ typedef struct token {
 token token_next(const char **text);
 
 /* Whether the text is a name that needs no backticks. */
-bool token_is_plain_name(const char *text);
+bool token_is_plain_name(typed_name name);
 
 /* Whether a name stands for a constant, where no column has it. */
 bool token_find_constant(typed_name name, number *value);

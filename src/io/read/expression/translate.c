@@ -23,6 +23,7 @@ enum {
 typedef struct cursor {
     token now;
     const char *rest;
+    bool follows_equality;
 } cursor;
 
 typedef struct translator {
@@ -46,6 +47,7 @@ typedef struct atom {
 static token take(cursor *at) {
     token taken = at->now;
     at->now = token_next(&at->rest);
+    at->follows_equality = relation_is_equality(taken.holds);
     return taken;
 }
 
@@ -93,16 +95,19 @@ static bool write_term(translator *self, const term *added) {
     return translation_add_term(self->made, added, self->error) && write_word(self, name);
 }
 
-static bool resolve_name(translator *self, token name, atom *found) {
+static bool resolve_name(translator *self, const cursor *at, atom *found) {
+    token name = at->now;
     bool is_column = true;
     self->place = name.start;
     if (name.kind == TOKEN_NAME && token_find_constant(name.word, &found->value.value) &&
         !selection_knows_name(self->chosen, name.word, &is_column, self->error))
         return false;
     found->is_column = is_column;
-    return !is_column || (selection_look_for(self->chosen, name.word, &found->found, self->error) &&
-                          (found->found.position != NO_COLUMN ||
-                           fail_no_column(self->chosen, name, self->error)));
+    return !is_column ||
+           (selection_look_for(self->chosen, name.word, &found->found, self->error) &&
+            (found->found.position != NO_COLUMN ||
+             fail_no_column(self->chosen, name, at->follows_equality && name.kind == TOKEN_NAME,
+                            self->error)));
 }
 
 /* Takes an atom if one is next, and else leaves its `start` NULL. A number may have a sign. */
@@ -114,7 +119,7 @@ static bool take_atom(translator *self, cursor *at, atom *found) {
         number value = take(&ahead).value;
         found->value.value = *first.start == '-' ? number_negate(value) : value;
     } else if (first.kind == TOKEN_NAME || first.kind == TOKEN_QUOTED_NAME) {
-        if (!resolve_name(self, first, found))
+        if (!resolve_name(self, at, found))
             return false;
     } else if (first.kind != TOKEN_NUMBER && first.kind != TOKEN_TEXT) {
         found->start = NULL;
@@ -175,7 +180,7 @@ static bool read_time(translator *self) {
 static bool read_call(translator *self) {
     token name = take(&self->at);
     typed_name wanted = *name.start == '!' ? name_of_all("not") : name.word;
-    const function *called = functions;
+    const function *called = known_functions;
     while (called->name && !name_is(wanted, called->name))
         called++;
     self->place = name.start;
