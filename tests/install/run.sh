@@ -109,7 +109,7 @@ expect "" find "$prefix" ! -type d
 echo "the source archive builds without the optional packages, and installs under DESTDIR"
 tar -xzf "$archive"
 "$MAKE" -s -j"$(nproc)" -C "clhist-$version" install BUILD=build CFLAGS=-O0 WERROR=1 \
-    WITH_{CAIRO,JANSSON,LIBZIP,ZLIB,ZSTD,HDF5,NETCDF,FITS,ARROW,MPI}=0 DESTDIR="$work/stage" PREFIX=/opt/x
+    WITH_{CAIRO,JANSSON,LIBZIP,ZLIB,ZSTD,HDF5,NETCDF,FITS,MUPARSER,ARROW,MPI}=0 DESTDIR="$work/stage" PREFIX=/opt/x
 grep -qx 'prefix=/opt/x' "$work/stage/opt/x/lib/pkgconfig/clhist.pc"
 bare=$work/stage/opt/x/bin/clhist
 expect "$counts" "$bare" table.csv -b 2 -q -o table.json --format csv
