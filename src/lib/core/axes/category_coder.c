@@ -138,6 +138,11 @@ static uint32_t *recall(memo *recent, uint64_t number) {
     return &recent->meanings[place];
 }
 
+static void expect_number(const coder *self, scalar number) {
+    label later = label_of_number(number, self->source.type);
+    labels_expect(self->axis->labels, &later);
+}
+
 static clhist_status look_up_numbers(coder *self, uint64_t first, uint64_t count, bool is_alone) {
     scalar numbers[CODER_ROWS];
     column_load(&self->source, first, count, numbers);
@@ -146,6 +151,7 @@ static clhist_status look_up_numbers(coder *self, uint64_t first, uint64_t count
         uint32_t *meaning = recall(&recent, numbers[r].u64);
         if (*meaning != UNUSED || is_set_aside(self, first + r))
             continue;
+        expect_number(self, numbers[MIN(r + LABELS_AHEAD, count - 1)]);
         label entry = label_of_number(numbers[r], self->source.type);
         TRY(look_up(self, &entry, is_alone, meaning));
     }
@@ -208,6 +214,7 @@ void find_label_bins(const coder *self, uint64_t first, uint64_t count, double *
     for (uint64_t r = 0; r < count; r++) {
         uint32_t *meaning = recall(&recent, values[r].u64);
         if (*meaning == UNUSED) {
+            expect_number(self, values[MIN(r + LABELS_AHEAD, count - 1)]);
             label entry = label_of_number(values[r], self->source.type);
             *meaning = meaning_of(self->axis->labels, &entry);
         }

@@ -5,7 +5,15 @@
 #include <stdlib.h>
 
 #include "core/error.h"
+#include "core/key_sort.h"
 #include "core/util.h"
+
+enum {
+    FEWEST_TO_MISS_CACHE = 1 << 14
+};
+
+/* The bits of an entry in `places` that hold 1 + the number of its label. */
+static const uint32_t NUMBER_MASK = 2 * CLHIST_MAX_LABELS - 1;
 
 /* ---- As callers give them ---- */
 
@@ -104,17 +112,27 @@ static bool word_of(clhist_label_type type, const label *given, scalar *word) {
 }
 
 static bool has_text(const char *held, const label *wanted) {
-    return !wanted->text ||
-           (strlen(held) == wanted->length && memcmp(held, wanted->text, wanted->length) == 0);
+    return strlen(held) == wanted->length && memcmp(held, wanted->text, wanted->length) == 0;
+}
+
+static uint32_t first_place(const label_set *set, scalar word) {
+    return (uint32_t)(scramble(word.u64) >> 32) & (2 * set->capacity - 1);
+}
+
+/* The spare bits hold more of the hash, so that most other labels are passed without being read. */
+static uint32_t entry_of(scalar word, uint32_t number) {
+    return ((uint32_t)(scramble(word.u64) >> 32) & ~NUMBER_MASK) | (number + 1);
 }
 
 /* Where the label is, or the free place where it would be. With no label, always the free one. */
 static uint32_t *place_of(const label_set *set, scalar word, const label *wanted) {
     uint32_t last = 2 * set->capacity - 1;
-    for (uint32_t at = (uint32_t)(scramble(word.u64) >> 32) & last;; at = (at + 1) & last) {
-        uint32_t held = set->places[at];
-        if (!held || (wanted && set->words[held - 1].u64 == word.u64 &&
-                      has_text(set->texts[held - 1], wanted)))
+    uint32_t entry = entry_of(word, 0);
+    for (uint32_t at = first_place(set, word);; at = (at + 1) & last) {
+        uint32_t held = set->places[at] & NUMBER_MASK;
+        if (!held || (wanted && (set->places[at] ^ entry) <= NUMBER_MASK &&
+                      set->words[held - 1].u64 == word.u64 &&
+                      (!wanted->text || has_text(set->texts[held - 1], wanted))))
             return &set->places[at];
     }
 }
@@ -123,13 +141,22 @@ uint32_t labels_find(const label_set *set, const label *wanted) {
     scalar word;
     if (set->count == 0 || !word_of(set->type, wanted, &word))
         return NO_LABEL;
-    return *place_of(set, word, wanted) - 1;
+    return (*place_of(set, word, wanted) & NUMBER_MASK) - 1;
+}
+
+void labels_expect(const label_set *set, const label *wanted) {
+    scalar word;
+    if (set->count >= FEWEST_TO_MISS_CACHE && wanted->type && word_of(set->type, wanted, &word))
+        __builtin_prefetch(&set->places[first_place(set, word)]);
 }
 
 static void fill_places(label_set *set) {
     memset(set->places, 0, 2 * (size_t)set->capacity * sizeof *set->places);
-    for (uint32_t i = 0; i < set->count; i++)
-        *place_of(set, set->words[i], NULL) = i + 1;
+    for (uint32_t i = 0; i < set->count; i++) {
+        __builtin_prefetch(
+            &set->places[first_place(set, set->words[MIN(i + LABELS_AHEAD, set->count - 1)])]);
+        *place_of(set, set->words[i], NULL) = entry_of(set->words[i], i);
+    }
 }
 
 static clhist_status double_capacity(label_set *set) {
@@ -142,9 +169,12 @@ static clhist_status double_capacity(label_set *set) {
     if (!words)
         return OUT_OF_MEMORY("an axis's labels");
     set->words = words;
-    uint32_t *places = realloc(set->places, 2 * capacity * sizeof *places);
+    uint32_t *places = malloc(2 * capacity * sizeof *places);
     if (!places)
         return OUT_OF_MEMORY("an axis's labels");
+    prefer_large_pages(places, 2 * capacity * sizeof *places);
+    prefer_large_pages(words, capacity * sizeof *words);
+    free(set->places);
     set->places = places;
     set->capacity = (uint32_t)capacity;
     fill_places(set);
@@ -190,7 +220,7 @@ clhist_status labels_find_or_add(label_set *set, const label *wanted, uint32_t *
     set->texts[set->count] = text;
     set->words[set->count] = word;
     *number = set->count++;
-    *place_of(set, word, NULL) = set->count;
+    *place_of(set, word, NULL) = entry_of(word, *number);
     return CLHIST_OK;
 }
 
@@ -207,46 +237,71 @@ void labels_truncate(label_set *set, uint32_t count) {
 
 /* ---- Sorting ---- */
 
-typedef struct sorted_label {
-    const char *text;
-    uint64_t key;
-    uint32_t number;
-} sorted_label;
-
-static int compare_labels(const void *first, const void *second) {
-    const sorted_label *a = first;
-    const sorted_label *b = second;
-    return a->text ? strcmp(a->text, b->text) : (a->key > b->key) - (a->key < b->key);
-}
-
 static clhist_type number_type(const label_set *set) {
     return set->type == CLHIST_LABELS_REAL ? CLHIST_F64 : CLHIST_I64;
 }
 
-clhist_status labels_sorted_numbers(const label_set *set, uint32_t **numbers) {
-    sorted_label *order = calloc((size_t)set->count + 1, sizeof *order);
-    *numbers = order ? calloc((size_t)set->count + 1, sizeof **numbers) : NULL;
-    if (*numbers) {
-        for (uint32_t i = 0; i < set->count; i++)
-            order[i] =
-                (sorted_label){set->texts[i], key_of_scalar(set->words[i], number_type(set)), i};
-        qsort(order + set->given, set->count - set->given, sizeof *order, compare_labels);
-        for (uint32_t i = 0; i < set->count; i++)
-            (*numbers)[order[i].number] = i;
+static size_t common_prefix(char *const *texts, uint32_t count) {
+    size_t length = strlen(texts[0]);
+    for (uint32_t i = 1; i < count; i++)
+        while (strncmp(texts[0], texts[i], length) != 0)
+            length--;
+    return length;
+}
+
+/* It orders texts by their first eight bytes. */
+static uint64_t key_of_text(const char *text) {
+    uint64_t key = 0;
+    for (size_t i = 0; i < sizeof key; i++, text += *text != 0)
+        key = key << 8 | (uint8_t)*text;
+    return key;
+}
+
+static int compare_texts(const void *first, const void *second, void *texts) {
+    return strcmp(((char **)texts)[((const keyed_index *)first)->index],
+                  ((char **)texts)[((const keyed_index *)second)->index]);
+}
+
+/* Those that were not given, of which there are some. NULL if memory is short. */
+static keyed_index *sort_added(const label_set *set) {
+    uint32_t count = set->count - set->given;
+    char **texts = set->texts + set->given;
+    uint64_t *keys = calloc(count, sizeof *keys);
+    size_t shared = texts[0] ? common_prefix(texts, count) : 0;
+    for (uint32_t i = 0; keys && i < count; i++)
+        keys[i] = texts[i] ? key_of_text(texts[i] + shared)
+                           : key_of_scalar(set->words[set->given + i], number_type(set));
+    keyed_index *order = keys ? sort_keys(keys, count) : NULL;
+    free(keys);
+    for (uint32_t first = 0, end = 1; order && first < count; first = end++) {
+        while (end < count && order[end].key == order[first].key)
+            end++;
+        qsort_r(order + first, end - first, sizeof *order, compare_texts, texts);
     }
+    return order;
+}
+
+clhist_status labels_sorted_numbers(const label_set *set, uint32_t **numbers) {
+    keyed_index *order = sort_added(set);
+    *numbers = order ? malloc(set->count * sizeof **numbers) : NULL;
+    for (uint32_t i = 0; *numbers && i < set->count; i++)
+        (*numbers)[i < set->given ? i : set->given + order[i - set->given].index] = i;
     free(order);
     return *numbers ? CLHIST_OK : OUT_OF_MEMORY("sorting labels");
 }
 
-void labels_renumber(label_set *set, uint32_t *numbers) {
-    for (uint32_t i = 0; i < set->count; i++)
-        for (uint32_t to = numbers[i]; to != i; to = numbers[i]) {
-            SWAP(set->texts[i], set->texts[to]);
-            SWAP(set->words[i], set->words[to]);
-            SWAP(numbers[i], numbers[to]);
-        }
-    if (set->count)
-        fill_places(set);
+static void move_items(void *items, size_t size, const uint32_t *numbers, uint32_t count,
+                       void *spare) {
+    for (uint32_t i = 0; i < count; i++)
+        memcpy((char *)spare + numbers[i] * size, (char *)items + i * size, size);
+    memcpy(items, spare, count * size);
+}
+
+/* The hash table lends its room, since it must be made again anyway. */
+void labels_renumber(label_set *set, const uint32_t *numbers) {
+    move_items((void *)set->texts, sizeof *set->texts, numbers, set->count, set->places);
+    move_items(set->words, sizeof *set->words, numbers, set->count, set->places);
+    fill_places(set);
 }
 
 clhist_labels labels_describe(const label_set *set) {

@@ -6,6 +6,10 @@
 
 #define NO_LABEL UINT32_MAX
 
+enum {
+    LABELS_AHEAD = 16 /* how early a label should be expected */
+};
+
 /* One that a caller gave. */
 typedef struct label {
     clhist_label_type type; /* 0 for a null */
@@ -23,7 +27,7 @@ typedef struct label_set {
     uint64_t text_bytes;
     char **texts;
     scalar *words;    /* the numbers, or the hashes of the texts */
-    uint32_t *places; /* twice `capacity`: 1 + the number of a label, or 0 */
+    uint32_t *places; /* a hash table of twice `capacity`, in which 0 is free */
 } label_set;
 
 /* Checks all but the labels themselves. */
@@ -39,15 +43,18 @@ const char *label_type_name(clhist_label_type type);
 uint32_t labels_find(const label_set *set, const label *wanted);
 clhist_status labels_find_or_add(label_set *set, const label *wanted, uint32_t *number);
 
+/* Asks for the memory that finding a label will read. It may be a null. */
+void labels_expect(const label_set *set, const label *wanted);
+
 /* Forgets all but the first `count`. */
 void labels_truncate(label_set *set, uint32_t count);
 
-/* For the caller to free: the number that each label has once those that were not given are sorted.
- */
+/* For the caller to free: the number that each label has once those that were not given, of which
+ * there must be some, are sorted. */
 clhist_status labels_sorted_numbers(const label_set *set, uint32_t **numbers);
 
-/* Moves each label to such a number. The numbers are used up. */
-void labels_renumber(label_set *set, uint32_t *numbers);
+/* Moves each label to such a number. */
+void labels_renumber(label_set *set, const uint32_t *numbers);
 
 /* It borrows from the set. */
 clhist_labels labels_describe(const label_set *set);
