@@ -1,5 +1,4 @@
-/* The calls that turn labels and times into the numbers of bins, a bounded block at a time. */
-#include <math.h>
+/* Filling with labels and times, which become the numbers of bins a bounded block at a time. */
 #include <stdlib.h>
 
 #include "api/plain.h"
@@ -28,14 +27,9 @@ static clhist_status begin_coders(clhist_histogram *histogram, const rows *batch
                                       "a category or time axis takes its rows from host memory"));
         job->axes[job->count] = a;
         coder *each = &job->coders[job->count++];
-        *each = (coder){axis,
-                        encodings ? encodings[a] : (clhist_encoding){0},
-                        batch->columns[a],
-                        batch->columns[COLUMN_MASK],
-                        batch->columns[COLUMN_ABSENT],
-                        batch->count,
-                        .may_grow = true,
-                        .threads = job->blocks.threads};
+        *each = coder_of_batch(axis, batch, a, encodings);
+        each->may_grow = true;
+        each->threads = job->blocks.threads;
         TRY(schema_blame_axis(&histogram->shape, a, coder_begin(each)));
     }
     if (job->count && batch->count) {
@@ -86,43 +80,5 @@ clhist_status fill_through_plain(clhist_histogram *histogram, const rows *batch,
     for (uint32_t c = 0; c < job.count; c++)
         free(job.coders[c].meanings);
     free(job.bins);
-    return status;
-}
-
-static void locate_block(const coder *job, uint64_t first, uint64_t count, int64_t *bins) {
-    const grid_axis *axis = job->axis;
-    if (!axis_is_coded(axis)) {
-        scalar values[CODER_ROWS];
-        column_load(&job->source, first, count, values);
-        for (uint64_t r = 0; r < count; r++)
-            bins[r] = axis_find_bin(axis, values[r], type_widened(job->source.type));
-        return;
-    }
-    double found[CODER_ROWS];
-    coder_find_bins(job, first, count, found);
-    for (uint64_t r = 0; r < count; r++)
-        bins[r] =
-            isnan(found[r]) ? CLHIST_NO_BIN : (int64_t)CLAMP(found[r], -1, (double)axis->bins);
-}
-
-clhist_status clhist_histogram_locate(clhist_histogram *histogram, uint32_t axis,
-                                      const clhist_column *values, const clhist_encoding *encoding,
-                                      uint64_t count, int64_t *bins) {
-    TRY(histogram_settle_axes(histogram));
-    TRY(schema_check_axis(&histogram->shape, axis));
-    REQUIRE(!schema_is_distinct(&histogram->shape), "distinct values have no bins to find");
-    REQUIRE(bins || count == 0, "`bins` is NULL");
-    coder job = {&histogram->shape.axes[axis], .source = column_of_host(values),
-                 .row_count = count};
-    if (encoding)
-        TRY(SIZED_READ(job.encoding, encoding));
-    TRY(check_coordinate(job.axis, axis, &job.source, &job.encoding));
-    rows batch = {.count = count};
-    batch.columns[axis] = job.source;
-    TRY(check_columns(&batch));
-    clhist_status status = axis_is_coded(job.axis) ? coder_begin(&job) : CLHIST_OK;
-    for (uint64_t first = 0; status == CLHIST_OK && first < count; first += CODER_ROWS)
-        locate_block(&job, first, MIN(count - first, CODER_ROWS), bins + first);
-    free(job.meanings);
     return status;
 }

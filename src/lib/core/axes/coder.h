@@ -20,6 +20,17 @@ typedef struct coder {
     uint32_t *meanings; /* of a dictionary's codes; for the caller to free */
 } coder;
 
+/* For coordinate `index`. It adds no labels. `encodings` is NULL or has one for each axis. */
+static inline coder coder_of_batch(grid_axis *axis, const rows *batch, uint32_t index,
+                                   const clhist_encoding *encodings) {
+    return (coder){axis,
+                   encodings ? encodings[index] : (clhist_encoding){0},
+                   batch->columns[index],
+                   batch->columns[COLUMN_MASK],
+                   batch->columns[COLUMN_ABSENT],
+                   batch->count};
+}
+
 /* Checks the rows, and adds the labels that they bring, some perhaps also before a failure. */
 clhist_status coder_begin(coder *self);
 
