@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/axes/labels.h"
 #include "engine/expect.h"
 #include "engine/host_context.h"
 #include "engine/spy.h"
@@ -142,10 +143,70 @@ static void bad_axes_are_refused(void) {
     many.count = CLHIST_MAX_LABELS + 1;
     ASSERT_FAILS(try_category((clhist_category_axis){many}, false, &made), CLHIST_ERROR_TOO_LARGE,
                  "16777216");
+    clhist_histogram_options plain = {sizeof plain, 1, &(clhist_axis){CLHIST_AXIS_CATEGORY}};
+    ASSERT_FAILS(clhist_histogram_create(NULL, &plain, &made), CLHIST_ERROR_ARGUMENT,
+                 "axis_options");
     made = CREATE(NULL, 1, &REGULAR(2, 0, 1));
     ASSERT_FAILS(fill(made, 1, COLUMN(int8_t, CLHIST_I8, 0), TEXTS("a")), CLHIST_ERROR_ARGUMENT,
                  "given labels");
     clhist_histogram_destroy(made);
+}
+
+static void the_text_of_an_axis_is_limited(void) {
+    label_set set = {.text_bytes = CLHIST_MAX_TEXT_BYTES - 2};
+    uint32_t number;
+    ASSERT_OK(labels_find_or_add(&set, &(label){CLHIST_LABELS_TEXT, "ab", 2}, &number));
+    ASSERT_FAILS(labels_find_or_add(&set, &(label){CLHIST_LABELS_TEXT, "c", 1}, &number),
+                 CLHIST_ERROR_TOO_LARGE, "1 GiB");
+    labels_truncate(&set, 0);
+    ASSERT_OK(labels_find_or_add(&set, &(label){CLHIST_LABELS_TEXT, "c", 1}, &number));
+    labels_free(&set);
+}
+
+static void texts_that_begin_alike_are_sorted(void) {
+    clhist_histogram *histogram = category_of(TEXTS("z"), true);
+    ASSERT_OK(fill(histogram, 5, (clhist_column){0},
+                   TEXTS("k12345678b", "k\xc3\xa9", "k12345678", "k", "k12345678a")));
+    CU_ASSERT(has_texts(histogram, "z;k;k12345678;k12345678a;k12345678b;k\xc3\xa9;"));
+    clhist_histogram_destroy(histogram);
+}
+
+static void cells_are_located_for_whatever_a_fill_takes(void) {
+    enum {
+        ROWS = 70000
+    };
+    clhist_histogram *histogram = category_of(TEXTS("a", "b"), false);
+    const char **strings = allocate(ROWS, sizeof *strings);
+    int64_t *cells = allocate(ROWS, sizeof *cells);
+    strings[0] = "c";
+    strings[ROWS - 1] = "b";
+    clhist_labels each = {CLHIST_LABELS_TEXT, ROWS, strings};
+    ASSERT_OK(clhist_histogram_locate_cells(
+        histogram, BATCH(ROWS, &(clhist_column){0}, .encodings = ENCODING(each)), cells));
+    CU_ASSERT(cells[0] == -1 && cells[1] == -1 && cells[ROWS - 1] == 1);
+    ASSERT_OK(clhist_histogram_locate_cells(histogram,
+                                            BATCH(2, &COLUMN(int8_t, CLHIST_I8, 99, 0),
+                                                  .mask = COLUMN(bool, CLHIST_BOOL, false, true),
+                                                  .encodings = ENCODING(TEXTS("b"))),
+                                            cells));
+    CU_ASSERT_EQUAL(cells[1], 1);
+    free(cells);
+    free(strings);
+    clhist_histogram_destroy(histogram);
+}
+
+static void the_underflow_of_labels_stays_empty(void) {
+    clhist_axis_options axis = {sizeof axis, {CLHIST_AXIS_CATEGORY}, .category = {TEXTS("a")}};
+    clhist_histogram *counts = CREATE(NULL, 1, .flow = true, .axis_options = &axis), *ratio;
+    ASSERT_FAILS(
+        clhist_histogram_assign(counts, &(int64_t){-1}, &(int64_t){2}, &DOUBLES(1), NULL, 1),
+        CLHIST_ERROR_ARGUMENT, "underflow");
+    ASSERT_OK(
+        clhist_histogram_assign(counts, &(int64_t){-1}, &(int64_t){2}, &DOUBLES(0, 3, 4), NULL, 3));
+    ASSERT_OK(clhist_histogram_calculate(counts, CLHIST_DIVIDE, counts, &ratio));
+    CU_ASSERT(reads_values(ratio, 0, NUMBERS(0, 1, 1)));
+    clhist_histogram_destroy(counts);
+    clhist_histogram_destroy(ratio);
 }
 
 /* Moving the cells for each new label would show as allocations, of which that takes several. */
@@ -203,4 +264,7 @@ static void distinct_texts_are_counted(void) {
 
 SUITE("labels", TEST(text_comes_in_many_forms), TEST(numbers_are_labels_of_the_first_type_to_come),
       TEST(merging_unites_axes_that_do_not_grow), TEST(a_refused_batch_adds_no_label),
-      TEST(bad_axes_are_refused), TEST(growing_is_amortised), TEST(distinct_texts_are_counted))
+      TEST(bad_axes_are_refused), TEST(the_text_of_an_axis_is_limited),
+      TEST(texts_that_begin_alike_are_sorted), TEST(cells_are_located_for_whatever_a_fill_takes),
+      TEST(the_underflow_of_labels_stays_empty), TEST(growing_is_amortised),
+      TEST(distinct_texts_are_counted))

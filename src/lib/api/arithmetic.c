@@ -1,4 +1,5 @@
 /* Scaling results, and calculating with two, in float64. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "api/histogram.h"
@@ -16,7 +17,7 @@ static bool has_variances(const schema *shape) {
 static clhist_status gather_operand(clhist_histogram *histogram) {
     TRY(histogram_gather(histogram));
     REQUIRE(histogram->shape.statistic <= CLHIST_STATISTIC_SUM,
-            "arithmetic is on counts and sums, not on a mean, deviation, minimum or maximum");
+            "arithmetic is on counts and sums, not on a mean, deviation, extreme or quantile");
     return CLHIST_OK;
 }
 
@@ -59,8 +60,25 @@ static clhist_status copy_as_sums(const clhist_histogram *histogram, sums_form f
     return histogram_keep_if_ok(result, status == CLHIST_OK ? histogram_gather(*result) : status);
 }
 
+typedef struct uncertain {
+    double value, variance;
+} uncertain;
+
 static double *sums_of(const clhist_histogram *histogram, uint32_t index) {
     return histogram->shards.home.accumulators[index].data;
+}
+
+static uncertain cell_of(const clhist_histogram *sums, uint64_t index) {
+    return (uncertain){sums_of(sums, 0)[index], sums->shape.variance ? sums_of(sums, 1)[index] : 0};
+}
+
+static void set_cell(clhist_histogram *sums, uint64_t index, uncertain cell) {
+    if (isnan(cell.value) && !sums->shape.sparse && !schema_cell_is_used(&sums->shape, index))
+        return;
+    /* Adding zero keeps an empty cell from becoming -0. */
+    sums_of(sums, 0)[index] = cell.value + 0.0;
+    if (sums->shape.variance)
+        sums_of(sums, 1)[index] = cell.variance;
 }
 
 clhist_status clhist_histogram_scale(clhist_histogram *histogram, double multiplier, double divisor,
@@ -70,13 +88,11 @@ clhist_status clhist_histogram_scale(clhist_histogram *histogram, double multipl
     TRY(gather_operand(histogram));
     sums_form form = {histogram->shape.sparse, has_variances(&histogram->shape)};
     TRY(copy_as_sums(histogram, form, false, result));
-    double *values = sums_of(*result, 0);
-    double *variances = sums_of(*result, 1);
-    /* Adding zero keeps an empty cell from becoming -0. */
     for (uint64_t i = 0; i < (*result)->shards.home.count; i++) {
-        values[i] = values[i] * multiplier / divisor + 0.0;
-        if (form.variance)
-            variances[i] = variances[i] * multiplier / divisor * multiplier / divisor;
+        uncertain cell = cell_of(*result, i);
+        set_cell(*result, i,
+                 (uncertain){cell.value * multiplier / divisor,
+                             cell.variance * multiplier / divisor * multiplier / divisor});
     }
     return CLHIST_OK;
 }
@@ -93,10 +109,6 @@ static clhist_status line_up(clhist_histogram *const operands[2], int which, sum
     return histogram_keep_if_ok(result, status == CLHIST_OK ? histogram_gather(*result) : status);
 }
 
-typedef struct uncertain {
-    double value, variance;
-} uncertain;
-
 static uncertain calculate(uncertain a, clhist_operation operation, uncertain b) {
     if (operation == CLHIST_ADD || operation == CLHIST_SUBTRACT)
         return (uncertain){operation == CLHIST_ADD ? a.value + b.value : a.value - b.value,
@@ -106,10 +118,6 @@ static uncertain calculate(uncertain a, clhist_operation operation, uncertain b)
                            a.variance * b.value * b.value + b.variance * a.value * a.value};
     double ratio = a.value / b.value;
     return (uncertain){ratio, (a.variance + b.variance * ratio * ratio) / b.value / b.value};
-}
-
-static uncertain cell_of(const clhist_histogram *sums, uint64_t index) {
-    return (uncertain){sums_of(sums, 0)[index], sums->shape.variance ? sums_of(sums, 1)[index] : 0};
 }
 
 clhist_status clhist_histogram_calculate(clhist_histogram *left, clhist_operation operation,
@@ -127,12 +135,8 @@ clhist_status clhist_histogram_calculate(clhist_histogram *left, clhist_operatio
     TRY(line_up(operands, 0, form, result));
     clhist_histogram *second;
     TRY(histogram_keep_if_ok(result, line_up(operands, 1, form, &second)));
-    for (uint64_t i = 0; i < second->shards.home.count; i++) {
-        uncertain cell = calculate(cell_of(*result, i), operation, cell_of(second, i));
-        sums_of(*result, 0)[i] = cell.value + 0.0;
-        if (form.variance)
-            sums_of(*result, 1)[i] = cell.variance;
-    }
+    for (uint64_t i = 0; i < second->shards.home.count; i++)
+        set_cell(*result, i, calculate(cell_of(*result, i), operation, cell_of(second, i)));
     clhist_histogram_destroy(second);
     return CLHIST_OK;
 }

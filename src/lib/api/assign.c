@@ -98,8 +98,11 @@ static clhist_status make_cells(const assignment *job, store *box) {
     TRY(check_cells_fit(job->cells, 2 * sizeof(uint64_t), false));
     TRY(store_make_space(box, job->cells));
     for (; box->count < job->cells; box->count++) {
-        box->keys[box->count] = key_in_box(job, box->count);
+        uint64_t key = box->keys[box->count] = key_in_box(job, box->count);
         TRY(job->means ? set_mean(job, box) : set_sums(job, box));
+        REQUIRE(schema_cell_is_used(job->shape, key) ||
+                    accumulator_cell_is_empty(box->accumulators, box->count),
+                "no label is below the others, so the underflow of a category axis must stay 0");
     }
     return CLHIST_OK;
 }

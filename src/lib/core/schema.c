@@ -71,6 +71,15 @@ static clhist_status read_axis(const clhist_histogram_options *options, uint32_t
     return SIZED_READ_ITEM(*given, axis_options, index);
 }
 
+bool schema_cell_is_used(const schema *shape, uint64_t key) {
+    for (uint32_t a = 0; a < shape->rank; a++) {
+        const grid_axis *axis = &shape->axes[a];
+        if (axis->labels && axis->flow && key / schema_axis_step(shape, a) % axis_extent(axis) == 0)
+            return false;
+    }
+    return true;
+}
+
 clhist_status schema_check_axis(const schema *shape, uint32_t index) {
     REQUIRE(index < shape->rank, "there is no axis %u in a histogram of %u", index, shape->rank);
     return CLHIST_OK;

@@ -66,6 +66,9 @@ static inline uint64_t schema_axis_step(const schema *shape, uint32_t index) {
     return step;
 }
 
+/* False in the underflow of a category axis, which must stay empty. */
+bool schema_cell_is_used(const schema *shape, uint64_t key);
+
 clhist_status schema_check_axis(const schema *shape, uint32_t index);
 
 /* As blame_axis(), and if there are several axes the message then names it. */

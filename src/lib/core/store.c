@@ -185,11 +185,16 @@ static clhist_status share_key_type(store *into, const store *from) {
 /* ---- Adding stores -----------------------------------------------------------------------------
  */
 
-static bool cell_is_empty(const store *cells, uint64_t index) {
-    for (uint32_t p = 0; !cells->sparse && p < cells->accumulator_count; p++)
+static bool cell_holds_nothing(const store *cells, uint64_t index) {
+    for (uint32_t p = 0; p < cells->accumulator_count; p++)
         if (!accumulator_cell_is_empty(&cells->accumulators[p], index))
             return false;
-    return !cells->sparse;
+    return true;
+}
+
+/* A sparse cell that is listed stays so, even if its sums are 0. */
+static bool cell_is_empty(const store *cells, uint64_t index) {
+    return !cells->sparse && cell_holds_nothing(cells, index);
 }
 
 static clhist_status make_room(store *into, const schema *shape, const store *from) {
@@ -220,7 +225,7 @@ clhist_status store_check_rows(const store *cells, const schema *shape) {
     uint64_t found = 0;
     if (first->kind != ACCUMULATOR_COUNT) {
         for (uint64_t i = 0; i < cells->count; i++)
-            found += !cell_is_empty(cells, i);
+            found += shape->sparse ? !cell_is_empty(cells, i) : !cell_holds_nothing(cells, i);
         REQUIRE(found <= expected,
                 "%" PRIu64 " cells are filled, but the totals put only %" PRIu64 " rows in them",
                 found, expected);
