@@ -19,13 +19,14 @@ void failure_set(failure *error, exit_status status, const char *format, ...) {
 }
 
 void failure_set_errno(failure *error, const char *format, ...) {
-    const char *reason = strerror(errno);
+    int number = errno;
     char text[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    failure_set(error, STATUS_BAD_INPUT, "%s: %s", text, reason);
+    failure_set(error, STATUS_BAD_INPUT, "%s: %s", text, strerror(number));
+    failure_add_cause(error, number == ENOMEM ? CAUSE_OUT_OF_MEMORY : CAUSE_NONE, NULL);
 }
 
 void failure_add_cause(failure *error, cause_code code, const char *argument) {

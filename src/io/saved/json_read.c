@@ -6,6 +6,7 @@
 #include "io/saved/uhi_foreign.h"
 
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -204,6 +205,20 @@ static bool read_text(FILE *stream, result_loader *loader, buffer *text, size_t 
     return *size <= JSON_MAX_SIZE || fail_too_large(loader);
 }
 
+/* Jansson reads past its buffer if that cannot grow for a long token, so it must not run out. These
+ * bound what it takes for each part of a document, and for a token and its growing buffer. */
+static bool has_room_to_parse(const char *text, size_t size) {
+    static const uint16_t bytes_for[UINT8_MAX + 1] = {
+        ['{'] = 256, ['['] = 192, [','] = 64, ['"'] = 64};
+    size_t needed = 5 * size;
+    for (size_t i = 0; i < size; i++)
+        needed += bytes_for[(uint8_t)text[i]];
+    void *volatile room = malloc(needed);
+    bool has_room = room != NULL;
+    free(room);
+    return has_room;
+}
+
 static bool parse_text(char *text, size_t size, result_loader *loader) {
     /* Parsing someone else's large file would take seconds, only to find this. */
     static const char ours[] = "\"writer_info\"", anyones[] = "\"uhi_schema\"";
@@ -212,6 +227,8 @@ static bool parse_text(char *text, size_t size, result_loader *loader) {
         return fail_invalid(loader, "it has no writer_info, so it is cut short or clhist did not "
                                     "write it");
     quote_special_numbers(text, size);
+    if (!has_room_to_parse(text, size))
+        return fail_memory_in(loader);
     json_error_t cause;
     json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &cause);
     if (!root && (!cause.text[0] || json_error_code(&cause) == json_error_out_of_memory))

@@ -126,45 +126,54 @@ uint64_t loader_dense_cells(const result_loader *loader) {
     return cells;
 }
 
-static bool formula_gives_edges(const clhist_axis_options *saved) {
+/* A formula that is refused does not give them. Only a lack of memory is a failure. */
+static bool try_formula(result_loader *loader, const clhist_axis_options *saved,
+                        bool *gives_edges) {
     clhist_axis_options made = *saved;
     made.flow = CLHIST_FLOW_OFF;
     clhist_histogram_options options = {.size = sizeof options, .rank = 1, .axis_options = &made};
     /* Limits or a step that are wrong could call for a huge axis. */
     double cells = 0, bytes = 0;
+    *gives_edges = false;
     if (clhist_histogram_estimate_size(&options, 0, &cells, &bytes) != CLHIST_OK ||
         cells > 2 * (double)saved->axis.bins + 2)
-        return false;
+        return true;
     options.sparse = true;
     clhist_histogram *empty = NULL;
-    bool same = clhist_histogram_create(NULL, &options, &empty) == CLHIST_OK &&
-                clhist_histogram_describe_axis(empty, 0, &made) == CLHIST_OK &&
-                made.axis.bins == saved->axis.bins;
+    clhist_status status = clhist_histogram_create(NULL, &options, &empty);
+    if (status == CLHIST_OK)
+        status = clhist_histogram_describe_axis(empty, 0, &made);
+    bool same = status == CLHIST_OK && made.axis.bins == saved->axis.bins;
     for (uint64_t i = 0; same && i <= saved->axis.bins; i++)
         same = is_time(saved) ? made.time.edges[i] == saved->time.edges[i]
                               : made.axis.edges[i] == saved->axis.edges[i];
     clhist_histogram_destroy(empty);
-    return same;
+    *gives_edges = same;
+    return status != CLHIST_ERROR_MEMORY || loader_accepted(loader, status);
 }
 
 /* The saved edges define the bins. A kind or a step is kept only if it gives exactly those. */
-static void settle_axis(clhist_axis_options *saved) {
+static bool settle_axis(result_loader *loader, clhist_axis_options *saved) {
     clhist_axis *axis = &saved->axis;
+    bool ok = true, gives_edges = true;
     saved->size = sizeof *saved;
     if (saved->name && !saved->name[0])
         saved->name = NULL;
     if (is_time(saved)) {
         saved->time.start = saved->time.edges[0];
         saved->time.stop = saved->time.edges[axis->bins];
-        if (saved->time.step[0] && !formula_gives_edges(saved))
+        ok = !saved->time.step[0] || try_formula(loader, saved, &gives_edges);
+        if (!gives_edges)
             saved->time.step[0] = '\0';
     } else if (axis->edges && axis->kind != CLHIST_AXIS_EDGES) {
         double inset = axis->kind == CLHIST_AXIS_INTEGER ? 0.5 : 0;
         axis->lo = axis->edges[0] + inset;
         axis->hi = axis->edges[axis->bins] - inset;
-        if (!formula_gives_edges(saved))
+        ok = try_formula(loader, saved, &gives_edges);
+        if (!gives_edges)
             axis->kind = CLHIST_AXIS_EDGES;
     }
+    return ok;
 }
 
 bool loader_create(result_loader *loader) {
@@ -173,7 +182,8 @@ bool loader_create(result_loader *loader) {
     clhist_histogram_options options = loader->saved.options;
     clhist_axis_options axes[CLHIST_MAX_RANK];
     for (uint32_t i = 0; i < options.rank; i++) {
-        settle_axis(loader_axis(loader, i));
+        if (!settle_axis(loader, loader_axis(loader, i)))
+            return false;
         axes[i] = *loader_axis(loader, i);
     }
     options.size = sizeof options;
@@ -188,26 +198,7 @@ bool loader_create(result_loader *loader) {
     return true;
 }
 
-/* Labels that were added are kept sorted, so in any other order they would be given wrong cells. */
-static bool check_labels(result_loader *loader, uint32_t index) {
-    const clhist_labels *saved = &loader_axis(loader, index)->category.labels;
-    clhist_axis_options made = {.size = sizeof made};
-    if (!loader_accepted(loader, clhist_histogram_describe_axis(loader->histogram, index, &made)))
-        return false;
-    const clhist_labels *kept = &made.category.labels;
-    bool same = kept->count == saved->count;
-    for (uint64_t i = 0; same && i < saved->count; i++)
-        same = saved->strings ? strcmp(saved->strings[i], kept->strings[i]) == 0
-                              : ((const int64_t *)saved->values.data)[i] ==
-                                    ((const int64_t *)kept->values.data)[i];
-    return same || fail_invalid(loader, "the categories of axis %u repeat or are out of order",
-                                (unsigned)index);
-}
-
 bool loader_import(result_loader *loader) {
-    for (uint32_t i = 0; i < loader->saved.options.rank; i++)
-        if (is_category(loader_axis(loader, i)) && !check_labels(loader, i))
-            return false;
     loader->state.size = sizeof loader->state;
     loader->state.totals = loader->saved.totals;
     loader->state.is_derived = loader->saved.is_derived;

@@ -25,11 +25,17 @@ bool archive_has(const npz_reader *reader, const char *name) {
     return locate(reader, name) >= 0;
 }
 
+static bool fail_zip(result_loader *loader, zip_error_t *cause) {
+    return zip_error_code_zip(cause) == ZIP_ER_MEMORY
+               ? fail_memory_in(loader)
+               : fail_invalid(loader, "%s", zip_error_strerror(cause));
+}
+
 static bool read_bytes(npz_reader *reader, zip_file_t *file, void *bytes, uint64_t count) {
     zip_int64_t got = zip_fread(file, bytes, count);
-    return (uint64_t)got == count ||
-           fail_invalid(reader->loader, "%s",
-                        got < 0 ? zip_file_strerror(file) : "an array is cut short");
+    if (got < 0)
+        return fail_zip(reader->loader, zip_file_get_error(file));
+    return (uint64_t)got == count || fail_invalid(reader->loader, "an array is cut short");
 }
 
 static bool read_header(npz_reader *reader, zip_file_t *file, array_layout *header) {
@@ -102,7 +108,7 @@ bool archive_read(npz_reader *reader, member *array) {
     if (zip_stat_index(reader->archive, index, 0, &status) == 0)
         file = zip_fopen_index(reader->archive, index, 0);
     if (!file)
-        return fail_invalid(reader->loader, "%s", zip_strerror(reader->archive));
+        return fail_zip(reader->loader, zip_get_error(reader->archive));
     array_layout header;
     bool ok = read_header(reader, file, &header);
     if (ok) {

@@ -61,6 +61,8 @@ static zip_int64_t serve_stream(void *state, void *data, zip_uint64_t size, zip_
 }
 
 static bool fail_zip(npz_writer *writer, zip_error_t *cause) {
+    if (zip_error_code_zip(cause) == ZIP_ER_MEMORY)
+        return fail_memory(writer->error);
     int number = zip_error_code_system(&writer->stream_error);
     return fail_input(writer->error, "cannot write %s: %s", writer->path,
                       number ? strerror(number) : zip_error_strerror(cause));

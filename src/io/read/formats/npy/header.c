@@ -12,6 +12,8 @@
 #define MALFORMED "its header is malformed"
 #define TOO_LARGE "its header describes an impossibly large array"
 
+static const char NO_MEMORY[] = "out of memory";
+
 typedef struct parser {
     const char *next, *end;
     bool latin1; /* the encoding before version 3 */
@@ -123,11 +125,11 @@ static bool add_field(parser *p, array_field field, const char *name) {
         p->field_capacity = p->field_capacity * 2 + 4;
         array_field *fields = realloc(header->fields, p->field_capacity * sizeof *fields);
         if (!fields)
-            return reject(p, "out of memory");
+            return reject(p, NO_MEMORY);
         header->fields = fields;
     }
     if (name && !(field.name = strdup(name)))
-        return reject(p, "out of memory");
+        return reject(p, NO_MEMORY);
     header->fields[header->field_count++] = field;
     return true;
 }
@@ -314,5 +316,7 @@ bool npy_header_parse(const void *bytes, size_t size, const char *name, array_la
     if (parse_dictionary(&p))
         return true;
     array_layout_free(header);
+    if (p.problem == NO_MEMORY)
+        return fail_memory(error);
     return fail_input(error, "cannot read %s: %s", name, p.problem ? p.problem : MALFORMED);
 }
