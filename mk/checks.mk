@@ -2,7 +2,7 @@
 # `make setup-checks`.
 
 # The engine's other suites test the host's logic.
-KERNEL_SUITES := strategies cases sums summaries quantiles counters outputs sorting even_axes across
+KERNEL_SUITES := strategies cases sums ranges summaries quantiles counters outputs sorting even_axes across
 OCLGRIND_SUITES := $(KERNEL_SUITES:%=oclgrind-%)
 # The kernel for many weights needs 64-bit atomics, which llvmpipe lacks.
 RUSTICL_SUITES := $(filter-out %-across,$(KERNEL_SUITES:%=rusticl-%))
@@ -25,7 +25,7 @@ POCL7 ?= $(abspath $(BUILD))/pocl7
 INTEL_OPENCL ?= $(abspath $(BUILD))/intel-opencl
 INTEL_VERSION := 2026.2.1
 # Compiling takes most of the time, so these run only some suites; DRIVER_SUITES may name others.
-DRIVER_SUITES ?= cases summaries quantiles outputs
+DRIVER_SUITES ?= cases ranges summaries quantiles outputs
 POCL7_SUITES := $(DRIVER_SUITES:%=pocl7-%)
 INTEL_SUITES := $(DRIVER_SUITES:%=intel-%)
 

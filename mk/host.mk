@@ -12,7 +12,7 @@ run_on_host = CLHIST_TEST_TRIALS=60 $(3) $(1)/tests/engine/host_test \
 
 ARM := aarch64-linux-gnu
 ARM_BUILD := $(BUILD)/aarch64
-ARM_SUITES := cases sums summaries
+ARM_SUITES := cases sums ranges summaries
 ARM_CUNIT := $(ARM_BUILD)/cunit/usr/lib/$(ARM)/libcunit.a
 
 $(ARM_CUNIT):
@@ -25,7 +25,7 @@ test-aarch64: $(ARM_CUNIT)
 	$(call run_on_host,$(ARM_BUILD),$(ARM_SUITES),qemu-aarch64 -L /usr/$(ARM))
 
 THREADS_BUILD := $(BUILD)/threads
-THREAD_SUITES := summaries system
+THREAD_SUITES := ranges summaries system
 
 test-threads: export TSAN_OPTIONS := halt_on_error=1:die_after_fork=0
 test-threads:

@@ -55,3 +55,7 @@ $(BUILD)/examples/add_results: examples/add_results.c $(BUILD)/libclhist_io.so
 	@mkdir -p $(@D)
 	$(call brief,$@)$(CC) -Iinclude $(CFLAGS) $(LDFLAGS) $^ $(BUILD)/libclhist.so \
 	    -Wl,-rpath,'$$ORIGIN/..' -o $@
+
+# This test fails the allocations of both libraries.
+$(BUILD)/tests/engine/allocations_test: $(BUILD)/obj/clhist_io.o
+$(BUILD)/tests/engine/allocations_test: private CUNIT_LIBS += $(IO_LIBRARY_LIBS)

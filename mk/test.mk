@@ -10,8 +10,8 @@ CUNIT_LIBS ?= -lcunit
 
 $(call objects_of,$(TEST_SOURCES)) $(ENGINE_HELPERS): PART_FLAGS += -Itests $(FEATURE_FLAGS)
 
-# The engine's tests also see its internals, and can make its allocations fail and its disks full.
-WRAPPED_CALLS := malloc calloc realloc free statvfs
+# The engine's tests also see its internals, and can make its allocations, threads and disks fail.
+WRAPPED_CALLS := malloc calloc realloc free statvfs pthread_create
 $(ENGINE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(ENGINE_HELPERS) $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUNIT_LIBS) $(LIBRARY_LIBS) \
@@ -36,7 +36,7 @@ PYTEST_SUITES := $(sort $(patsubst tests/%/,pytest-%,$(dir $(wildcard tests/*/te
 .PHONY: test test-more $(CUNIT_SUITES) $(PYTEST_SUITES)
 
 # These are apart so that `make test` stays within five minutes on two cores.
-MORE_SUITES := pytest-cuda $(addprefix cunit-engine/,faults drivers buffers outputs sorting cuda)
+MORE_SUITES := pytest-cuda $(addprefix cunit-engine/,faults strain drivers buffers outputs sorting cuda)
 LONGEST_SUITES := pytest-cli pytest-python cunit-engine/strategies cunit-engine/cases
 
 # The environment comes first, so that it downloads while the rest compiles. So do the longest

@@ -3,7 +3,6 @@
 
 #include "engine/host_context.h"
 #include "engine/model.h"
-#include "engine/spy.h"
 #include "support/suite.h"
 
 static uint64_t seed_of(uint64_t trial) {
@@ -170,7 +169,7 @@ static void selections_move_the_cells(void) {
     }
 }
 
-/* ---- Damage and failures ---- */
+/* ---- Damage ---- */
 
 static void damaged_bytes_are_refused_or_sound(void) {
     for (uint64_t trial = 0; trial < test_trials(12); trial++) {
@@ -199,61 +198,6 @@ static void damaged_bytes_are_refused_or_sound(void) {
     }
 }
 
-/* Only one allocation fails, so a second try must work, and find nothing done twice. */
-#define TWICE(call) ((call) == CLHIST_OK ? CLHIST_OK : (call))
-
-static void run_with_a_failure(model *made, const drawn_selection *drawn) {
-    clhist_histogram *all[6] = {0};
-    ASSERT_OK(TWICE(clhist_histogram_create(NULL, &made->options, &all[0])));
-    ASSERT_OK(TWICE(clhist_histogram_create(NULL, &made->options, &all[1])));
-    const uint64_t ends[] = {0, 1, made->count / 2, made->count};
-    bool is_whole = true;
-    for (int part = 0; part < 3 && is_whole; part++) {
-        clhist_status status = TWICE(model_fill(made, all[part / 2], ends[part], ends[part + 1]));
-        is_whole = status != CLHIST_ERROR_STATE;
-        ASSERT_OK(is_whole ? status : CLHIST_OK);
-    }
-    if (is_whole) {
-        ASSERT_OK(TWICE(clhist_histogram_merge(all[0], all[1])));
-        ASSERT_OK(TWICE(round_trip(all[0], &all[2])));
-        ASSERT_OK(TWICE(clhist_histogram_select(all[2], drawn->wanted, &all[3])));
-    }
-    if (is_whole && !made->options.statistic) {
-        const int64_t ends_of_box[] = {1, 1, 1};
-        const clhist_column *variances =
-            made->options.weighted && made->options.variance ? &DOUBLES(2) : NULL;
-        ASSERT_OK(TWICE(clhist_histogram_calculate(all[1], CLHIST_DIVIDE, all[0], &all[4])));
-        ASSERT_OK(TWICE(clhist_histogram_scale(all[0], 2, 1, &all[5])));
-        ASSERT_OK(TWICE(clhist_histogram_assign(all[0], (int64_t[MODEL_AXES]){0}, ends_of_box,
-                                                &DOUBLES(1), variances, 1)));
-    }
-    spy.failing_call[FAULT_IN_ALLOCATION] = 0;
-    CU_ASSERT(!is_whole ||
-              (matches_model(made, NULL, all[2]) && matches_model(made, drawn->moves, all[3])));
-    for (size_t h = 0; h < COUNT_OF(all); h++)
-        clhist_histogram_destroy(all[h]);
-}
-
-static void each_allocation_may_fail(void) {
-    for (uint64_t trial = 0; trial < test_trials(30); trial++) {
-        model made;
-        model_create(seed_of(trial), 10, &made);
-        drawn_selection drawn;
-        for (uint32_t a = 0; a < made.options.rank; a++)
-            draw_selection(&made, a, &drawn);
-        uint64_t call = 1;
-        for (spy.failed = ""; spy.failed; call++) {
-            int64_t blocks = spy.live_blocks;
-            spy.failed = NULL;
-            spy.failing_call[FAULT_IN_ALLOCATION] = spy.calls[FAULT_IN_ALLOCATION] + call;
-            run_with_a_failure(&made, &drawn);
-            CU_ASSERT_FATAL(spy.live_blocks == blocks);
-        }
-        CU_ASSERT(call > 10);
-        model_free(&made);
-    }
-}
-
 SUITE("axes", TEST(in_serial_c), TEST(on_the_host), TEST(on_a_device),
       TEST(parts_merge_in_any_order), TEST(selections_move_the_cells),
-      TEST(damaged_bytes_are_refused_or_sound), TEST(each_allocation_may_fail))
+      TEST(damaged_bytes_are_refused_or_sound))

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "backend/device/cache/costs.h"
+#include "engine/spy.h"
 #include "engine/stand_in.h"
 #include "schedule/context.h"
 #include "support/suite.h"
@@ -117,6 +118,39 @@ static void a_damaged_refused_or_unwritable_cache_only_costs_a_build(void) {
     end();
 }
 
+/* In writing the entries, and in reading them. */
+static void fail_each_allocation(bool is_cached) {
+    uint64_t turn = 1;
+    for (spy.failed = ""; spy.failed; turn++) {
+        if (!is_cached)
+            damage_files(true);
+        int64_t blocks = spy.live_blocks;
+        clhist_context *context =
+            stand_in_context(AS_IT_IS, "group=4,unroll=1,driver_caches=0,self_test=0");
+        uint64_t counts[2] = {0};
+        spy.failed = NULL;
+        spy.failing_call[FAULT_IN_ALLOCATION] = spy.calls[FAULT_IN_ALLOCATION] + turn;
+        clhist_status status =
+            clhist_count(context, 1, &REGULAR(2, 0, 2), &DOUBLES(0, 1, 2), 3, counts);
+        spy.failing_call[FAULT_IN_ALLOCATION] = 0;
+        CU_ASSERT(status == CLHIST_OK ? counts[0] == 1 && counts[1] == 2
+                                      : has_status(status, CLHIST_ERROR_MEMORY));
+        clhist_context_destroy(context);
+        CU_ASSERT_EQUAL(spy.live_blocks, blocks);
+        count_in_new_context("driver_caches=0");
+        CU_ASSERT(builds(0));
+    }
+    CU_ASSERT(turn > 5);
+}
+
+static void short_memory_leaves_the_cache_sound(void) {
+    begin();
+    CU_ASSERT(builds(1));
+    fail_each_allocation(true);
+    fail_each_allocation(false);
+    end();
+}
+
 /* ---- The folder ---- */
 
 static cache_key key_of(uint64_t number) {
@@ -220,6 +254,6 @@ static void a_fill_leaves_a_note_of_its_job(void) {
 SUITE("cache", TEST(a_program_is_built_once_for_a_driver_and_its_options),
       TEST(only_the_first_build_of_a_driver_with_a_cache_is_announced),
       TEST(a_damaged_refused_or_unwritable_cache_only_costs_a_build),
-      TEST(the_oldest_entries_go_and_other_files_stay),
+      TEST(short_memory_leaves_the_cache_sound), TEST(the_oldest_entries_go_and_other_files_stay),
       TEST(the_folder_is_made_in_the_users_cache_folder),
       TEST(costs_follow_what_was_measured_on_that_driver), TEST(a_fill_leaves_a_note_of_its_job))

@@ -1,9 +1,8 @@
-/* Failing drivers, short memory, threads and long use. */
+/* Drivers that fail, and that lose work. */
 #include <inttypes.h>
-#include <malloc.h>
-#include <pthread.h>
 #include <stdlib.h>
 
+#include "engine/model.h"
 #include "engine/ramp.h"
 #include "engine/spy.h"
 #include "support/suite.h"
@@ -17,6 +16,7 @@ typedef struct job {
     clhist_histogram_options options;
     bool has_self_test; /* which would multiply the calls of every job */
     ramp input;
+    const model *rows; /* for run_model() */
 } job;
 
 /* Also calls off a fault that has not struck yet, so that the checks themselves work. */
@@ -118,6 +118,56 @@ static clhist_status run_reduction(const job *self, clhist_context *context) {
     return status;
 }
 
+static clhist_status run_search(const job *self, clhist_context *context) {
+    const ramp *input = &self->input;
+    /* So few counters that the passes count at first, and then keep the values. */
+    clhist_quantiles_options options = {sizeof options, CLHIST_F64, 1, &(double){0.5},
+                                        .counters = 16};
+    clhist_quantiles_batch batch = {sizeof batch, input->rows, input->samples};
+    clhist_quantiles *search, *serial;
+    clhist_status status = clhist_quantiles_create(context, &options, &search);
+    if (status == CLHIST_OK)
+        status = clhist_quantiles_find(search, &batch);
+    CU_ASSERT(was_explained(status));
+    clhist_quantile found, expected;
+    ASSERT_OK(clhist_quantiles_create(NULL, &options, &serial));
+    ASSERT_OK(clhist_quantiles_find(serial, &batch));
+    ASSERT_OK(clhist_quantiles_read(serial, &expected, 1));
+    clhist_status read = clhist_quantiles_read(search, &found, 1);
+    CU_ASSERT(status == CLHIST_OK ? read == CLHIST_OK && found.value == expected.value
+                                  : !search || read == CLHIST_ERROR_STATE);
+    clhist_quantiles_destroy(search);
+    clhist_quantiles_destroy(serial);
+    return status;
+}
+
+/* The last rows of a model bring new labels, so the cells must move while they are on the device.
+ */
+static clhist_status run_model(const job *self, clhist_context *context) {
+    const model *rows = self->rows;
+    const uint64_t ends[] = {0, 1, rows->count};
+    clhist_histogram *histogram;
+    clhist_status status = clhist_histogram_create(context, &rows->options, &histogram);
+    size_t filled = 0;
+    while (status == CLHIST_OK && filled < 2) {
+        status = model_fill(rows, histogram, ends[filled], ends[filled + 1]);
+        filled += status == CLHIST_OK;
+    }
+    if (status == CLHIST_OK)
+        status = read_copy(histogram);
+    CU_ASSERT(was_explained(status));
+    if (!histogram)
+        return status;
+    if (clhist_histogram_wait(histogram) == CLHIST_ERROR_STATE) {
+        ASSERT_OK(clhist_histogram_reset(histogram));
+        filled = 0;
+    }
+    ASSERT_OK(model_fill(rows, histogram, ends[filled], rows->count));
+    CU_ASSERT(matches_model(rows, NULL, histogram));
+    clhist_histogram_destroy(histogram);
+    return status;
+}
+
 /* Each run has a context of its own, so that making and building can fail too, and any leak shows.
  * TEST_MODES stands for serial C. */
 static void fail_each_call(const job *work, test_mode mode, fault_kind kind, cl_int code) {
@@ -204,6 +254,31 @@ static void each_call_of_a_summary_fails(void) {
     }
 }
 
+static void each_call_of_a_search_for_quantiles_fails(void) {
+    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++)
+        fail_in_every_way((job){"quantiles", run_search}, mode, 41);
+}
+
+static bool has_every_feature(const model *rows) {
+    bool grows = false, has_times = false;
+    for (uint32_t a = 0; a < rows->options.rank; a++) {
+        grows |= rows->given[a].category.grows;
+        has_times |= rows->given[a].axis.kind == CLHIST_AXIS_TIME;
+    }
+    return grows && has_times && rows->across.count == 2 && !rows->options.statistic;
+}
+
+static void each_call_with_labels_times_and_many_weights_fails(void) {
+    model rows;
+    model_create(0, 5, &rows);
+    while (!has_every_feature(&rows)) {
+        model_free(&rows);
+        model_create(rows.seed + 1, 5, &rows);
+    }
+    fail_in_every_way((job){"model", run_model, .rows = &rows}, AS_IT_IS, 1);
+    model_free(&rows);
+}
+
 /* ---- A driver that reports success and does nothing ---- */
 
 static void lose_launch(const ramp *input, clhist_histogram_options options, uint64_t launch) {
@@ -239,145 +314,8 @@ static void lost_rows_give_an_error(void) {
     ramp_free(&input);
 }
 
-/* ---- Short device memory ---- */
-
-/* The device either says that its buffers are small, or just fails to make large ones. */
-static void work_in_little_memory(test_mode mode, bool is_stated) {
-    ramp input = ramp_create(test_rows(200000), 41);
-    ramp spread = ramp_create(input.rows, input.rows);
-    clhist_context *context = tuned_context(
-        mode, is_stated ? "buffer_bytes=524288,hash_slots=128,launch_rows=1048576"
-                        : "staging_bytes=4194304,hash_slots=1048576,launch_rows=1048576");
-    spy.buffer_limit = KIB(512);
-    const char *const methods[] = {"auto", "partition", "sort"};
-    for (size_t m = 0; m < (mode == AS_IT_IS ? COUNT_OF(methods) : 1); m++) {
-        clhist_histogram *histogram = CREATE(context, 1, &input.axis, .method = methods[m]);
-        CU_ASSERT(has_status(ramp_fill(&input, histogram, 0, input.rows), CLHIST_OK) &&
-                  holds_ramp(histogram, &input, input.rows, 1));
-        clhist_histogram_destroy(histogram);
-    }
-    for (int sorts = 0; sorts <= (mode == AS_IT_IS); sorts++) {
-        clhist_histogram *sparse = CREATE(context, 1, &DISTINCT, .method = sorts ? "sort" : NULL);
-        uint64_t cells = 0;
-        CU_ASSERT(has_status(ramp_fill(&spread, sparse, 0, input.rows / 4 * 3), CLHIST_OK) &&
-                  has_status(clhist_histogram_cells(sparse, &cells), CLHIST_OK));
-        CU_ASSERT_EQUAL(cells, input.rows / 4 * 3);
-        clhist_histogram_destroy(sparse);
-    }
-    const job summary = {.input = input};
-    CU_ASSERT(has_status(run_range(&summary, context), CLHIST_OK));
-    CU_ASSERT(!has_fp64(context) || has_status(run_reduction(&summary, context), CLHIST_OK));
-    spy.buffer_limit = 0;
-    clhist_context_destroy(context);
-    ramp_free(&input);
-    ramp_free(&spread);
-}
-
-static void short_memory_means_smaller_batches(void) {
-    spy_on_opencl();
-    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++) {
-        work_in_little_memory(mode, true);
-        work_in_little_memory(mode, false);
-    }
-}
-
-static void cells_that_do_not_fit_are_refused(void) {
-    clhist_context *context = tuned_context(AS_IT_IS, "buffer_bytes=65536");
-    ramp input = ramp_create(100, 10000);
-    clhist_histogram *histogram = CREATE(context, 1, &input.axis, .method = "global");
-    ASSERT_FAILS(ramp_fill(&input, histogram, 0, 100), CLHIST_ERROR_MEMORY, "fewer bins");
-    CU_ASSERT(holds_ramp(histogram, &input, 0, 1));
-    clhist_histogram_destroy(histogram);
-    clhist_context_destroy(context);
-    ramp_free(&input);
-}
-
-/* ---- Threads and long use ---- */
-
-typedef struct worker {
-    pthread_t thread;
-    clhist_context *context;
-    ramp input;
-    clhist_histogram *histogram;
-    bool has_worked;
-} worker;
-
-enum {
-    THREADS = 8,
-    ROUNDS = 5
-};
-
-static void *fill_and_survey(void *argument) {
-    worker *self = argument;
-    const ramp *input = &self->input;
-    self->has_worked = true;
-    for (int round = 0; round < ROUNDS; round++) {
-        clhist_range range = {0};
-        clhist_totals totals;
-        self->has_worked &=
-            has_status(ramp_fill(input, self->histogram, 0, input->rows), CLHIST_OK) &&
-            has_status(
-                clhist_range_update(self->context, &range, &input->samples, NULL, input->rows),
-                CLHIST_OK) &&
-            range.count == input->rows &&
-            (round % 2 || has_status(clhist_histogram_totals(self->histogram, &totals), CLHIST_OK));
-    }
-    return NULL;
-}
-
-static void threads_share_a_context(void) {
-    for (test_mode mode = AS_IT_IS; mode <= AS_GPU; mode++) {
-        clhist_context *context = tuned_context(mode, "");
-        worker workers[THREADS];
-        for (int t = 0; t < THREADS; t++) {
-            worker *each = &workers[t];
-            *each = (worker){.context = context, ramp_create(test_rows(30000 + t), 33 + t)};
-            each->histogram =
-                CREATE(context, 1, &each->input.axis, .weighted = t % 4 == 1, .sparse = t % 4 == 2);
-            CU_ASSERT_FATAL(pthread_create(&each->thread, NULL, fill_and_survey, each) == 0);
-        }
-        clhist_context_destroy(context);
-        for (int t = 0; t < THREADS; t++)
-            pthread_join(workers[t].thread, NULL);
-        for (worker *each = workers; each < workers + THREADS; each++) {
-            CU_ASSERT(each->has_worked &&
-                      holds_ramp(each->histogram, &each->input, each->input.rows, ROUNDS));
-            clhist_histogram_destroy(each->histogram);
-            ramp_free(&each->input);
-        }
-    }
-}
-
-static void cycle(clhist_context *context, const ramp *input, uint64_t times) {
-    uint64_t filled = 0;
-    for (uint64_t t = 0; t < times; t++) {
-        clhist_histogram *histogram = CREATE(context, 1, &input->axis);
-        filled += ramp_fill(input, histogram, 0, input->rows) == CLHIST_OK;
-        clhist_histogram_destroy(histogram);
-    }
-    CU_ASSERT_EQUAL(filled, times);
-    cl.Finish(queue_of(context));
-}
-
-/* The heap includes the driver's share, which would grow if commands or events piled up. */
-static void many_histograms_hold_memory_flat(void) {
-    clhist_context *context = test_context(AS_IT_IS);
-    spy_on_opencl();
-    ramp input = ramp_create(16, 40);
-    uint64_t times = test_rows(100000);
-    cycle(context, &input, times / 50);
-    int64_t blocks = spy.live_blocks;
-    int64_t objects = spy.live_objects;
-    size_t heap = mallinfo2().uordblks;
-    cycle(context, &input, times);
-    CU_ASSERT_EQUAL(spy.live_blocks, blocks);
-    CU_ASSERT_EQUAL(spy.live_objects, objects);
-    CU_ASSERT(mallinfo2().uordblks < heap + MIB(2));
-    ramp_free(&input);
-}
-
 SUITE("faults", TEST(each_call_of_opening_a_device_fails), TEST(each_call_of_a_histogram_fails),
       TEST(each_call_of_a_method_with_many_kernels_fails), TEST(each_call_of_a_summary_fails),
-      TEST(each_call_of_a_self_test_fails), TEST(lost_rows_give_an_error),
-      TEST(short_memory_means_smaller_batches), TEST(cells_that_do_not_fit_are_refused),
-      TEST(threads_share_a_context), TEST(many_histograms_hold_memory_flat))
+      TEST(each_call_of_a_search_for_quantiles_fails),
+      TEST(each_call_with_labels_times_and_many_weights_fails),
+      TEST(each_call_of_a_self_test_fails), TEST(lost_rows_give_an_error))

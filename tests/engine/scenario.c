@@ -272,3 +272,17 @@ clhist_status scenario_fill(const scenario *made, clhist_context *context,
     release_on_device(context, buffer);
     return status;
 }
+
+char *random_values(uint64_t *random, clhist_type type, uint64_t count, bool is_wild) {
+    size_t size = clhist_type_size(type);
+    char *values = allocate(count + 1, size);
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t bits = random_bits(random);
+        if (is_wild || (type >= CLHIST_I64 && bits % 2))
+            memcpy(values + i * size, &bits, size);
+        else
+            store_value(values + i * size, type, bits % 50 ? 200 * random_unit(random) - 70 : NAN,
+                        0);
+    }
+    return values;
+}

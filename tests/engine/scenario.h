@@ -32,4 +32,8 @@ clhist_status scenario_fill(const scenario *made, clhist_context *context,
 /* Writes the value of the type that is nearest to `value`, moved by `steps` places. */
 void store_value(void *address, clhist_type type, double value, int steps);
 
+/* For the caller to free: values of every size that the type holds, or ordinary ones. NaN comes in
+ * both. */
+char *random_values(uint64_t *random, clhist_type type, uint64_t count, bool is_wild);
+
 #endif

@@ -1,5 +1,7 @@
 #include "engine/spy.h"
 
+#include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
@@ -57,7 +59,18 @@ void spy_free(void *block) {
     real_free(block);
 }
 
-/* ---- Disks ---- */
+/* ---- Threads and disks ---- */
+
+WRAPPED(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
+        void *(*run)(void *), void *argument);
+
+int spy_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                       void *argument) {
+    if (++spy.threads < spy.first_failing_thread || !spy.first_failing_thread)
+        return real_pthread_create(thread, attributes, run, argument);
+    spy.failed = "pthread_create";
+    return EAGAIN;
+}
 
 WRAPPED(int, statvfs, const char *path, struct statvfs *disk);
 
