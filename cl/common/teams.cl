@@ -13,6 +13,14 @@
 #define SYNC_TEAM() SYNC()
 #endif
 
+/* A warp whose members have parted in a rare loop may otherwise stay apart to the kernel's end, at
+ * several times the cost. The whole team must come here. */
+#if TEAMS_ARE_WARPS
+#define REJOIN_TEAM() SYNC_TEAM()
+#else
+#define REJOIN_TEAM()
+#endif
+
 /* The words of local memory that sum_before() needs. */
 #define SCAN_WORDS (GROUP + TEAMS)
 

@@ -16,7 +16,7 @@ typedef struct {
 } packed_cells;
 
 INLINE uint shift_of(uint index) {
-    return index * COUNTER_BITS % 32;
+    return index % PER_WORD * COUNTER_BITS;
 }
 
 INLINE uint counter_in(uint word, uint index) {
@@ -87,8 +87,10 @@ KERNEL(GROUP) fill_cells(FILL_PARAMETERS, uint slices) {
     chunk chunks[UNROLL];
     FOR_TILES (tile, get_group_id(0) / slices, get_num_groups(0) / slices) {
         fetch_tile(&job.rows, tile, chunks);
-        FOR_CHUNKS (u)
+        FOR_CHUNKS (u) {
             add_chunk(&job, &table, locate_rows(&job, &chunks[u]).cells);
+            REJOIN_TEAM();
+        }
     }
     FOR_LEFTOVERS (row, get_group_id(0) / slices, get_num_groups(0) / slices)
         add_chunk(&job, &table, locate_leftovers(&job, row, chunks).cells);

@@ -75,24 +75,29 @@ static void they_carry_without_64_bit_atomics(void) {
 }
 
 /* Neighbouring counters share a word, so each of them wraps many times, at its own pace. */
-static void narrow_counters_spill(void) {
+static void check_spilling(const char *settings, bool is_private_too) {
     uint64_t count = test_rows(300000);
     uint8_t *samples = allocate(count, 1);
     double counts[5] = {0};
     uint64_t random = test_seed();
     for (uint64_t r = 0; r < count; r++)
         counts[samples[r] = (uint8_t)(random_below(&random, 7) % 5)]++;
-    clhist_context *context = tuned_context(AS_IT_IS, "counter_bits=8,copies=1");
+    clhist_context *context = tuned_context(AS_IT_IS, settings);
     for (place at = first_place(context); at.name; next_place(&at)) {
-        if (!is_at(&at, "packed") && !is_at(&at, "private"))
+        if (!is_at(&at, "packed") && !(is_private_too && is_at(&at, "private")))
             continue;
         clhist_histogram *filled = fill_at(&at, OPTIONS(1, &INTEGERS(0, 4)),
                                            BATCH(count, &(clhist_column){samples, CLHIST_U8}));
-        CU_ASSERT(holds_at(&at, "8-bit counters", has_grid(filled, counts, 5)));
+        CU_ASSERT(holds_at(&at, settings, has_grid(filled, counts, 5)));
         clhist_histogram_destroy(filled);
     }
     clhist_context_destroy(context);
     free(samples);
+}
+
+static void narrow_counters_spill(void) {
+    check_spilling("counter_bits=8,copies=1", true);
+    check_spilling("counter_bits=10", false);
 }
 
 static void totals_that_would_wrap_are_refused(void) {

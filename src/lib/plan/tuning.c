@@ -167,7 +167,7 @@ static void keep_within_limits(device_traits *traits) {
     tuned->table_cells = power_of_two_within(tuned->table_cells, 2, 1 << 20);
     tuned->copies = power_of_two_within(tuned->copies, 0, 32);
     if (tuned->counter_bits)
-        tuned->counter_bits = power_of_two_within(tuned->counter_bits, 8, 32);
+        tuned->counter_bits = CLAMP(tuned->counter_bits, 8, 32);
     tuned->tile_vectors = CLAMP(tuned->tile_vectors, 1, 16);
     tuned->tile_group = power_of_two_within(tuned->tile_group, 1, traits->max_group);
     tuned->tile_registers = MIN(tuned->tile_registers, 64);

@@ -34,7 +34,7 @@ static const char *plan_private(const problem *task, plan *draft) {
         /* The widest counters that stay in the second-level cache. */
         draft->counter_bits = cells <= KIB(64) ? 32 : cells <= KIB(128) ? 16 : 8;
         if (tuned->counter_bits)
-            draft->counter_bits = tuned->counter_bits;
+            draft->counter_bits = power_of_two_below(tuned->counter_bits);
         cell_bytes = draft->counter_bits / 8;
     }
     draft->copies =
