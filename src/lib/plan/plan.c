@@ -45,8 +45,8 @@ static void keep_loop_budget(const problem *task, plan *draft) {
     draft->launch_rows = MIN(draft->launch_rows, power_of_two_below(groups * group_rows));
 }
 
+/* `draft` holds the defaults. */
 static const char *draft_plan(const strategy *candidate, const problem *task, plan *draft) {
-    *draft = default_plan(task);
     draft->strategy = draft->runner = candidate;
     const char *obstacle = candidate->plan(task, draft);
     if (obstacle)
@@ -64,6 +64,7 @@ static const char *draft_plan(const strategy *candidate, const problem *task, pl
 }
 
 clhist_status plan_with(const problem *task, const strategy *forced, plan *chosen) {
+    *chosen = default_plan(task);
     const char *obstacle = draft_plan(forced, task, chosen);
     if (obstacle)
         return FAIL(CLHIST_ERROR_UNSUPPORTED, "the %s method %s", forced->name, obstacle);
@@ -71,9 +72,10 @@ clhist_status plan_with(const problem *task, const strategy *forced, plan *chose
 }
 
 clhist_status plan_cheapest(const problem *task, const strategy *const *candidates, plan *chosen) {
+    const plan defaults = default_plan(task);
     bool found = false;
     for (; *candidates; candidates++) {
-        plan draft;
+        plan draft = defaults;
         if (!draft_plan(*candidates, task, &draft) && (!found || draft.cost < chosen->cost)) {
             *chosen = draft;
             found = true;

@@ -5,7 +5,12 @@
 #include "core/util.h"
 #include "plan/sums.h"
 
-#define WRITE(made, ...) append_text((made)->preamble, sizeof(made)->preamble, __VA_ARGS__)
+enum {
+    DIGITS_SIZE = 21
+};
+
+#define WRITE(made, ...) write_texts(made, (const char *[]){__VA_ARGS__, NULL})
+#define DIGITS(value) write_digits((char[DIGITS_SIZE]){0}, value)
 
 static const char *const TYPES[] = {"",    "F32", "F64", "I8",  "U8",   "I16", "U16",
                                     "I32", "U32", "I64", "U64", "BOOL", "F16", "BF16"};
@@ -18,17 +23,32 @@ static const char *const FORMULAS[] = {"EDGES_LISTED", "EDGES_IN_FLOAT64", "EDGE
 static const char *const ACCUMULATORS[] = {"COUNT",   "SUM_W",   "SUM_WW", "SUM_WV",
                                            "SUM_WVV", "MINIMUM", "MAXIMUM"};
 
-/* Without printf(), whose time for forty of these would show in a small call on a GPU. */
-void spec_define(program_spec *made, const char *name, uint64_t value) {
-    char number[24] = {[22] = '\n'};
-    char *first = number + 22;
+/* Every new histogram writes a preamble, and printf() would show in a small call on a GPU. */
+static void write_texts(program_spec *made, const char *const *texts) {
+    for (; *texts; texts++) {
+        size_t length = strlen(*texts);
+        if (made->preamble_length + length >= sizeof made->preamble)
+            return;
+        memcpy(made->preamble + made->preamble_length, *texts, length + 1);
+        made->preamble_length += length;
+    }
+}
+
+static const char *write_digits(char room[DIGITS_SIZE], uint64_t value) {
+    char *first = room + DIGITS_SIZE - 1;
+    *first = '\0';
     do
         *--first = (char)('0' + value % 10);
     while (value /= 10);
-    *--first = ' ';
-    size_t used = strlen(made->preamble);
-    if (used + sizeof "#define " + strlen(name) + sizeof number <= sizeof made->preamble)
-        stpcpy(stpcpy(stpcpy(made->preamble + used, "#define "), name), first);
+    return first;
+}
+
+void spec_define(program_spec *made, const char *name, uint64_t value) {
+    WRITE(made, "#define ", name, " ", DIGITS(value), "\n");
+}
+
+static void add_files(program_spec *made, const char *files) {
+    strncat(made->files, files, sizeof made->files - strlen(made->files) - 1);
 }
 
 static void define_device(program_spec *made, const device_traits *traits) {
@@ -53,7 +73,7 @@ static void define_device(program_spec *made, const device_traits *traits) {
 
 static void define_columns(program_spec *made, const batch_form *form) {
     static const char *const roles[] = {"WEIGHT", "VALUE", "MASK", "ABSENT"};
-    append_text(made->files, sizeof made->files, "common/load.cl common/columns.cl ");
+    add_files(made, "common/load.cl common/columns.cl ");
     int numbers[MAX_COLUMNS];
     int count = 0;
     int rank = 0;
@@ -61,23 +81,24 @@ static void define_columns(program_spec *made, const batch_form *form) {
     for (int c = 0; c < MAX_COLUMNS; c++) {
         numbers[c] = count;
         if (form->types[c])
-            WRITE(made, " X(%d, %s, %s)", count++, TYPES[form->types[c]],
-                  LAYOUTS[form->layouts[c]]);
+            WRITE(made, " X(", DIGITS(count++), ", ", TYPES[form->types[c]], ", ",
+                  LAYOUTS[form->layouts[c]], ")");
         if (c < COLUMN_WEIGHT)
             rank = count;
     }
-    WRITE(made, "\n#define COLUMN_COUNT %d\n#define RANK %d\n", count, rank);
+    WRITE(made, "\n#define COLUMN_COUNT ", DIGITS(count), "\n#define RANK ", DIGITS(rank), "\n");
     for (int c = 0; c < MAX_COLUMNS; c++) {
         if (!form->types[c] || (c > 0 && c < COLUMN_WEIGHT))
             continue;
         const char *role = c == 0 ? "FIRST" : roles[c - COLUMN_WEIGHT];
-        WRITE(made, "#define %s_COLUMN %d\n#define %s_TYPE %s\n#define %s_LAYOUT %s\n", role,
-              numbers[c], role, TYPES[form->types[c]], role, LAYOUTS[form->layouts[c]]);
+        WRITE(made, "#define ", role, "_COLUMN ", DIGITS(numbers[c]), "\n");
+        WRITE(made, "#define ", role, "_TYPE ", TYPES[form->types[c]], "\n");
+        WRITE(made, "#define ", role, "_LAYOUT ", LAYOUTS[form->layouts[c]], "\n");
     }
 }
 
 static void begin_spec(program_spec *made, const device_traits *traits) {
-    made->preamble[0] = '\0';
+    made->preamble_length = 0;
     memset(made->kernels, 0, sizeof made->kernels);
     /* Warnings are off because some drivers print them. */
     strcpy(made->options, "-cl-std=CL1.2 -w");
@@ -91,7 +112,7 @@ void spec_for_columns(const device_traits *traits, const batch_form *form, const
                       kernel_spec kernel, uint64_t unroll, program_spec *made) {
     begin_spec(made, traits);
     define_columns(made, form);
-    append_text(made->files, sizeof made->files, "%s", file);
+    add_files(made, file);
     made->kernels[0] = kernel;
     spec_define(made, "WIDTH", traits->tuned.width);
     spec_define(made, "GROUP", kernel.group);
@@ -101,7 +122,7 @@ void spec_for_columns(const device_traits *traits, const batch_form *form, const
 void spec_for_results(const device_traits *traits, const char *files, const char *const *kernels,
                       uint64_t group, program_spec *made) {
     begin_spec(made, traits);
-    append_text(made->files, sizeof made->files, "%s", files);
+    add_files(made, files);
     for (int k = 0; kernels[k]; k++)
         made->kernels[k] = (kernel_spec){kernels[k], group};
     spec_define(made, "WIDTH", 2);
@@ -117,14 +138,14 @@ static void define_histogram(program_spec *made, const problem *task, const plan
     const schema *shape = task->shape;
     WRITE(made, "#define FOR_AXES(X)");
     for (uint32_t a = 0; a < plan_guided_axes(task, chosen); a++)
-        WRITE(made, " X(%u, %s, %s, %s)", a, TYPES[task->form.types[a]], locator_name(task, a),
-              FORMULAS[task->guides.formulas[a]]);
+        WRITE(made, " X(", DIGITS(a), ", ", TYPES[task->form.types[a]], ", ", locator_name(task, a),
+              ", ", FORMULAS[task->guides.formulas[a]], ")");
     WRITE(made, "\n#define FOR_ACCUMULATORS(X)");
     uint32_t word = 0;
     for (uint32_t p = 0; p < shape->accumulator_count; p++) {
         accumulator_kind which = shape->accumulators[p];
-        WRITE(made, " X(%u, %s, %u, %u)", p, ACCUMULATORS[which],
-              term_bits(which, &task->form, chosen->exact_sums), word);
+        WRITE(made, " X(", DIGITS(p), ", ", ACCUMULATORS[which], ", ",
+              DIGITS(term_bits(which, &task->form, chosen->exact_sums)), ", ", DIGITS(word), ")");
         word += local_accumulator_words(which, &task->form, chosen->exact_sums);
     }
     WRITE(made, "\n");
@@ -140,10 +161,9 @@ void spec_for_fill(const problem *task, const plan *chosen, program_spec *made) 
     const strategy *runner = chosen->runner;
     begin_spec(made, task->traits);
     define_columns(made, &task->form);
-    append_text(made->files, sizeof made->files,
-                "common/even_edges.cl common/locate.cl common/rounding.cl common/terms.cl "
-                "common/cells.cl common/rows.cl %s",
-                runner->files);
+    add_files(made, "common/even_edges.cl common/locate.cl common/rounding.cl common/terms.cl "
+                    "common/cells.cl common/rows.cl ");
+    add_files(made, runner->files);
     for (int k = 0; k < MAX_KERNELS; k++) {
         uint64_t group = chosen->kernel_groups[k];
         made->kernels[k] = (kernel_spec){runner->kernels[k], group ? group : chosen->group};

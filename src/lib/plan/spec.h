@@ -11,6 +11,7 @@ typedef struct kernel_spec {
 
 typedef struct program_spec {
     char preamble[6144];
+    size_t preamble_length;
     char files[384]; /* separated by spaces */
     char options[64];
     kernel_spec kernels[MAX_KERNELS];

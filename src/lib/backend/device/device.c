@@ -42,6 +42,7 @@ static clhist_status open_device(const device_driver *driver, uint32_t number, v
     staging_init(&self->uploads, &self->link, options->threads ? options->threads : usable_cores(),
                  options->profile);
     pthread_mutex_init(&self->summary_lock, NULL);
+    pthread_mutex_init(&self->spare_lock, NULL);
     clhist_status status = connect_device(self, number, native_queue);
     if (status == CLHIST_OK)
         *opened = self;
@@ -67,12 +68,14 @@ void device_close(device *self) {
         return;
     staging_free(&self->uploads);
     buffer_free(&self->queue, &self->summaries);
+    buffer_free(&self->queue, &self->spare);
     programs_free(&self->programs);
     if (self->queue.native)
         ON_QUEUE(release_queue, &self->queue);
     if (self->link.native)
         ON_LINK(disconnect, &self->link);
     pthread_mutex_destroy(&self->summary_lock);
+    pthread_mutex_destroy(&self->spare_lock);
     free(self);
 }
 

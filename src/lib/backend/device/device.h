@@ -15,6 +15,9 @@ typedef struct device {
     _Atomic uint32_t roomy_shards;       /* see shard/shard.c */
     pthread_mutex_t summary_lock;        /* guards the next */
     device_buffer summaries;
+    pthread_mutex_t spare_lock; /* guards the next two; see shard/state.h */
+    device_buffer spare;
+    uint64_t spare_bytes_cleared;
 } device;
 
 /* The first takes a number in the driver's list, and the second a queue of the caller's. */

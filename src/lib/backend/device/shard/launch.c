@@ -7,12 +7,25 @@ enum {
     LARGEST_SPARE_STATE = 1 << 20
 };
 
+void shard_swap_spare(shard *self) {
+    device *owner = self->device;
+    /* Only work on the same queue is sure to come after the clearing. */
+    if (self->queue != &owner->queue)
+        return;
+    pthread_mutex_lock(&owner->spare_lock);
+    SWAP(self->spare, owner->spare);
+    SWAP(self->spare_bytes_cleared, owner->spare_bytes_cleared);
+    pthread_mutex_unlock(&owner->spare_lock);
+}
+
 clhist_status shard_open_state(shard *self, uint64_t cells) {
     if (self->is_cleared)
         return CLHIST_OK;
     uint64_t bytes = state_bytes(self, cells);
     self->spare_bytes = 0;
     if (!self->task.shape->sparse && bytes <= LARGEST_SPARE_STATE) {
+        if (!self->spare.memory)
+            shard_swap_spare(self);
         self->spare_bytes_cleared *= bytes <= self->spare.bytes;
         TRY(buffer_reserve(self->queue, &self->spare, bytes));
     }

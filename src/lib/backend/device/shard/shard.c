@@ -46,8 +46,11 @@ void shard_free_memory(shard *self) {
 void shard_destroy(shard *self) {
     if (!self)
         return;
-    if (!drivers_were_forked())
+    if (!drivers_were_forked()) {
         kernels_release(self->queue->link, &self->program);
+        if (self->spare_bytes_cleared)
+            shard_swap_spare(self);
+    }
     self->device->roomy_shards -= self->is_roomy;
     shard_free_memory(self);
     free(self);

@@ -40,7 +40,8 @@ struct shard {
     window windows[MAX_ACCUMULATORS];
     cell_layout layout;
     uint32_t tickets;
-    /* A small dense state has a twin, which the next launch clears for after the next reset. */
+    /* A small dense state has a twin, which the next launch clears for after the next reset.
+     * A shard that ends leaves it to the device, for the next shard that begins. */
     device_buffer spare;
     uint64_t spare_bytes, spare_bytes_cleared;
     bool is_roomy; /* counted in the device's `roomy_shards` */
@@ -116,6 +117,8 @@ void shard_init(shard *self, device *owner, const work_queue *queue, const schem
 /* All but the kernels. */
 void shard_free_memory(shard *self);
 clhist_status shard_settle(shard *self);
+/* Exchanges the shard's spare state with the device's. */
+void shard_swap_spare(shard *self);
 
 /* Makes the guides' buffers. With `by_value`, it first maps the values. */
 clhist_status upload_guides(const work_queue *queue, const problem *task, bool by_value,

@@ -83,7 +83,7 @@ static clhist_status survey_piece(void *state, const rows *piece) {
     uint64_t group = 1;
     TRY(create_kernel(self, piece, &program, &group));
     uint64_t groups = MIN(tuned->units * 4, MOST_GROUPS);
-    groups = MIN(groups, divide_up(piece->count, KIB(16)));
+    groups = MIN(groups, divide_up(piece->count, tuned->cpu_like ? KIB(16) : KIB(4)));
     uint64_t most = rows_within_watchdog(tuned, ROW_COST);
     if (tuned->loop_budget)
         most = MIN(most, power_of_two_below(groups * group * tuned->loop_budget / LOOPS_PER_ROW));
