@@ -170,6 +170,34 @@ static void large_tables_count_past_their_counters(void) {
     free(samples);
 }
 
+/* In tables with four copies, two and one, among runs of one value and rows that are outside. */
+static void whole_numbers_are_their_own_bins(void) {
+    const uint64_t count = 70003;
+    const int64_t strays[] = {-4, INT64_MIN, INT64_MAX, INT64_C(1) << 32};
+    int64_t *samples = allocate(count, sizeof *samples);
+    double *weights = allocate(count, sizeof *weights);
+    uint64_t random = test_seed();
+    for (uint64_t bins = 400; bins <= 3200; bins *= 2) {
+        for (uint64_t r = 0; r < count; r++) {
+            int64_t usual = r / 1000 == 9 ? 5 : (int64_t)random_below(&random, bins + 1) - 3;
+            samples[r] = r % 1999 ? usual : strays[r % COUNT_OF(strays)];
+            weights[r] = (double)(r % 7);
+        }
+        const clhist_column x = {samples, CLHIST_I64};
+        const clhist_axis axes[] = {INTEGERS(-3, (double)bins - 4),
+                                    REGULAR(bins, -3, (double)bins - 3)};
+        for (int flow = 0; flow < 2; flow++) {
+            check_same_as_serial((clhist_histogram_options){0, 1, &axes[flow], .flow = flow},
+                                 BATCH(count, &x));
+            check_same_as_serial(
+                (clhist_histogram_options){0, 1, &axes[!flow], .weighted = true, .flow = flow},
+                BATCH(count, &x, {weights, CLHIST_F64}));
+        }
+    }
+    free(samples);
+    free(weights);
+}
+
 static void sparse_tables_spill_when_they_are_full(void) {
     const uint64_t count = 1300000;
     uint64_t *samples = allocate(count, sizeof *samples);
@@ -293,5 +321,6 @@ SUITE("host", TEST(seeded_scenarios), TEST(a_guess_is_trusted_only_where_it_is_r
       TEST(float32_edges_follow_their_formulas), TEST(an_even_axis_needs_no_memory_for_its_bins),
       TEST(every_short_float_has_its_value), TEST(large_tables_count_past_their_counters),
       TEST(sparse_tables_spill_when_they_are_full), TEST(fills_along_an_axis),
-      TEST(every_allocation_may_fail), TEST(threads_follow_the_work_the_option_and_the_affinity),
+      TEST(whole_numbers_are_their_own_bins), TEST(every_allocation_may_fail),
+      TEST(threads_follow_the_work_the_option_and_the_affinity),
       TEST(unknown_instructions_are_refused))

@@ -1,5 +1,6 @@
 /* Filling from arrays that are broadcast against each other. Long lines of elements are filled
- * where they lie, and short ones are packed into a bounded block. */
+ * where they lie, and short ones in bounded blocks, into which only arrays with seams are packed.
+ */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -143,6 +144,14 @@ static int64_t offset_of_line(const broadcast *all, int c, uint64_t line) {
     return offset;
 }
 
+/* Whether a column fails to run on evenly from each line to the next. */
+static bool has_seams(const broadcast *all, int c) {
+    bool is_even = column_has_memory(&all->origin.columns[c]);
+    for (const dimension *outer = all->dimensions; outer < line_of(all); outer++)
+        is_even &= outer->strides[c] == outer[1].strides[c] * (int64_t)outer[1].length;
+    return all->origin.columns[c].type && !is_even;
+}
+
 /* ---- Filling ---- */
 
 static clhist_status fill_part(clhist_histogram *histogram, const broadcast *all, uint64_t done,
@@ -231,16 +240,31 @@ static void pack_piece(void *state, uint64_t piece) {
                         MIN((piece + 1) * PIECE_ROWS, job->block.count));
 }
 
+static rows with_even_columns(const packing *job) {
+    rows whole = job->block;
+    for (int c = 0; c < MAX_COLUMNS; c++) {
+        column *each = &whole.columns[c];
+        if (each->type)
+            continue;
+        *each = job->all->origin.columns[c];
+        each->stride = line_of(job->all)->strides[c];
+        each->offset = (int64_t)job->first * each->stride;
+    }
+    return whole;
+}
+
 static clhist_status fill_packed(clhist_histogram *histogram, const broadcast *all) {
     block_plan blocks = plan_blocks(histogram, all->origin.count);
     packing job = {all};
     uint64_t bytes = 0;
     for (int c = 0; c < MAX_COLUMNS; c++) {
+        if (!has_seams(all, c))
+            continue;
         job.block.columns[c] =
             make_column(MEMORY_HOST, NULL, bytes, all->origin.columns[c].type, 0);
         bytes += round_up(blocks.rows * (uint64_t)job.block.columns[c].stride, 64);
     }
-    void *memory = malloc(bytes);
+    void *memory = malloc(MAX(bytes, 1));
     if (!memory)
         return OUT_OF_MEMORY("a block of rows");
     rows_move(&job.block, MEMORY_HOST, memory);
@@ -248,7 +272,8 @@ static clhist_status fill_packed(clhist_histogram *histogram, const broadcast *a
     for (; job.first < all->origin.count && status == CLHIST_OK; job.first += blocks.rows) {
         job.block.count = MIN(all->origin.count - job.first, blocks.rows);
         run_in_parallel(blocks.threads, pack_piece, &job, divide_up(job.block.count, PIECE_ROWS));
-        status = fill_part(histogram, all, job.first, &job.block);
+        rows whole = with_even_columns(&job);
+        status = fill_part(histogram, all, job.first, &whole);
     }
     free(memory);
     return status;

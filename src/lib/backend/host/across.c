@@ -2,11 +2,6 @@
 
 #include "core/util.h"
 
-enum {
-    BYTES_AHEAD = 2048,
-    CACHE_LINE = 64
-};
-
 static const loose_double *load_weights(const column *source, uint64_t first, size_t count,
                                         double *buffer) {
     if (source->type == CLHIST_F64 && source->stride == sizeof(double))
@@ -24,45 +19,6 @@ static const loose_double *load_weights(const column *source, uint64_t first, si
     return buffer;
 }
 
-SPECIALISED void add_run(double *restrict sums, size_t step, accumulator_kind kind,
-                         const loose_double *restrict weights, size_t count, double value) {
-    if (kind == ACCUMULATOR_W)
-#pragma GCC unroll 4
-        for (size_t j = 0; j < count; j++)
-            sums[j * step] += weights[j];
-    else if (kind == ACCUMULATOR_WW)
-        for (size_t j = 0; j < count; j++)
-            sums[j * step] += weights[j] * weights[j];
-    else
-        for (size_t j = 0; j < count; j++)
-            sums[j * step] += weights[j] * value;
-}
-
-/* The processor's own prefetching stops at the end of each page. */
-static void ask_ahead(const void *run, size_t bytes) {
-    uintptr_t ahead = (uintptr_t)run + BYTES_AHEAD;
-    for (size_t i = 0; i < bytes; i += CACHE_LINE)
-        __builtin_prefetch((const void *)(ahead + i)); /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static void add_row(const host_table *table, size_t slot, size_t step, const column *weights,
-                    uint64_t count, double value) {
-    double buffer[BLOCK_ROWS];
-    for (uint64_t first = 0; first < count; first += BLOCK_ROWS) {
-        size_t length = MIN(count - first, BLOCK_ROWS);
-        if ((uint64_t)weights->stride <= sizeof(double))
-            ask_ahead(column_address(weights, first), length * (size_t)weights->stride);
-        const loose_double *run = load_weights(weights, first, length, buffer);
-        for (uint32_t a = 0; a < table->array_count; a++) {
-            double *sums = (double *)table->arrays[a].data + slot + first * step;
-            if (step == 1)
-                add_run(sums, 1, table->arrays[a].kind, run, length, value);
-            else
-                add_run(sums, step, table->arrays[a].kind, run, length, value);
-        }
-    }
-}
-
 bool add_rows_across(const worker_job *job, const row_block *block) {
     const schema *shape = job->finder.shape;
     const host_table *table = &job->worker->table;
@@ -77,8 +33,8 @@ bool add_rows_across(const worker_job *job, const row_block *block) {
         if (block->cells[r] >= shape->cells << table->copy_bits)
             continue;
         weights.base = column_address(firsts, block->first + r);
-        add_row(table, block->cells[r], step, &weights, across.count,
-                block->values ? block->values[r] : 1);
+        job->code->add_weights(table, block->cells[r], step, &weights, across.count,
+                               block->values ? block->values[r] : 1);
     }
     return true;
 }

@@ -6,10 +6,9 @@
 #include "core/util.h"
 
 enum {
-    COPY_BITS = 2,
     /* With fewer rows, sums are added in the order of the rows, as serial C adds them. */
     FEWEST_ROWS_FOR_COPIES = 1 << 15,
-    MOST_BYTES_WITH_COPIES = 1 << 15,
+    MOST_BYTES_WITH_COPIES = 1 << 14, /* the rows pass through the first cache too */
     MOST_CELLS_WITH_WIDE_COUNTS = 1 << 17,
     USUAL_LIMBS = 5
 };
@@ -37,10 +36,10 @@ uint64_t table_cell_bytes(const schema *shape, table_layout layout) {
 table_layout table_layout_for(const schema *shape, uint64_t row_count) {
     if (shape->sparse)
         return (table_layout){0};
-    table_layout copied = {.copy_bits = COPY_BITS};
-    if (row_count >= FEWEST_ROWS_FOR_COPIES &&
-        shape->cells * table_cell_bytes(shape, copied) <= MOST_BYTES_WITH_COPIES)
-        return copied;
+    for (table_layout copied = {MOST_COPY_BITS}; copied.copy_bits; copied.copy_bits--)
+        if (row_count >= FEWEST_ROWS_FOR_COPIES &&
+            shape->cells * table_cell_bytes(shape, copied) <= MOST_BYTES_WITH_COPIES)
+            return copied;
     return (table_layout){.has_narrow_counts = shape->cells > MOST_CELLS_WITH_WIDE_COUNTS};
 }
 

@@ -7,6 +7,10 @@
 /* No 32-bit counter or 64-bit digit can overflow within this many rows. */
 #define ROWS_BETWEEN_FOLDS (UINT64_C(1) << 30)
 
+enum {
+    MOST_COPY_BITS = 2
+};
+
 typedef enum slot_form {
     COUNTS_8, /* more of a large table stays in the caches; a counter that wraps pays the store */
     COUNTS_32,

@@ -90,6 +90,11 @@ static read_ahead streams_of(const rows *batch, uint64_t row) {
     return ahead;
 }
 
+static void advance(read_ahead *ahead, uint64_t row_count) {
+    for (uint32_t s = 0; s < ahead->count; s++)
+        ahead->streams[s].address += row_count * ahead->streams[s].row_bytes;
+}
+
 static clhist_status add_block(worker_job *job, row_block *block, const read_ahead *ahead) {
     const schema *shape = job->finder.shape;
     if (shape->sparse)
@@ -115,15 +120,20 @@ clhist_status worker_fill(worker_job *job, uint64_t first, uint64_t count) {
     if (schema_is_distinct(shape))
         worker->spilled.key_type = type_widened(job->batch->columns[0].type);
     read_ahead ahead = streams_of(job->batch, first + BLOCKS_AHEAD * BLOCK_ROWS);
+    bool are_whole = has_whole_numbers(job);
     row_block block;
     block.weights = block.values = NULL;
-    for (block.first = first; block.first < first + count; block.first += BLOCK_ROWS) {
-        block.count = (uint32_t)MIN(first + count - block.first, BLOCK_ROWS);
+    for (uint64_t row = first, end = first + count; row < end; row += block.count) {
+        block.first = row + (are_whole ? add_whole_numbers(job, row, end - row) : 0);
+        if (block.first == end)
+            break;
+        advance(&ahead, block.first - row);
+        row = block.first;
+        block.count = (uint32_t)MIN(end - row, BLOCK_ROWS);
         job->code->find_cells(&job->finder, job->batch, &block);
         TRY(job->batch->across.count ? add_block_across(job, &block)
                                      : add_block(job, &block, &ahead));
-        for (uint32_t s = 0; s < ahead.count; s++)
-            ahead.streams[s].address += BLOCK_ROWS * ahead.streams[s].row_bytes;
+        advance(&ahead, block.count);
     }
     return CLHIST_OK;
 }

@@ -39,4 +39,8 @@ clhist_status worker_spill(host_worker *worker);
  * is done, if the rows are not of that kind. */
 bool count_bytes(worker_job *job, uint64_t first, uint64_t count);
 
+/* If the first is true, the second adds some of the leading rows quickly, and says how many. */
+bool has_whole_numbers(const worker_job *job);
+uint64_t add_whole_numbers(worker_job *job, uint64_t first, uint64_t count);
+
 #endif

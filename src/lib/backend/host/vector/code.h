@@ -4,6 +4,7 @@
 #define CLHIST_BACKEND_HOST_VECTOR_CODE_H
 
 #include "backend/host/locator.h"
+#include "backend/host/table.h"
 #include "core/quantiles/tally.h"
 #include "core/rows.h"
 #include "core/schema.h"
@@ -73,6 +74,9 @@ typedef struct vector_code {
     clhist_range (*find_range)(const rows *batch, uint64_t first, uint64_t count);
     /* Of up to SUMMARY_ROWS values. False if they need the care of moments_of_values(). */
     bool (*find_moments)(const column *line, uint64_t first, uint32_t count, moments *found);
+    /* Adds one row's `count` weights to plain sums that are `step` slots apart. */
+    void (*add_weights)(const host_table *table, size_t slot, size_t step, const column *weights,
+                        uint64_t count, double value);
     const key_code *keys;
 } vector_code;
 
