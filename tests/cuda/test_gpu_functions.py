@@ -7,6 +7,7 @@ import pytest
 from gpu_libraries import ON_GPU, CuPy, assert_same, needs_gpu
 
 import clhist
+from clhist._gpu import like_numpy
 
 RANDOM = np.random.default_rng(1)
 X, Y = RANDOM.standard_normal((2, 6000), np.float32)
@@ -245,3 +246,18 @@ def test_a_large_tensor(bins, limits):
     assert counts.is_cuda and edges.is_cuda
     np.testing.assert_array_equal(counts.cpu().numpy(), expected[0], strict=True)
     np.testing.assert_array_equal(edges.cpu().numpy(), expected[1], strict=True)
+
+
+@pytest.mark.parametrize("dtype", ["i8", *(["i4"] if ON_GPU else [])])
+def test_bincount_is_right_whatever_its_guess_has_missed(library, monkeypatch, dtype):
+    monkeypatch.setattr(like_numpy, "LEAST_BYTES_TO_GUESS", 0)
+    monkeypatch.setattr(like_numpy, "GUESSING_ROWS", 100)
+    samples = np.minimum(WHOLE, 200).astype(dtype)
+    # The guess does not see row 1. It is 200, and its table ends at 1225.
+    for unseen, minlength in (0, 0), (201, 0), (1225, 0), (1226, 0), (9, 250), (260, 250):
+        samples[1] = unseen
+        counts = clhist.bincount(library.put(samples), minlength=minlength)
+        assert_same(library, counts, np.bincount(samples, minlength=minlength))
+    samples[1] = -1
+    with pytest.raises(ValueError, match="negative"):
+        clhist.bincount(library.put(samples))

@@ -335,3 +335,18 @@ def test_the_deviation_of_large_integers():
     values, expected = 1_700_000_000_000_000_000 + np.arange(100), np.arange(100).std()
     in_bin = Histogram(Integer(0, 0), statistic="std").fill(0, values=values).values()[0]
     np.testing.assert_allclose([clhist.summarize(values).std, in_bin], expected, 1e-14)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"flow": 1, "sparse": True}, {"weighted": True, "exact": True, "variance": True}],
+)
+def test_a_new_histogram_describes_itself_as_the_library_does(options):
+    taken = clhist.Histogram(clhist.Regular(2, 0, 1, name="a\0b"), flow=True).axes[0]
+    plain = taken, clhist.Log(2, 1, 9), clhist.Integer(-1, 1), clhist.Edges([0, 1, 5], name="é")
+    for axes in plain, [clhist.Regular(2, 0, 1, name=7)], [clhist.Log(2, 1, 9, flow=True)]:
+        made = clhist.Histogram(*axes, **options)
+        copy = made.copy()
+        assert repr(made) == repr(copy)
+        assert [it.traits for it in made.axes] == [it.traits for it in copy.axes]
+        assert made.axes.label == copy.axes.label

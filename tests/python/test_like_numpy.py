@@ -312,3 +312,18 @@ def test_an_absent_device_is_an_error(monkeypatch):
     monkeypatch.setenv("CLHIST_DEVICE", "nor this")
     with pytest.raises(clhist.DeviceError, match="nor this"):
         clhist.histogram([1, 2])
+
+
+@pytest.mark.parametrize("dtype", ["i8", "i2", "u4"])
+def test_bincount_of_a_short_line(dtype):
+    x = (np.arange(20_000) * 7919 % 1000).astype(dtype)
+    for line in x, x[::-2], np.broadcast_to(x[5], x.shape):
+        for weights in None, line / 4, line.astype("f4"), line, list(line):
+            for minlength in 0, 1500:
+                ours = clhist.bincount(line, weights, minlength)
+                np.testing.assert_array_equal(
+                    ours, np.bincount(line, weights, minlength), strict=True
+                )
+    for arguments in (x.astype("i8") - 1,), (x, x[1:]), (x, None, -1), (x.reshape(2, -1),):
+        with pytest.raises(ValueError, match=r"negative|same length|too deep"):
+            clhist.bincount(*arguments)

@@ -69,6 +69,11 @@ class Cells:
     def values(self, flags: int = 0, /) -> NDArray[np.float64]: ...
     def variances(self, flags: int = 0, /) -> NDArray[np.float64]: ...
 
+def bincount(
+    context: int, samples: NDArray[Any], weights: NDArray[Any] | None, least_bins: int, /
+) -> NDArray[Any] | None:
+    """Of integers. None as Cells.fill() gives False, or if a sample is negative or too large."""
+
 def check(status: int, /) -> None:
     """Raises the exception for a clhist_status, with this thread's latest message."""
 
@@ -77,6 +82,11 @@ def default_device() -> str:
 
 def extremes(context: int, samples: NDArray[Any], /) -> tuple[int, float, float] | None:
     """The count, least and greatest of the finite samples. None as Cells.fill() gives False."""
+
+def extremes_on_gpu(
+    context: int, stream: int, rows: int, runs: list[GpuColumn], /
+) -> tuple[int, float, float]:
+    """As extremes(), of several columns that each have this many rows."""
 
 def space_evenly(edges: NDArray[Any], lo: float, hi: float, in_float32: bool, /) -> bool:
     """Writes numpy.linspace(lo, hi) into float32 or float64 edges. False if they do not rise."""

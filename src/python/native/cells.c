@@ -179,14 +179,7 @@ static PyObject *reset(PyObject *object, PyObject *Py_UNUSED(nothing)) {
     return Py_NewRef(Py_None);
 }
 
-typedef clhist_status real_reader(clhist_histogram *, uint32_t, double *, uint64_t);
-
-/* Reads the counts if there is no `read_reals`. */
-static PyObject *read_cells(PyObject *object, PyObject *arguments, real_reader *read_reals) {
-    clhist_histogram *histogram = ((cells *)object)->histogram;
-    unsigned flags = 0;
-    if (!PyArg_ParseTuple(arguments, "|I", &flags))
-        return NULL;
+PyObject *read_to_array(clhist_histogram *histogram, uint32_t flags, real_reader *read_reals) {
     uint64_t count;
     PyThreadState *thread = PyEval_SaveThread();
     clhist_status status = clhist_histogram_cells(histogram, &count);
@@ -205,6 +198,13 @@ static PyObject *read_cells(PyObject *object, PyObject *arguments, real_reader *
         return array;
     Py_DECREF(array);
     return raise_status(status);
+}
+
+static PyObject *read_cells(PyObject *object, PyObject *arguments, real_reader *read_reals) {
+    unsigned flags = 0;
+    if (!PyArg_ParseTuple(arguments, "|I", &flags))
+        return NULL;
+    return read_to_array(((cells *)object)->histogram, flags, read_reals);
 }
 
 static PyObject *read_counts(PyObject *object, PyObject *arguments) {

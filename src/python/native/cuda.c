@@ -1,4 +1,4 @@
-/* Filling and reading Cells in a GPU's memory. Addresses and streams come as integers. */
+/* Ranges, fills and results in a GPU's memory. Addresses and streams come as integers. */
 #include "python/native/native.h"
 
 #include "clhist_cuda.h"
@@ -19,6 +19,28 @@ static int read_column(PyObject *tuple, void *address) {
     column->type = (clhist_type)type;
     column->stride = stride;
     return true;
+}
+
+PyObject *find_extremes_on_gpu(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    clhist_context *context;
+    clhist_cuda_stream stream;
+    unsigned long long rows;
+    PyObject *runs;
+    if (!PyArg_ParseTuple(arguments, "O&O&KO!", read_address, &context, read_address, &stream,
+                          &rows, &PyList_Type, &runs))
+        return NULL;
+    clhist_range range = {0};
+    for (Py_ssize_t r = 0; r < PyList_Size(runs); r++) {
+        clhist_column run = {0};
+        if (PyErr_CheckSignals() < 0 || !read_column(PyList_GetItem(runs, r), &run))
+            return NULL;
+        PyThreadState *thread = PyEval_SaveThread();
+        clhist_status status = clhist_cuda_range_update(context, &range, &run, NULL, rows, stream);
+        PyEval_RestoreThread(thread);
+        if (status != CLHIST_OK)
+            return raise_status(status);
+    }
+    return Py_BuildValue("Kdd", (unsigned long long)range.count, range.lo, range.hi);
 }
 
 PyObject *move_to_gpu(PyObject *object, PyObject *address) {

@@ -35,9 +35,11 @@ static PyObject *default_device(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED
 }
 
 static PyMethodDef functions[] = {
+    {"bincount", bincount, METH_VARARGS},
     {"check", check, METH_O},
     {"default_device", default_device, METH_NOARGS},
     {"extremes", find_extremes, METH_VARARGS},
+    {"extremes_on_gpu", find_extremes_on_gpu, METH_VARARGS},
     {"space_evenly", space_evenly, METH_VARARGS},
     {NULL},
 };

@@ -45,6 +45,10 @@ void release_columns(held_columns *held);
 PyObject *new_array(uint64_t length, clhist_type type, void **data);
 bool arrays_set_up(void);
 
+/* ---- bincount.c ---- */
+
+PyObject *bincount(PyObject *module, PyObject *arguments);
+
 /* ---- cells.c ---- */
 
 typedef struct cells {
@@ -56,8 +60,15 @@ typedef struct cells {
 
 PyObject *cells_type_create(void);
 
-/* ---- cuda.c: methods of Cells ---- */
+/* A new NumPy array of what `read_reals` gives or, without it, of the counts. */
+typedef clhist_status real_reader(clhist_histogram *, uint32_t, double *, uint64_t);
+PyObject *read_to_array(clhist_histogram *histogram, uint32_t flags, real_reader *read_reals);
 
+/* ---- cuda.c ---- */
+
+PyObject *find_extremes_on_gpu(PyObject *module, PyObject *arguments);
+
+/* Methods of Cells. */
 PyObject *move_to_gpu(PyObject *object, PyObject *address);
 PyObject *fill_from_gpu(PyObject *object, PyObject *arguments);
 PyObject *read_to_gpu(PyObject *object, PyObject *arguments);

@@ -18,6 +18,14 @@ __all__ = ["Axes", "Axis", "Category", "Distinct", "Edges", "Integer", "Log", "R
 _KINDS: dict[int, type[Axis]] = {
     it._KIND: it for it in (Regular, Log, Integer, Edges, Distinct, Category, Time)
 }
+_PLAIN_KINDS = {Regular, Log, Integer, Edges}
+_PLAIN_TRAITS = {flow: Traits(underflow=flow, overflow=flow) for flow in (False, True)}
+
+
+def is_plain(axis: Axis) -> bool:
+    """Whether it is only bins of numbers and a name."""
+    has_defaults = axis.flow is None and axis.closed and axis.label is axis.name
+    return has_defaults and type(axis) in _PLAIN_KINDS and type(axis.name) is str
 
 
 class Axes(tuple[Axis, ...]):
@@ -40,6 +48,11 @@ class Axes(tuple[Axis, ...]):
             vars(axis)["traits"] = Traits(False, axis.traits.discrete, flow, flow)
             axes.append(axis)
         return Axes(axes)
+
+    @staticmethod
+    def as_given(plain: tuple[Axis, ...], flow: bool) -> Axes:
+        traits = _PLAIN_TRAITS[flow]
+        return Axes([axis._with(traits=traits) for axis in plain])
 
     @property
     def name(self) -> tuple[str, ...]:

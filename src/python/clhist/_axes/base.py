@@ -38,7 +38,7 @@ class Traits(NamedTuple):
     overflow: bool = False
 
 
-def _encode_name(name: object) -> bytes:
+def encode_name(name: object) -> bytes:
     text = "" if name is None else str(name)
     return text.encode(errors="surrogatepass").replace(b"\0", _INNER_NUL)
 
@@ -112,8 +112,8 @@ class Axis:
         return keywords if self.closed else keywords | {"closed": False}
 
     def _to_library(self) -> c.AxisOptions:
-        options = c.AxisOptions(name=_encode_name(self.name), flow=_FLOWS[self.flow])
-        options.label, options.is_open = _encode_name(self._own_label) or None, not self.closed
+        options = c.AxisOptions(name=encode_name(self.name), flow=_FLOWS[self.flow])
+        options.label, options.is_open = encode_name(self._own_label) or None, not self.closed
         self._describe(options)
         return options
 

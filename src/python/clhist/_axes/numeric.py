@@ -86,8 +86,8 @@ class Integer(Axis):
         if not 0 <= operator.index(self.hi) - operator.index(self.lo) < c.MAX_BINS:
             raise ValueError(f"{self!r} does not have from 1 to {c.MAX_BINS} bins")
         vars(self).update(lo=int(self.lo), hi=int(self.hi))
-        for limit in self.lo, self.hi:
-            _check((self._KIND, 1, limit, limit))
+        farthest = max(self.lo, self.hi, key=abs)
+        _check((self._KIND, 1, farthest, farthest))
 
     def _described(self) -> AxisTuple:
         return self._KIND, self.hi - self.lo + 1, self.lo, self.hi, None

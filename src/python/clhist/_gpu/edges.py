@@ -34,7 +34,7 @@ class Binning(NamedTuple):
         return work.read(like, cells, "edges", self.axis[1] + 1, name, index, TYPES[name].code)
 
 
-def _even(like: View, bins: Any, limits: Any, samples: np.dtype[Any] | None) -> Binning | None:
+def evenly(like: View, bins: Any, limits: Any, samples: np.dtype[Any] | None) -> Binning | None:
     """Only where the bins are wider than any rounding: NumPy refuses edges that do not rise."""
     if not like.kind.has_operations or not (even := on_host.even_axis(bins, limits, samples)):
         return None
@@ -82,7 +82,7 @@ def _listed(binning: on_host.Binning, samples: View) -> Binning:
 
 def for_histogram(like: View, samples: View, bins: Any, limits: Any, weighted: bool) -> Binning:
     dtype = samples.type.dtype
-    if even := _even(like, bins, limits, dtype):
+    if even := evenly(like, bins, limits, dtype):
         return even
     bins, limits = kinds.on_host(bins), kinds.on_host(limits)
     if isinstance(bins, str) and limits is None and not weighted:
@@ -91,7 +91,7 @@ def for_histogram(like: View, samples: View, bins: Any, limits: Any, weighted: b
         shown = samples.kind.to_host(samples.array)
     else:
         found = () if limits is not None else _extremes(like, samples, bins, dtype)
-        if even := _even(like, bins, found or limits, dtype):
+        if even := evenly(like, bins, found or limits, dtype):
             return even
         shown = np.array(found, dtype)
     host = context_for("serial")
@@ -110,7 +110,7 @@ def for_histogramdd(
 ) -> Binning:
     """For one axis, whose samples NumPy would have converted to `dtype`."""
     found = () if limits is not None else _extremes(like, samples, bins, dtype)
-    if even := _even(like, bins, found or limits, None):
+    if even := evenly(like, bins, found or limits, None):
         return even
     shown, host = np.array(found, dtype), context_for("serial")
     return _listed(on_host.histogramdd_edges(host, shown, dtype, bins, limits), samples)

@@ -2,20 +2,11 @@
 
 from __future__ import annotations
 
-from ctypes import POINTER, Structure, c_double, c_int, c_int64, c_uint32, c_uint64, c_void_p
+from ctypes import POINTER, c_int, c_uint32, c_uint64, c_void_p
 
 from .._engine.library import Array, checked
 
 LEGACY_STREAM = 1  # as CUDA, DLPack and __cuda_array_interface__ all number it
-
-
-class Column(Structure):
-    _fields_ = (("data", c_void_p), ("type", c_int), ("stride", c_int64))
-
-
-class Range(Structure):
-    _fields_ = (("count", c_uint64), *((name, c_double) for name in ("lo", "hi", "positive_lo")))
-
 
 _handle = _stream = c_void_p
 
@@ -26,8 +17,5 @@ context_wait = checked("cuda_context_wait", _handle)
 release_scratch = checked("cuda_context_release_scratch", _handle, POINTER(c_uint64))
 histogram_fill_along = checked(
     "cuda_histogram_fill_along", _handle, POINTER(Array), POINTER(Array), c_uint32, _stream
-)
-range_update = checked(
-    "cuda_range_update", _handle, POINTER(Range), POINTER(Column), c_void_p, c_uint64, _stream
 )
 reduce = checked("cuda_reduce", _handle, POINTER(Array), c_uint32, c_void_p, c_uint64, _stream)

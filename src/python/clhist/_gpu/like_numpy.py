@@ -15,10 +15,15 @@ from .._numpy_like.edges import EXACT_INTEGERS, LeftToNumPy, for_each_axis, pair
 from . import edges as binning
 from . import work
 from .cards import card_for
-from .kinds import first_on_gpu, on_host
+from .kinds import first_on_gpu, kind_of, on_host
 from .views import View
 
 _INT64, _FLOAT64 = np.dtype("i8"), np.dtype("f8")
+
+# For bincount(). A guess costs one more wait for the stream, and saves reading the samples twice.
+LEAST_BYTES_TO_GUESS = 1 << 27
+GUESSING_ROWS = 1 << 14
+MOST_GUESSED_BINS = 1 << 20
 
 
 def _weights_for(like: View, samples: View, weights: Any) -> View | None:
@@ -70,6 +75,29 @@ def histogram(
     return (cells / _widths(like, edges) / cells.sum() if density else cells), edges
 
 
+def _count_packed(like: View, found: binning.Binning) -> tuple[Any, Any]:
+    card = card_for(like.gpu)
+    tally, columns = Cells(card.context.pointer, [found.axis]), [(like.address, like.type.code, 0)]
+    try:
+        tally.fill_from_gpu(like.stream, like.size, 0, columns, None, None, None)
+    finally:
+        card.hold((like,))
+    return work.read(like, tally, "counts", found.axis[1], "int64"), found.edges(like, tally, 0)
+
+
+def count_at_once(a: Any, bins: Any, limits: Any) -> tuple[Any, Any] | None:
+    """histogram() of a packed array on a GPU in a given range, or else None with nothing done.
+
+    Beside a million rows, the general way's own time would show."""
+    kind = kind_of(a.__class__)
+    if not (kind and kind.has_operations and limits is not None and kind.is_on_gpu(a)):
+        return None
+    like = kind.view(a)
+    found = binning.evenly(like, bins, limits, like.type.dtype)
+    is_packed = like.size and like.strides is None
+    return kind.run(like, _count_packed, like, found) if found and is_packed else None
+
+
 def _columns(like: View, sample: Any) -> list[View]:
     if isinstance(sample, (list, tuple)):
         columns = [work.beside(like, part) for part in sample]
@@ -111,6 +139,22 @@ def histogram2d(
     return cells, edges[0], edges[1]
 
 
+def _count_in_one_pass(like: View, samples: View, minlength: int) -> Any:
+    """Guesses the greatest value from a few rows. None if a row proves to be out of reach."""
+    _, lo, hi = work.finite_range(like, samples.thinned(samples.size // GUESSING_ROWS | 1))
+    least = max(int(hi) + 1, minlength)
+    if lo < 0 or least > MOST_GUESSED_BINS:
+        return None
+    top = least + max(least // 32, 1024)
+    # Read as unsigned, only zeros are below this axis, and negative values are above it.
+    tally = Cells(card_for(like.gpu).context.pointer, [(c.AXIS_INTEGER, top, 1, top)], flow=True)
+    work.fill(like, tally, [samples.unsigned()])
+    counts = work.read_cells(like, tally, top + 2, counts=True)
+    is_filled = like.kind.to_host(counts[least - 1 :]) != 0
+    is_filled[0] = True
+    return None if is_filled[-1] else counts[: top + 2 - int(is_filled[::-1].argmax())]
+
+
 def bincount(like: View, exact: bool, x: Any, weights: Any, minlength: Any) -> Any:
     samples = work.beside(like, x)
     weights, dtype = _weights_for(like, samples, weights), samples.type.dtype
@@ -119,6 +163,12 @@ def bincount(like: View, exact: bool, x: Any, weights: Any, minlength: Any) -> A
     if type(minlength) is not int or minlength < 0 or dtype.kind == "f" or dtype.char in "LQ":
         # NumPy decides which types, and which values of minlength, it accepts.
         minlength = len(np.bincount(np.zeros(1, dtype), minlength=on_host(minlength)))
+    # With weights, an empty cell would not show that no row has its value.
+    may_guess = weights is None and like.kind.has_operations and all(samples.all_strides())
+    if may_guess and dtype.itemsize >= 4 and samples.size * dtype.itemsize >= LEAST_BYTES_TO_GUESS:
+        counts = _count_in_one_pass(like, samples, minlength)
+        if counts is not None:
+            return counts
     _, lo, hi = work.finite_range(like, samples)
     if lo < 0:
         np.bincount([-1])  # for its error

@@ -81,6 +81,17 @@ class View:
         place, strides = (self.gpu, self.stream, self.address), [0] * (len(shape) - len(own)) + own
         return View(self.kind, self.array, *place, self.type, shape, strides, self)
 
+    def thinned(self, step: int) -> View:
+        """Every `step`-th value of a line."""
+        place, (stride,) = (self.gpu, self.stream, self.address), self.all_strides()
+        shape = (-(-self.size // step),)
+        return View(self.kind, self.array, *place, self.type, shape, [stride * step], self)
+
+    def unsigned(self) -> View:
+        """The same bits."""
+        place, bits = (self.gpu, self.stream, self.address), TYPES[f"uint{8 * self.type.size}"]
+        return View(self.kind, self.array, *place, bits, self.shape, self.strides, self)
+
     def column(self, index: int) -> View:
         """Of a table."""
         rows, across = self.all_strides()

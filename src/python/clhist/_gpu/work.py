@@ -9,6 +9,7 @@ import numpy as np
 
 from .._engine import library as c
 from .._engine.handles import Cells, Context
+from .._native import extremes_on_gpu
 from . import library as cuda
 from .cards import card_for
 from .kinds import first_on_gpu
@@ -45,6 +46,8 @@ def _runs(like: View, views: list[View]) -> tuple[int, list[list[ColumnTuple]]]:
     if len(columns) == len(views) or not views[0].size:
         return views[0].size, [columns] if views[0].size else []
     shape, strides = views[0].shape, views[0].all_strides()
+    if len(shape) == 1 and all(steps := [view.all_strides()[0] for view in views]):
+        return shape[0], [[(it.address, it.type.code, step) for it, step in zip(views, steps)]]
     order = sorted(range(len(shape)), key=lambda axis: -abs(strides[axis]))
     outer = loops_over(views, order)
     inner = max(outer, key=lambda loop: (all(loop.strides), loop.length))
@@ -117,6 +120,8 @@ def fill_arrays(like: View, cells: Cells, arrays: Sequence[Any]) -> None:
 
 def _as_table(like: View, view: View, rank: int) -> View:
     """With at most `rank` dimensions and no value repeated, or else in C order."""
+    if view.strides is None:
+        return view
     axes = range(len(view.shape))
     is_packed = loops_over([view], axes) == [(view.size, (view.type.size,))]
     if is_packed or (len(axes) <= rank and all(view.all_strides())):
@@ -131,7 +136,7 @@ def fill_across(like: View, cells: Cells, arrays: Sequence[Any], axis: int, bins
     if not bins or tuple(table.shape[-1:]) != (bins,):
         raise ValueError(f"weights of shape {(*table.shape,)} do not go across {bins} bins")
     table = _as_table(like, table, 2)
-    steps = table.all_strides() if len(table.shape) == 2 else (0, 0)
+    steps = table.strides if table.strides and len(table.shape) == 2 else (0, 0)
     place = table.gpu, table.stream, table.address
     rows = View(table.kind, table.array, *place, table.type, table.shape[:-1], None)
     views = _of_one_shape(like, [*others, rows, values, _mask(like, where)])
@@ -139,7 +144,7 @@ def fill_across(like: View, cells: Cells, arrays: Sequence[Any], axis: int, bins
         raise ValueError("the weights need a row for each sample")
     views = [view and _as_table(like, view, 1) for view in views]
     columns = [
-        it and (it.address, it.type.code, it.all_strides()[0] if len(it.shape) == 1 else 0)
+        it and (it.address, it.type.code, it.strides[0] if it.strides and len(it.shape) == 1 else 0)
         for it in views
     ]
     weights, across = (table.address, table.type.code, steps[0]), (axis, bins, steps[1])
@@ -160,11 +165,9 @@ def moved(like: View, cells: Cells) -> Context:
 
 def finite_range(like: View, samples: View) -> tuple[int, float, float]:
     """The number of finite samples, and their limits, rounded outward. It waits."""
-    views, found, context = [samples], cuda.Range(), card_for(like.gpu).context
+    views, context = [samples], card_for(like.gpu).context
     rows, runs = _runs(like, views)
-    for (column,) in runs:
-        cuda.range_update(context.pointer, found, cuda.Column(*column), None, rows, like.stream)
-    return found.count, found.lo, found.hi
+    return extremes_on_gpu(context.pointer, like.stream, rows, [column for (column,) in runs])
 
 
 def read(like: View, cells: Cells, what: str, length: int, dtype: str, *details: int) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any, Literal
 
-from .._axes import Axis, Distinct
+from .._axes import Axis, is_plain
 from .._devices import DeviceChoice, context_for
 from .._engine import files
 from .._engine import library as c
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 __all__ = ["Estimate", "FilledCells", "Histogram", "Profile", "Totals", "load"]
 
 Statistic = Literal["sum", "mean", "std", "min", "max"]
+
+_FILLED = c.STATISTICS[: c.STATISTICS.index("median")]  # the others cannot be added to
 
 
 class Histogram(Filling, Indexing, Algebra):
@@ -52,18 +54,21 @@ class Histogram(Filling, Indexing, Algebra):
         for axis in axes:
             if not isinstance(axis, Axis):
                 raise TypeError(f"{axis!r} is not an axis, such as clhist.Regular(10, 0, 1)")
-        if statistic not in (filled := c.STATISTICS[: c.STATISTICS.index("median")]):
-            raise ValueError(f"statistic must be one of {filled}, not {statistic!r}")
+        if statistic not in _FILLED:
+            raise ValueError(f"statistic must be one of {_FILLED}, not {statistic!r}")
         context = context_for(device, require_opencl=method not in (None, "auto"))
         options = {
-            "weighted": weighted,
-            "variance": variance,
+            "weighted": bool(weighted),
+            "variance": bool(variance),
+            "exact": bool(exact),
+            "flow": bool(flow),
+            "sparse": bool(sparse),
             "statistic": statistic,
-            "exact": exact,
-            "flow": flow,
-            "sparse": sparse or any(isinstance(axis, Distinct) for axis in axes),
         }
-        self._adopt(context, create_cells(context, axes, options, method))
+        if method is None and all(map(is_plain, axes)):
+            self._create_plain(context, axes, options)
+        else:
+            self._adopt(context, create_cells(context, axes, options, method))
         self._device = device
         self._sample_kinds.clear()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .._axes import Axes, Axis, Category, Distinct, Time
+from .._axes.base import encode_name
 from .._devices import DeviceChoice, context_for
 from .._engine import library as c
 from .._engine import version1
@@ -17,9 +18,11 @@ if TYPE_CHECKING:
 PICKLE_VERSION = 2
 _FLAGS = ("weighted", "variance", "exact", "flow", "sparse")
 
+Options = dict[str, Any]  # the flags and "statistic"
+
 
 def create_cells(
-    context: Context, axes: tuple[Axis, ...], options: dict[str, Any], method: str | None = None
+    context: Context, axes: tuple[Axis, ...], options: Options, method: str | None = None
 ) -> Cells:
     flags = {flag: bool(options.get(flag)) for flag in _FLAGS}
     statistic = c.STATISTICS.index(options.get("statistic"))
@@ -32,12 +35,27 @@ def create_cells(
 
 class Stored:
     _device: DeviceChoice = None  # as it was asked for, which other processes can ask again
+    # As they are for plain axes.
+    _method: str | None = None
+    _may_have_grown = _distinct = _has_labels = False
+    _has_number_bins = True
 
     def _adopt(self, context: Context, cells: Cells) -> None:
+        self._own(context, cells)
+        self._take_description(cells)
+
+    def _own(self, context: Context, cells: Cells) -> None:
         self._context: Context = context
         self._guard = Guard(cells)
         self._sample_kinds = set("fiub")  # of the dtypes that its rows may have had
-        self._take_description(cells)
+
+    def _create_plain(self, context: Context, axes: tuple[Axis, ...], options: Options) -> None:
+        """The library keeps such axes and options as they are given, so it need not be asked."""
+        flags = map(options.get, ("weighted", "exact", "variance", "flow", "sparse"))
+        statistic = c.STATISTICS.index(options["statistic"])
+        described = [(*axis._described(), encode_name(axis.name)) for axis in axes]
+        self._own(context, Cells(context.pointer, described, *flags, statistic))
+        self._options, self._known_axes = options, Axes.as_given(axes, options["flow"])
 
     def _take_description(self, cells: Cells) -> None:
         described = cells.describe()

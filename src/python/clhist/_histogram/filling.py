@@ -93,13 +93,17 @@ class Filling(Stored):
         if across is not None and weights is None:
             raise ValueError("across= needs weights, with a column for each bin of that axis")
         # The general way's own time would show beside a short fill, or one on a GPU.
-        is_plain = across is None and not named and len(coordinates) == len(self._known_axes)
-        if is_plain and (like := first_on_gpu(*coordinates)):
-            self._fill_on_gpu(like, (*coordinates, weights, values, where))
-            return self
-        if is_plain and where is None and self._fill_at_once([*coordinates], weights, values):
-            return self
         spread = None if across is None else self._known_axes.position(across)
+        is_listed = not named and len(coordinates) == len(self._known_axes) - (spread is not None)
+        if is_listed and (like := first_on_gpu(*coordinates)):
+            listed = [*coordinates, weights, values, where]
+            if spread is not None:
+                listed.insert(spread, None)
+            self._fill_on_gpu(like, listed, spread)
+            return self
+        is_plain = is_listed and across is None and where is None
+        if is_plain and self._fill_at_once([*coordinates], weights, values):
+            return self
         given = {"weights": weights, "values": values, "where": where}
         arrays = self._by_axis(coordinates, named, spread)
         arrays |= {role: array for role, array in given.items() if array is not None}

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .. import _native
 from .._arrays import filling
 from .._arrays.bfloat16 import as_numpy, value_dtype
 from .._arrays.blocks import ENGINE_DTYPES
@@ -41,7 +42,9 @@ if TYPE_CHECKING:
     from .._native import AxisTuple
 
 # Below this, numpy.bincount() ends before a call into the library has begun to count.
-BINCOUNT_LEAST_ROWS = 1 << 15
+BINCOUNT_LEAST_ROWS = 1 << 13
+
+_INDICES = {np.dtype(code) for code in ("i8", "i4", "i2", "i1", "u4", "u2", "u1")}
 
 Result = TypeVar("Result")
 
@@ -160,6 +163,9 @@ def histogram(
     part of its name; the default is $CLHIST_DEVICE, else "auto". With `exact`, each bin's weights
     are added exactly and rounded once, so the result is the same in any order and on any device.
     """
+    is_plain = weights is None and not density and type(a) is not np.ndarray
+    if is_plain and (found := gpu.count_at_once(a, bins, range)):
+        return found
     arguments = a, bins, range, density, weights
     exact = exact and weights is not None
     return _engine_or_numpy(_histogram, gpu.histogram, np.histogram, arguments, device, exact)
@@ -263,6 +269,12 @@ def _bincount(context: Context, exact: bool, x: Any, weights: Any, minlength: An
     return cells.counts() if weights is None else cells.values()
 
 
+def _can_weigh(x: NDArray[Any], weights: Any) -> bool:
+    return weights is None or (
+        type(weights) is np.ndarray and weights.shape == x.shape and weights.dtype in c.TYPE_CODES
+    )
+
+
 def bincount(
     x: ArrayLike,
     /,
@@ -273,8 +285,15 @@ def bincount(
     exact: bool = False,
 ) -> NDArray[Any]:
     """As `numpy.bincount`. `device` and `exact` are as in `histogram`."""
-    if device is None and not exact and type(x) is np.ndarray and x.size < BINCOUNT_LEAST_ROWS:
-        return np.bincount(x, weights=weights, minlength=minlength)
+    if type(x) is np.ndarray and device is None and not exact:
+        if x.size < BINCOUNT_LEAST_ROWS:
+            return np.bincount(x, weights=weights, minlength=minlength)
+        # Beside so few rows, the general way's own time would show.
+        is_plain = x.size < NOTICEABLE_ROWS and x.dtype in _INDICES and _can_weigh(x, weights)
+        if is_plain and type(minlength) is int and 0 <= minlength <= c.MAX_BINS:
+            cells = _native.bincount(context_for(None).pointer, x, weights, minlength)
+            if cells is not None:
+                return cells
     exact = exact and weights is not None
     arguments = x, weights, minlength
     return _engine_or_numpy(
