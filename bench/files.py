@@ -10,13 +10,16 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .cold import empty_caches
-from .report import Line
+from .report import Line, milliseconds
 from .session import Row, Session, Skipped
 from .timing import median_seconds, medians_in_turn
 
@@ -24,6 +27,8 @@ LO, HI = -3.7, 4.1
 RANGE = f"--range={LO}:{HI}"
 COLUMNS = "run,event,x,y,z,energy,charge,weight"
 BLOCK_ROWS = 200_000  # a large file repeats a block of so many, which no reader can exploit
+WEEK = 7 * 86400
+REGIONS = ["africa", "asia-east", "asia-south", "europe", "north-america", "south-america"]
 
 NUMPY_SCRIPT = f"""
 import sys, numpy
@@ -69,18 +74,29 @@ def _write_table(path: Path, rows: int, size: int = 0) -> tuple[NDArray[np.float
     table[:, :2] = generator.integers(1, (1000, 10**9), (rows, 2))
     table[:, 6] = np.sign(table[:, 6])
     np.savetxt(path, table, "%d,%d,%.6f,%.6f,%.6f,%.6f,%d,%.6f")
-    table, block = np.loadtxt(path, delimiter=","), path.read_bytes()
+    return np.loadtxt(path, delimiter=","), _repeat_rows(path, COLUMNS, size)
+
+
+def _repeat_rows(path: Path, header: str, size: int) -> int:
+    block = path.read_bytes()
     repeats = max(1, round(size / len(block)))
     with path.open("wb") as file:
-        file.write(f"{COLUMNS}\n".encode())
+        file.write(f"{header}\n".encode())
         file.writelines([block] * repeats)
         os.fsync(file.fileno())  # so that the write-back does not disturb the timing
-    return table, repeats
+    return repeats
+
+
+@contextmanager
+def _duckdb(path: Path, cores: int, query: str) -> Iterator[Callable[[], list[tuple[Any, ...]]]]:
+    import duckdb
+
+    with duckdb.connect(config={"threads": cores}) as database:
+        database.execute("set enable_progress_bar = false")
+        yield lambda: database.execute(query, [str(path)]).fetchall()
 
 
 def _time_duckdb(path: Path, cores: int, reader: str = "read_csv") -> float:
-    import duckdb
-
     scale = 64 / (HI - LO)
     query = f"""
         select floor((x - {LO}) * {scale})::int * 64 + floor((energy - {LO}) * {scale})::int,
@@ -88,9 +104,8 @@ def _time_duckdb(path: Path, cores: int, reader: str = "read_csv") -> float:
         from {reader}(?)
         where x between {LO} and {HI} and energy between {LO} and {HI}
         group by 1"""
-    with duckdb.connect(config={"threads": cores}) as database:
-        database.execute("set enable_progress_bar = false")
-        return median_seconds(lambda: database.execute(query, [str(path)]).fetchall())
+    with _duckdb(path, cores, query) as ask:
+        return median_seconds(ask)
 
 
 def large_table(session: Session) -> None:
@@ -104,6 +119,90 @@ def large_table(session: Session) -> None:
     correct = np.array_equal(_counts(output), wanted)
     workload = "1 GB CSV, 2 of 8 columns"
     session.report(Line.speed("F1", workload, seconds, peers, correct=correct, target=1.5))
+
+
+def _write_requests(path: Path, rows: int, size: int) -> None:
+    """A week's log of a web server."""
+    generator = np.random.default_rng(3)
+    columns = {
+        "at": np.datetime64("2024-05-01")
+        + np.sort(generator.integers(0, WEEK, rows)).astype("m8[s]"),
+        "client": generator.integers(1, 10**9, rows),
+        "region": generator.choice(REGIONS, rows),
+        "method": generator.choice(["GET", "POST", "PUT"], rows, p=[0.7, 0.2, 0.1]),
+        "page": np.char.add("/items/", generator.integers(0, 10**5, rows).astype(str)),
+        "status": generator.choice([200, 304, 404], rows),
+        "bytes": generator.integers(200, 10**6, rows),
+        "ms": np.round(1 + generator.lognormal(3, size=rows), 3),
+    }
+    cells = zip(*(column.astype(str) for column in columns.values()))
+    path.write_text("".join(",".join(row) + "\n" for row in cells))
+    _repeat_rows(path, ",".join(columns), size)
+
+
+def _agree(output: bytes, groups: Sequence[tuple[Any, ...]]) -> bool:
+    rows = (line.split(",") for line in output.decode().splitlines()[1:])
+    ours = {(row[0], np.datetime64(row[1], "s")): float(row[3]) for row in rows if row[3] != "nan"}
+    theirs = {(region, np.datetime64(hour, "s")): mean for region, hour, mean in groups}
+    return ours.keys() == theirs.keys() and np.allclose(
+        [ours[key] for key in theirs], list(theirs.values()), rtol=1e-9, atol=0
+    )
+
+
+def real_question(session: Session) -> None:
+    if not _has_peer(session, "DuckDB", "duckdb"):
+        raise Skipped("the result is checked against DuckDB's")
+    question = (
+        "--where method=GET --define rate=bytes/ms --by region -c at --bin-width 1h "
+        "--stat mean --value-column rate"
+    )
+    query = """
+        select region, date_trunc('hour', "at"), avg(bytes / ms)
+        from read_csv(?) where method = 'GET' group by all"""
+    with _scratch(session) as folder:
+        path = folder / "requests.csv"
+        _write_requests(path, session.scaled(BLOCK_ROWS), session.scaled(10**9))
+        command = _command(session, path, *question.split())
+        with _duckdb(path, session.cores, query) as ask:
+            correct = _agree(subprocess.check_output(command), ask())
+            seconds, peer = medians_in_turn(
+                [lambda: subprocess.check_output(command), ask], rounds=3
+            )
+    workload = "1 GB CSV: a cut, a definition, groups, hours"
+    session.report(
+        Line.speed("F6", workload, seconds, {"DuckDB": peer}, correct=correct, target=1.2)
+    )
+
+
+def many_histograms(session: Session) -> None:
+    """Each of four columns, and each pair of them."""
+    names = COLUMNS.split(",")
+    chosen = [*combinations(range(2, 6), 1), *combinations(range(2, 6), 2)]
+    parts = [("--and", "-c", ",".join(names[i] for i in axes), RANGE) for axes in chosen]
+    with _scratch(session) as folder:
+        path = folder / "large.csv"
+        table, repeats = _write_table(path, session.scaled(BLOCK_ROWS), session.scaled(10**9))
+        ten = _command(session, path, *[word for part in parts for word in part][1:])
+        one = _command(session, path, "-c", ",".join(names[2:6]), "-b", 8, RANGE)
+        outputs = subprocess.check_output(ten).split(b"\n\n")
+        seconds, alone = medians_in_turn(
+            [partial(subprocess.check_output, command) for command in (ten, one)], rounds=3
+        )
+    wanted = [np.histogramdd(table[:, axes], 64, [(LO, HI)] * len(axes))[0] for axes in chosen]
+    correct = len(outputs) == len(wanted) and all(
+        np.array_equal(_counts(output), counts.ravel() * repeats)
+        for output, counts in zip(outputs, wanted)
+    )
+    session.report(
+        Line.figure(
+            "F7",
+            f"1 GB CSV: ten histograms, where one takes {milliseconds(alone)}",
+            f"{seconds / alone:.2f} times",
+            "< 1.5 times",
+            met=seconds < 1.5 * alone,
+            correct=correct,
+        )
+    )
 
 
 def _write_parquet(path: Path, rows: int, size: int) -> tuple[NDArray[np.float64], int]:
@@ -234,4 +333,6 @@ ROWS = [
     Row("F3", "the command on a 1,000-row CSV, beside a NumPy script", small_table),
     Row("F4", "the command's memory with 20 GB through a pipe", long_pipe),
     Row("F5", "the command on 2 GB of Parquet, beside DuckDB", large_parquet),
+    Row("F6", "a cut, a definition, groups and hours on a 1 GB CSV, beside DuckDB", real_question),
+    Row("F7", "ten histograms of four columns in one pass, beside one", many_histograms),
 ]
