@@ -69,7 +69,7 @@ int64_t days_since_1970(int64_t year, int month, int day) {
            1;
 }
 
-static bool is_date(int64_t year, int64_t month, int64_t day) {
+static inline bool is_date(int64_t year, int64_t month, int64_t day) {
     return month >= 1 && month <= 12 && day >= 1 &&
            day <= days_before[month] - days_before[month - 1] + (month == 2 && is_leap(year));
 }
@@ -120,8 +120,36 @@ static bool parse_year_first(cursor at, bool is_loose, nanoseconds *time) {
     return at.next == at.end;
 }
 
+/* Past 99 unless both are digits. */
+static inline unsigned two_digits(const char *text) {
+    unsigned tens = (unsigned char)(text[0] - '0'), ones = (unsigned char)(text[1] - '0');
+    return ones < 10 ? 10 * tens + ones : 100;
+}
+
+/* Nearly all times start as "2024-05-01T12:30:15" does, which needs no search for its parts. */
+static inline bool parse_usual(const char *text, size_t size, nanoseconds *time) {
+    const size_t usual_size = strlen("2024-05-01T12:30:15");
+    if (size < usual_size || text[4] != '-' || text[7] != '-' ||
+        (text[10] != 'T' && text[10] != ' ') || text[13] != ':' || text[16] != ':')
+        return false;
+    int64_t century = two_digits(text), year = two_digits(text + 2), month = two_digits(text + 5),
+            day = two_digits(text + 8), hours = two_digits(text + 11),
+            minutes = two_digits(text + 14), seconds = two_digits(text + 17), fraction = 0,
+            offset = 0;
+    cursor at = {text + usual_size, text + size};
+    if (century > 99 || year > 99 || !is_date(100 * century + year, month, day) || hours > 23 ||
+        minutes > 59 || seconds > 59 ||
+        (at.next < at.end && !(take_optional_fraction(&at, &fraction) &&
+                               take_offset(&at, 2, &offset) && at.next == at.end)))
+        return false;
+    *time = (nanoseconds)days_since_1970(100 * century + year, (int)month, (int)day) * DAY +
+            (hours * HOUR + minutes * MINUTE + seconds * SECOND + fraction - offset);
+    return true;
+}
+
 bool time_parse(const char *text, size_t size, nanoseconds *time) {
-    return parse_year_first((cursor){text, text + size}, false, time);
+    return parse_usual(text, size, time) ||
+           parse_year_first((cursor){text, text + size}, false, time);
 }
 
 bool time_parse_loosely(const char *text, size_t size, nanoseconds *time) {

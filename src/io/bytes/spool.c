@@ -2,20 +2,45 @@
 #include "io/bytes/spool.h"
 
 #include "io/bytes/temporary.h"
+#include "system/resources.h"
 
+#include <math.h>
 #include <unistd.h>
 
 enum {
     MEMORY_LIMIT = 32 << 20
 };
 
-bool spool_fits_in_memory(const spool *kept, size_t size) {
+static bool fits_in_memory(const spool *kept, size_t size) {
     return !kept->has_file && kept->size + sizeof(uint64_t) + size <= MEMORY_LIMIT;
+}
+
+bool spool_has_room(spool *kept, double size, uint32_t processes) {
+    const double most_bytes = 0x1p32, part = 0.25;
+    if ((double)kept->size + size < MEMORY_LIMIT)
+        return true;
+    if (kept->room == 0) {
+        double spare = fmin((double)temporary_free_bytes(), (double)memory_free_bytes());
+        kept->room = MEMORY_LIMIT + fmin(most_bytes, part * spare / fmax(processes, 1));
+    }
+    return (double)kept->size + size < kept->room;
+}
+
+bool spool_drop(spool *kept, uint64_t size, failure *error) {
+    kept->size = size;
+    if (kept->has_file && size <= kept->memory_size) {
+        close(kept->file);
+        kept->has_file = false;
+    }
+    off_t end = (off_t)(size - kept->memory_size);
+    return !kept->has_file ||
+           (ftruncate(kept->file, end) == 0 && lseek(kept->file, end, SEEK_SET) == end) ||
+           fail_errno(error, "cannot shorten a temporary file");
 }
 
 bool spool_write(spool *kept, size_t size, void (*encode)(const void *original, void *record),
                  const void *original, failure *error) {
-    bool in_memory = spool_fits_in_memory(kept, size);
+    bool in_memory = fits_in_memory(kept, size);
     if (!in_memory && !kept->has_file) {
         kept->memory_size = kept->size;
         if (!temporary_file_create(&kept->file, error))

@@ -7,19 +7,26 @@
 
 /* Zero it to start. */
 typedef struct spool {
-    uint64_t size;     /* lowering it to an earlier value drops records that are in memory */
+    uint64_t size;
     uint64_t position; /* of the next record to read */
     buffer memory;
     uint64_t memory_size; /* once there is a file */
     bool has_file;
     int file;
     buffer record;
+    double room; /* 0 until it is needed */
 } spool;
 
-/* A record's size is a multiple of 8, and it is aligned so. */
-bool spool_fits_in_memory(const spool *kept, size_t size);
+/* Whether to keep so many more bytes that could also be had by reading a file again. They must fit
+ * in memory, or else in a small part of the temporary folder and of the system's cache, which so
+ * many processes share. */
+bool spool_has_room(spool *kept, double size, uint32_t processes);
 
-/* Adds a record, which `encode` writes in place. */
+/* Goes back to an earlier size, also after a failure to write. */
+bool spool_drop(spool *kept, uint64_t size, failure *error);
+
+/* Adds a record, which `encode` writes in place. Its size is a multiple of 8, and it is aligned so.
+ */
 bool spool_write(spool *kept, size_t size, void (*encode)(const void *original, void *record),
                  const void *original, failure *error);
 

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 static const char *folder(void) {
@@ -16,6 +17,11 @@ static const char *folder(void) {
 static bool fail_to(const char *action, failure *error) {
     return fail_errno(error, "cannot %s a temporary file in %s (TMPDIR names another folder)",
                       action, folder());
+}
+
+uint64_t temporary_free_bytes(void) {
+    struct statvfs disk;
+    return statvfs(folder(), &disk) == 0 ? (uint64_t)disk.f_bavail * disk.f_frsize : 0;
 }
 
 bool temporary_file_create(int *descriptor, failure *error) {

@@ -10,6 +10,7 @@
 #include "io/read/values/strays.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* A file of which this process has a share. */
@@ -209,22 +210,23 @@ static void encode_block(const void *rows, void *record) {
     block_encode(rows, record);
 }
 
-/* A pipe has to be kept. A slow format is worth keeping while it fits in memory. */
+/* A pipe has to be kept. A slow format is worth keeping, if all of it is likely to find room. */
 static bool keep_block(input *in, input_file *file, failure *error) {
     bool can_reopen = stream_identity(in->open->stream) != NULL;
     size_t size = block_record_size(&in->rows);
+    double blocks = 1;
     if (in->file_rows == 0) {
         file->is_spooled = !can_reopen || in->open->format->is_slow;
         file->spool_start = in->kept.size;
+        blocks = fmax(1, (double)in->open->estimated_rows / (double)in->rows.rows);
     }
-    if (file->is_spooled && can_reopen && !spool_fits_in_memory(&in->kept, size)) {
-        in->kept.size = file->spool_start;
-        file->is_spooled = false;
-    }
-    if (file->is_spooled && !spool_write(&in->kept, size, encode_block, &in->rows, error))
-        return false;
+    if (!file->is_spooled)
+        return true;
+    file->is_spooled = (!can_reopen || spool_has_room(&in->kept, blocks * (double)size,
+                                                      in->options.files.share_count)) &&
+                       spool_write(&in->kept, size, encode_block, &in->rows, error);
     file->spool_end = in->kept.size;
-    return true;
+    return file->is_spooled || (can_reopen && spool_drop(&in->kept, file->spool_start, error));
 }
 
 static void keep_findings(input *in) {

@@ -18,7 +18,7 @@ static size_t match(const char *p, const char *end, const char *text) {
     return (size_t)(end - p) >= size && memcmp(p, text, size) == 0 ? size : 0;
 }
 
-field cell_trim(field cell) {
+field cell_trim_padding(field cell) {
     for (size_t size = 1; size > 0 && cell.start < cell.end; cell.start += size)
         size = is_space(*cell.start) ? 1 : match(cell.start, cell.end, NO_BREAK_SPACE);
     while (cell.start < cell.end) {

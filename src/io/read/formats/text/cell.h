@@ -43,7 +43,14 @@ static inline typed_name cell_label(field cell, char room[MAX_LABEL_SIZE]) {
 }
 
 /* Without padding, of which no-break spaces and NULs are kinds too. */
-field cell_trim(field cell);
+field cell_trim_padding(field cell);
+
+/* The same, and quicker where there is none. */
+static inline field cell_trim(field cell) {
+    bool is_bare =
+        cell.start < cell.end && (signed char)*cell.start > ' ' && (signed char)cell.end[-1] > ' ';
+    return is_bare ? cell : cell_trim_padding(cell);
+}
 
 /* Whether a row of these is a blank line, or a spreadsheet's row of bare separators. */
 bool cells_are_blank(const field *cells, size_t count);

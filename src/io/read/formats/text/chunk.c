@@ -1,6 +1,7 @@
 #include "io/read/formats/text/chunk.h"
 
 #include "io/read/formats/text/bad_rows.h"
+#include "io/read/formats/text/recent_labels.h"
 #include "io/read/formats/text/totals.h"
 
 #include <math.h>
@@ -12,13 +13,14 @@ enum {
 
 /* A requested column, with all that the loop over a row needs in one place, and its latest cell. */
 typedef struct parsed_cell {
-    size_t position;
+    size_t index, position; /* in the request, and in the row */
     column_reading as;
     column_form form;
     bool is_plain; /* it holds numbers, and nothing more is asked of them */
     parsed_column *column;
     number value;
-    field label; /* in a column of text; it gets its code once the row proves good */
+    field label;           /* in a column of text; it gets its code once the row proves good */
+    recent_labels *recent; /* likewise; `label` has no start if its code was found here */
     bool is_absent;
     string_problem problem; /* if it is a stray, whose text is then in `label` */
 } parsed_cell;
@@ -155,6 +157,8 @@ static bool find_label(parsed_cell *cell, failure *error) {
     uint32_t code = 0;
     bool ok = labels_find(&cell->column->labels, text.text, text.size, &code, error);
     cell->value = (number){NUMBER_SIGNED, .whole = code};
+    if (!cell->label.quoted)
+        recent_add(cell->recent, cell->label, cell->index, code);
     return ok;
 }
 
@@ -184,7 +188,7 @@ static inline bool store_row(chunk *part, size_t count, failure *error) {
     parsed_cell *cell = part->cells.data;
     size_t index = part->rows++;
     for (const parsed_cell *last = cell + count; cell < last; cell++) {
-        if (cell->as.content == COLUMN_TEXT && !cell->is_absent && !find_label(cell, error))
+        if (cell->recent && cell->label.start && !cell->is_absent && !find_label(cell, error))
             return false;
         parsed_column_put(cell->column, index, cell->is_absent ? NULL : &cell->value);
     }
@@ -216,7 +220,13 @@ __attribute__((noinline)) static bool read_special_cell(const chunk_plan *plan, 
                                                         field text, const char *end) {
     if (cell->as.content == COLUMN_NUMBERS)
         return read_number(plan, cell, text, end) == CELL_NUMBER;
-    return !read_string(plan, cell, text).text && !cell->is_absent;
+    uint32_t code;
+    if (!cell->recent || !recent_find(cell->recent, text, cell->index, &code))
+        return !read_string(plan, cell, text).text && !cell->is_absent;
+    cell->value = (number){NUMBER_SIGNED, .whole = code};
+    cell->label.start = NULL;
+    cell->is_absent = false;
+    return true;
 }
 
 static inline bool read_plain_cell(const chunk_plan *plan, parsed_cell *cell,
@@ -273,13 +283,20 @@ static bool prepare(chunk *part, const chunk_plan *plan, failure *error) {
         !buffer_reserve(&part->cells, count, sizeof(parsed_cell), error))
         return false;
     parsed_cell *cells = part->cells.data;
+    recent_labels *recent = NULL;
     for (size_t i = 0; i < count; i++) {
         const requested_column *wanted = &plan->request->columns[i];
         column_form form = plan->form->columns[wanted->position];
         bool is_plain = wanted->as.content == COLUMN_NUMBERS && !wanted->as.keeps_digits &&
                         !wanted->as.is_optional && !form.has_flags;
         parsed_column *column = &part->columns[i];
-        cells[i] = (parsed_cell){wanted->position, wanted->as, form, is_plain, column};
+        cells[i] = (parsed_cell){i, wanted->position, wanted->as, form, is_plain, column};
+        if (wanted->as.content == COLUMN_TEXT) {
+            if (!buffer_reserve(&part->recent, 1, sizeof *recent, error))
+                return false;
+            cells[i].recent = recent =
+                recent ? recent : memset(part->recent.data, 0, sizeof *recent);
+        }
         column->kind = NUMBER_SIGNED;
         column->any_absent = column->any_long_whole = column->any_text = false;
         column->stray_count = 0;
@@ -338,4 +355,5 @@ void chunk_free(chunk *part, const chunk_plan *plan) {
     free(part->fields.data);
     free(part->bounds.data);
     free(part->cells.data);
+    free(part->recent.data);
 }

@@ -34,6 +34,7 @@ typedef struct chunk {
     bool is_below_totals;
 
     buffer fields, bounds, cells; /* working space for one row */
+    buffer recent;                /* see recent_labels.h */
 } chunk;
 
 /* Fails only for lack of memory. */
