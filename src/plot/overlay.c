@@ -29,12 +29,24 @@ const char *series_heading(const comparison *compared, char heading[RESULT_TEXT_
                                                             : name);
 }
 
+/* A count is a sum of weights too, so data and a simulation can share a label. */
+static bool are_weighted_counts(const comparison *compared) {
+    for (const series *item = compared->items; item < compared->items + compared->count; item++)
+        if (item->cells.options.statistic || result_read_flags(&item->cells.shown))
+            return false;
+    return true;
+}
+
 void series_describe_quantity(const comparison *compared, char text[RESULT_TEXT_SIZE]) {
     result_describe_quantity(&compared->items[0].cells.shown, text);
     for (size_t i = 1; i < compared->count; i++) {
         char own[RESULT_TEXT_SIZE];
         result_describe_quantity(&compared->items[i].cells.shown, own);
         size_t length = strlen(text);
+        if (strcmp(text, own) != 0 && are_weighted_counts(compared)) {
+            snprintf(text, RESULT_TEXT_SIZE, "weighted count");
+            return;
+        }
         if (!strstr(text, own) && length + strlen(own) + sizeof " or " <= RESULT_TEXT_SIZE)
             stpcpy(stpcpy(text + length, " or "), own);
     }

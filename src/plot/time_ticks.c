@@ -121,7 +121,7 @@ static void add_round_times(const clhist_axis_options *axis, const scale *along,
     wide origin = is_weekly ? FIRST_MONDAY * CLHIST_DAY : 0;
     wide place = step.months ? round_down((wide)date.year * 12 + date.month - 1, step.months)
                              : round_down(start - origin, step.nanoseconds) + origin;
-    for (; ticks->count + 1 < MAX_TICKS; place += step.months + step.nanoseconds) {
+    for (; ticks->count + 2 < MAX_TICKS; place += step.months + step.nanoseconds) {
         wide nanoseconds = step.months ? start_of_month(place) : place;
         if (nanoseconds > stop)
             return;
@@ -134,17 +134,41 @@ static void add_round_times(const clhist_axis_options *axis, const scale *along,
     }
 }
 
+/* Puts the labelled ticks among those of a finer step, if each falls on one of those. */
+static bool add_minor_ticks(const clhist_axis_options *axis, const scale *along, round_step step,
+                            tick_list *ticks) {
+    tick_list fine = {0};
+    add_round_times(axis, along, step, &fine);
+    size_t matched = 0;
+    for (tick *mark = fine.items; mark < fine.items + fine.count; mark++) {
+        if (matched < ticks->count && ticks->items[matched].position == mark->position)
+            *mark = ticks->items[matched++];
+        else
+            mark->label[0] = '\0';
+    }
+    bool fits = matched == ticks->count && fine.count > matched && fine.count + 2 < MAX_TICKS;
+    if (fits)
+        *ticks = fine;
+    return fits;
+}
+
 void time_ticks(const clhist_axis_options *axis, const scale *along, uint64_t resolution,
                 unsigned intervals, tick_list *ticks) {
     intervals = intervals < 1 ? 1 : intervals > MAX_INTERVALS ? MAX_INTERVALS : intervals;
-    double least = fmax(along->hi / intervals, 1) * (double)axis->time.tick;
     /* Times of day between the dates would suggest finer bins than there are. */
-    if (resolution == CLHIST_DAY)
-        least = fmax(least, CLHIST_DAY);
+    double finest = (double)(resolution == CLHIST_DAY ? CLHIST_DAY : axis->time.tick);
+    double least = fmax(along->hi / intervals * (double)axis->time.tick, finest);
+    bool is_duration = axis->time.is_duration;
     ticks->count = 0;
-    if (along->before > 0)
-        ticks->items[ticks->count++] = (tick){0, "-inf"};
-    add_round_times(axis, along, choose_step(least, axis->time.is_duration), ticks);
+    add_round_times(axis, along, choose_step(least, is_duration), ticks);
+    for (int parts = 4; parts <= 8; parts += 2)
+        if (add_minor_ticks(axis, along, choose_step(fmax(least / parts, finest), is_duration),
+                            ticks))
+            break;
+    if (along->before > 0) {
+        memmove(ticks->items + 1, ticks->items, ticks->count++ * sizeof *ticks->items);
+        ticks->items[0] = (tick){0, "-inf"};
+    }
     if (along->after > 0)
         ticks->items[ticks->count++] = (tick){1, "inf"};
 }

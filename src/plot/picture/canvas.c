@@ -36,11 +36,11 @@ static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
-/* Text stays legible on a small page: at least 9 points high in print, or 12 pixels, until the plot
+/* Text stays legible on a small page: at least 8 points high in print, or 12 pixels, until the plot
  * itself would have no room. */
 static double zoom_for(picture_size size, double width, double height) {
     double fitting = fmin(size.width / width, size.height / height);
-    return fmin(fmax(fitting, size.is_for_print ? 9.0 / 16 : 12.0 / 16), fitting / 0.6);
+    return fmin(fmax(fitting, size.is_for_print ? 8.0 / 16 : 12.0 / 16), fitting / 0.6);
 }
 
 static cairo_surface_t *create_surface(const canvas *sheet, double width, double height) {

@@ -87,6 +87,13 @@ static tick_font choose_font(canvas *sheet, frame_side side, const ruler *along,
     return font;
 }
 
+/* Labels that stand out from a frame may take a third of the page. */
+static int columns_within(const tick_font *font, bool is_level, int most) {
+    const canvas *sheet = font->sheet;
+    double room = (is_level ? sheet->page.height : sheet->page.width) / 3;
+    return (int)fmin(room / (0.55 * font->style.size * sheet->font_size), most);
+}
+
 static tick_font choose_ticks(canvas *sheet, box frame, frame_side side, const ruler *along,
                               tick_list *ticks) {
     bool is_level = side == SIDE_BOTTOM;
@@ -95,6 +102,8 @@ static tick_font choose_ticks(canvas *sheet, box frame, frame_side side, const r
     ruler fitted = *along;
     if (font.style.room > 0)
         fitted.label_columns = WRAPPED_COLUMNS;
+    else if (ruler_has_labels(along) && (font.style.upward || !is_level))
+        fitted.label_columns = columns_within(&font, is_level, along->label_columns);
     ruler_ticks(&fitted, length, (is_level ? 3.6 : 2.6) * sheet->font_size,
                 is_level && !font.style.upward ? measure_across : measure_upright, &font, ticks);
     return font;
