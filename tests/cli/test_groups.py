@@ -133,7 +133,7 @@ def test_histograms_of_one_pass_equal_those_made_alone(clhist, tmp_path, piped, 
 
 
 def test_options_for_reading_hold_wherever_they_stand(clhist):
-    arguments = "-c x -b 1 --and -c y -b 1 --na -999".split()
+    arguments = ["-c", "x", "-b", "1", "--and", "-c", "y", "-b", "1", "--na", "-999"]
     assert clhist(*arguments, stdin="x,y\n1,2\n-999,4\n3,-999\n").err.count("1 missing") == 2
 
 

@@ -210,6 +210,11 @@ def test_a_terminal_gets_usage_a_chart_and_a_table(on_terminal):
     assert re.search(r"^y +3 +0 +10 +40 +70 +23.33333 ", on_terminal("stats", "in.csv")[1], re.M)
 
 
+def test_a_device_alone_takes_a_pipe_and_else_generates_data(clhist, on_terminal):
+    assert clhist("--device", "serial", "-b", 2, stdin="1\n2\n2\n").counts == [1, 2]
+    assert "Generated data" in on_terminal("--device", "serial")[1]
+
+
 @pytest.mark.parametrize("arguments", ["in.csv -c x", "stats in.csv", "--help", "--cpu -d 10"])
 def test_a_full_disk_is_an_error(build, tmp_path, arguments):
     with open("/dev/full", "w") as full:
@@ -223,7 +228,7 @@ def test_text_from_the_command_line_cannot_drive_the_terminal(clhist):
     assert "\x1b" not in clhist("in.csv", "-c", "x", "-b", "\x1b[2J", status=2).err
 
 
-@pytest.mark.parametrize("command", ["", "devices", "stats", "show", "merge", "bench"])
+@pytest.mark.parametrize("command", ["", "describe", "devices", "stats", "show", "merge", "bench"])
 def test_help_fits_and_the_manual_has_each_option(clhist, pytestconfig, command):
     text = clhist(*command.split(), "--help").out
     assert max(map(len, text.splitlines())) <= 80

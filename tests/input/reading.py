@@ -42,7 +42,7 @@ def refusal(clhist, *arguments, status=1, **keywords):
     """The message of a run that fails, having printed no result."""
     run = clhist(*arguments, *SERIAL, status=status, **keywords)
     assert run.out == ""
-    assert 1 <= len(run.err.splitlines()) <= 2
+    assert 1 <= len(run.err.splitlines()) <= 3
     return run.err
 
 

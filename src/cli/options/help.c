@@ -27,7 +27,7 @@ static const char *const examples[COMMAND_COUNT] = {
 
 static const char notes[] =
     "-b, -r, --edges and --rebin can be repeated with COL= in front, to set one axis.\n"
-    "With no file, --device means generated data; to bin a pipe there, give - too.\n"
+    "With no file and no pipe, --device runs a check on generated data.\n"
     "clhist COMMAND --help lists the options of a command.\n\n";
 
 static const char statuses[] =

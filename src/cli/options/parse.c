@@ -17,7 +17,7 @@ typedef struct survey {
     cli_command named;
     size_t operands; /* without the command's name */
     bool help, version, test;
-    bool input_option, generator_option;
+    bool input_option, generator_option, device;
 } survey;
 
 static cli_command command_named(const char *text) {
@@ -31,8 +31,8 @@ static void survey_option(survey *found, const option_entry *option) {
     found->help |= option->offset == MEMBER(help);
     found->version |= option->offset == MEMBER(version);
     found->test |= option->offset == MEMBER(test);
-    if (option->offset == MEMBER(dims) || option->offset == MEMBER(device) ||
-        option->group == GROUP_GENERATED)
+    found->device |= option->offset == MEMBER(device);
+    if (option->offset == MEMBER(dims) || option->group == GROUP_GENERATED)
         found->generator_option = true;
     else if (option->group == GROUP_COLUMNS || option->group == GROUP_READING)
         found->input_option = true;
@@ -55,14 +55,14 @@ static bool survey_words(word_reader reader, survey *found, failure *error) {
     return false;
 }
 
-static cli_command choose_command(const survey *found) {
+static cli_command choose_command(const survey *found, bool piped) {
     if (found->named != COMMAND_FILE)
         return found->named;
     if (found->test && found->operands == 0)
         return COMMAND_BENCH;
     if (found->operands > 0 || found->input_option)
         return COMMAND_FILE;
-    return found->generator_option ? COMMAND_GENERATE : COMMAND_FILE;
+    return found->generator_option || (found->device && !piped) ? COMMAND_GENERATE : COMMAND_FILE;
 }
 
 static const option_entry *entry_for(const option_entry *first, cli_command command) {
@@ -236,7 +236,7 @@ bool options_parse(int argc, char **argv, bool piped, cli_options *options, fail
     survey found = {0};
     if (!survey_words(reader, &found, error))
         return false;
-    options->command = choose_command(&found);
+    options->command = choose_command(&found, piped);
     options->help = found.help;
     options->version = found.version;
     return found.help || found.version ||
