@@ -92,6 +92,9 @@ CASES = {
     "percentile limits": "0.csv 1.csv 2.csv -c x,y -r 1%:99% -b y=auto",
     "medians": "table.h5 -c x -b 900 --sparse --stat median --value-column y --check",
     "expressions": "typed.parquet --define h=hour(at)/2 -c h --by kind --where weekday(at)<6",
+    "groups of numbers": "typed.parquet --define n=floor(y) -c at -b 4 --by n --slice n=-1:1",
+    "variations": "table.h5 -c x -b 5 --variations y,w --exact --scale 2",
+    "one pass": "0.csv 1.csv 2.csv -c x --and -c y -r 1%:99% --where x=0: --and -c x,y --sparse",
     "one row": "one.npy -b 4",
     "one text": "0.csv -c x,y -b 50 --sparse",
 }
@@ -181,3 +184,16 @@ def test_ranks_on_the_host_start_no_driver(alone, mpirun):
     assert found.stdout == alone(*arguments, "--device", "serial").stdout
     assert "libutf8proc" in found.stderr
     assert not re.search(r"file=\S*libOpenCL\S* .*dynamically loaded by \S*clhist", found.stderr)
+
+
+def test_ranks_write_every_output_of_a_pass_or_none(alone, mpirun, tmp_path):
+    def both(first, second):
+        plot = ["-c", "y", "--by", "kind", "--ratio", "-o", tmp_path / first]
+        return ["typed.parquet", *plot, "--and", "-c", "at", "-o", tmp_path / second, "--check"]
+
+    mpirun(3, *both("a.svg", "absent/b.csv"), "--device", "host", status=1)
+    assert list(tmp_path.iterdir()) == []
+    mpirun(3, *both("a.svg", "b.csv"), "--device", "host")
+    alone(*both("c.svg", "d.csv"), "--device", "host")
+    for found, wanted in [("a.svg", "c.svg"), ("b.csv", "d.csv")]:
+        assert (tmp_path / found).read_text() == (tmp_path / wanted).read_text()
