@@ -10,7 +10,7 @@ WITH_ARROW ?= $(if $(wildcard $(ARROW_WHEEL)/include),1,$(HAS_SYSTEM_ARROW))
 PLUGIN_FOLDER := $(BUILD)/plugins
 ARROW_PLUGIN := $(PLUGIN_FOLDER)/arrow.so
 ARROW_SOURCES := $(wildcard src/io/read/formats/arrow/plugin/*.cpp)
-ARROW_OBJECTS := $(call objects_of,$(ARROW_SOURCES))
+ARROW_OBJECT := $(BUILD)/obj/arrow_plugin.o
 
 ifeq ($(HAS_SYSTEM_ARROW),1)
 ARROW_FLAGS := $(call package_flags,parquet)
@@ -20,7 +20,7 @@ ARROW_FLAGS := -isystem $(ARROW_WHEEL)/include
 # The wheel's libraries go beside the plug-in, here and when it is installed.
 ARROW_LIBS = $(wildcard $(ARROW_WHEEL)/lib*.so.*) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN'
 ARROW_LINKS = ln -sf $(ARROW_WHEEL)/lib*.so.* $(PLUGIN_FOLDER)
-$(ARROW_OBJECTS): | $(ARROW_WHEEL)/include
+$(ARROW_OBJECT): | $(ARROW_WHEEL)/include
 endif
 
 .PHONY: arrow
@@ -30,12 +30,13 @@ all: $(if $(filter 1,$(WITH_ARROW)),arrow)
 $(ARROW_WHEEL)/include:
 	sh tools/fetch-arrow.sh $(ARROW_WHEEL)
 
-$(ARROW_OBJECTS): $(BUILD)/obj/%.o: %.cpp
+# The sources are compiled as one, since most of the time goes on Arrow's headers.
+$(ARROW_OBJECT): $(ARROW_SOURCES)
 	@mkdir -p $(@D)
-	$(call brief,$<)$(CXX) -std=c++20 -fPIC -fvisibility=hidden $(BASE_FLAGS) $(ARROW_FLAGS) $(CPPFLAGS) \
-	    $(CXXFLAGS) -g1 -MMD -MP -c $< -o $@
+	$(call brief,$@)$(CXX) -std=c++20 -fPIC -fvisibility=hidden $(BASE_FLAGS) $(ARROW_FLAGS) $(CPPFLAGS) \
+	    $(CXXFLAGS) -g1 -MMD -MP $(addprefix -include ,$(filter-out $<,$(ARROW_SOURCES))) -c $< -o $@
 
-$(ARROW_PLUGIN): $(ARROW_OBJECTS)
+$(ARROW_PLUGIN): $(ARROW_OBJECT)
 	@mkdir -p $(@D)
 	@$(ARROW_LINKS)
 	$(call brief,$@)$(CXX) -shared -pthread $(CXXFLAGS) $(LDFLAGS) $^ $(ARROW_LIBS) -o $@

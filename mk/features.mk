@@ -63,7 +63,9 @@ $(BUILD)/obj/%.o: %.cpp
 
 # Objects that depend on this file are rebuilt when a package comes or goes.
 FEATURE_STAMP := $(BUILD)/features
-.PHONY: check-features
-$(FEATURE_STAMP): check-features
+ifneq ($(strip $(file <$(FEATURE_STAMP))),$(strip $(FEATURE_FLAGS)))
+.PHONY: $(FEATURE_STAMP)
+endif
+$(FEATURE_STAMP):
 	@mkdir -p $(@D)
-	@echo '$(FEATURE_FLAGS)' | cmp -s - $@ || echo '$(FEATURE_FLAGS)' > $@
+	@echo '$(FEATURE_FLAGS)' > $@
