@@ -7,7 +7,8 @@ OCLGRIND_SUITES := $(KERNEL_SUITES:%=oclgrind-%)
 # The kernel for many weights needs 64-bit atomics, which llvmpipe lacks.
 RUSTICL_SUITES := $(filter-out %-across,$(KERNEL_SUITES:%=rusticl-%))
 
-.PHONY: test-oclgrind $(OCLGRIND_SUITES) test-rusticl $(RUSTICL_SUITES) test-sanitizers
+.PHONY: test-oclgrind $(OCLGRIND_SUITES) test-rusticl $(RUSTICL_SUITES)
+.PHONY: sanitized-programs test-sanitizers
 
 test-oclgrind: $(OCLGRIND_SUITES)
 test-rusticl: $(RUSTICL_SUITES)
@@ -46,8 +47,7 @@ $(POCL7)/etc/OpenCL/vendors/pocl.icd:
 
 # The runtime needs the second package without saying so, and its .icd file names no real folder.
 $(INTEL_OPENCL)/vendors/intel.icd: | $(VENV)
-	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-compile --ignore-installed \
-	    --no-warn-script-location --prefix $(INTEL_OPENCL) \
+	$(PIP_INSTALL) --ignore-installed --no-warn-script-location --prefix $(INTEL_OPENCL) \
 	    intel-opencl-rt==$(INTEL_VERSION) intel-cmplr-lib-rt==$(INTEL_VERSION)
 	@mkdir -p $(@D)
 	echo $(INTEL_OPENCL)/lib/libintelocl.so > $@
@@ -76,9 +76,16 @@ cuda-example: examples/own_stream.cu $(STATIC_LIBRARY)
 	test "$$($(BUILD)/own_stream)" = '65536 196608 327680 458752'
 
 cuda-python: $(EXTENSION) $(VENV)
-	CLHIST_TEST_DEVICE=cuda CLHIST_BUILD=$(BUILD) $(PYTHON) -m pytest -q tests/cuda
+	CLHIST_TEST_DEVICE=cuda $(PYTEST) -q tests/cuda
 
-SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZER_FLAGS := -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# The C++ includes the Arrow plug-in. Optimising it would take longer than it ever runs.
+make_sanitized = $(in_parallel) BUILD=$(BUILD)/sanitized PYTHON=$(PYTHON) \
+    CFLAGS='-O1 $(SANITIZER_FLAGS)' CXXFLAGS='-O0 $(SANITIZER_FLAGS)'
+
+sanitized-programs:
+	@$(MAKE) $(make_sanitized) arrow command library io-library cunit-programs
 
 # A report must not end with status 1, which tests of bad input expect.
 test-sanitizers: export ASAN_OPTIONS := exitcode=99
@@ -86,7 +93,6 @@ test-sanitizers: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 test-sanitizers: export LSAN_OPTIONS := print_suppressions=0:suppressions=$(CURDIR)/tests/support/leaks.txt
 # Mesa leaks from a module that it unloads, which no suppression can name.
 test-sanitizers: export OCL_ICD_VENDORS ?= $(wildcard /etc/OpenCL/vendors/pocl.icd)
-test-sanitizers: $(VENV)
-	@$(MAKE) $(in_parallel) --keep-going BUILD=$(BUILD)/sanitized PYTHON=$(PYTHON) \
-	    CFLAGS='$(SANITIZER_FLAGS)' CXXFLAGS='$(SANITIZER_FLAGS)' \
-	    $(CUNIT_SUITES) $(filter-out pytest-python pytest-cuda,$(PYTEST_SUITES))
+test-sanitizers: $(VENV) sanitized-programs
+	@$(MAKE) $(make_sanitized) --keep-going \
+	    $(filter-out pytest-python pytest-cuda pytest-peers,$(ALL_SUITES))

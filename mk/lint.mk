@@ -9,7 +9,7 @@ C_FILES := $(call files_named,*.c)
 FORMATTED_FILES := $(C_FILES) $(foreach kind,h hpp cl cpp cu,$(call files_named,*.$(kind)))
 SHELL_FILES := .ci/run $(call files_named,*.sh)
 LINT_FLAGS := -Itests $(FEATURE_FLAGS) $(MPI_FLAGS) $(PYTHON_FLAGS)
-TIDY_GOALS := $(addprefix tidy/,$(C_FILES) $(FEATURE_SOURCES) $(ARROW_SOURCES))
+TIDY_GOALS := $(addprefix tidy/,$(ARROW_SOURCES) $(FEATURE_SOURCES) $(C_FILES))
 LINT_GOALS := lint-format lint-warnings lint-python lint-shell $(TIDY_GOALS)
 
 .PHONY: lint format $(LINT_GOALS)
@@ -23,7 +23,7 @@ lint-format:
 lint-warnings:
 	$(call brief,warnings)$(CC) $(BASE_CFLAGS) $(LINT_FLAGS) -Werror -fsyntax-only $(C_FILES)
 
-lint-python: $(VENV)
+lint-python: $(VENV) $(TOOLS)
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
@@ -33,6 +33,8 @@ lint-shell:
 
 # A few long functions would take most of the time at the analyser's default of 225,000 steps.
 TIDY_STEPS ?= 50000
+# The sanitizers see a test's one path that matters.
+tidy/tests/%: TIDY_STEPS = 10000
 
 $(ARROW_SOURCES:%=tidy/%): LINT_FLAGS += -std=c++20 $(ARROW_FLAGS)
 $(ARROW_SOURCES:%=tidy/%): $(if $(filter 1,$(HAS_SYSTEM_ARROW)),,$(ARROW_WHEEL)/include)
@@ -42,6 +44,6 @@ $(TIDY_GOALS): tidy/%:
 	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS) \
 	    $(if $(filter %.c,$*),$(BASE_CFLAGS),$(BASE_FLAGS)) $(LINT_FLAGS)
 
-format: $(VENV)
+format: $(VENV) $(TOOLS)
 	$(call brief,clang-format)$(CLANG_FORMAT) -i $(FORMATTED_FILES)
 	$(PYTHON) -m ruff format

@@ -27,4 +27,4 @@ endif
 
 # The file's name keeps it out of `make test`, which does not need MPI.
 test-mpi: mpi command venv
-	CLHIST_BUILD=$(BUILD) $(PYTHON) -m pytest tests/mpi/ranks.py
+	$(PYTEST) tests/mpi/ranks.py

@@ -1,6 +1,6 @@
-# The Python package's extension, the virtual environment for tests, linters and the benchmark, and
-# the test of the package's installation. `make PYTHON=...` or `make VENV=FOLDER` uses packages that
-# are already installed. A rule that runs $(PYTHON) depends on $(VENV).
+# The Python package's extension and wheel, and the virtual environment for tests, linters and the
+# benchmark. `make PYTHON=...` or `make VENV=FOLDER` uses packages that are already installed. A rule
+# that runs $(PYTHON) depends on $(VENV), and on $(TOOLS) if it lints or makes a wheel.
 
 PYTHON_FOR_VENV ?= python3
 
@@ -12,11 +12,23 @@ else
 PYTHON := $(BUILD)/venv/bin/python
 VENV := $(BUILD)/venv/installed
 
+TOOLS := $(BUILD)/venv/tools-installed
+
 $(VENV): tests/python/requirements.txt
 	$(PYTHON_FOR_VENV) -m venv $(@D)
-	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-compile -r $<
+	$(PIP_INSTALL) -r $<
+	touch $@
+
+$(TOOLS): tools/requirements.txt $(VENV)
+	$(PIP_INSTALL) -r $<
 	touch $@
 endif
+
+PIP_INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check --no-compile
+PYTEST := CLHIST_BUILD=$(BUILD) $(PYTHON) -m pytest
+
+# Only the modules that are used get compiled, and only once. Container images often forbid that.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: venv
 venv: $(VENV)
@@ -30,7 +42,7 @@ EXTENSION_OBJECTS := $(call objects_of,$(wildcard src/python/native/*.c))
 # The library and the command build without Python.
 .PHONY: extension
 all: $(if $(wildcard $(PYTHON_HEADERS)/Python.h),extension)
-extension pytest-python pytest-cuda test-docs: $(EXTENSION)
+extension pytest-python pytest-cuda pytest-peers test-docs: $(EXTENSION)
 
 $(EXTENSION_OBJECTS): PART_FLAGS += -fPIC -fvisibility=hidden $(PYTHON_FLAGS)
 

@@ -33,18 +33,24 @@ $(BUILD)/tests/engine/cuda_test pytest-cuda: | $(CUDA_STAND_IN)
 CUNIT_SUITES := $(TEST_SOURCES:tests/%_test.c=cunit-%)
 PYTEST_SUITES := $(sort $(patsubst tests/%/,pytest-%,$(dir $(wildcard tests/*/test_*.py))))
 
-.PHONY: test test-more $(CUNIT_SUITES) $(PYTEST_SUITES)
+.PHONY: test test-more test-programs cunit-programs $(CUNIT_SUITES) $(PYTEST_SUITES)
 
 # These are apart so that `make test` stays within five minutes on two cores.
-MORE_SUITES := pytest-cuda $(addprefix cunit-engine/,faults strain drivers buffers outputs sorting cuda)
-LONGEST_SUITES := pytest-cli pytest-python cunit-engine/strategies cunit-engine/cases
+MORE_SUITES := pytest-cuda pytest-peers \
+    $(addprefix cunit-engine/,faults strain outputs buffers drivers cuda sorting)
 
-# The environment comes first, so that it downloads while the rest compiles. So do the longest
-# suites, so that no core waits at the end.
+# The longest suites start first, so that no core waits at the end.
+LONGEST_SUITES := pytest-cli pytest-python cunit-engine/strategies cunit-engine/cases
+ALL_SUITES := $(LONGEST_SUITES) $(filter-out $(LONGEST_SUITES),$(PYTEST_SUITES) $(CUNIT_SUITES))
+
+# Make puts a goal that must wait for a file behind all the others, so all is built beforehand. The
+# environment comes first, so that it downloads while the rest compiles.
+test-programs: venv arrow all extension $(BUILD)/examples/add_results cunit-programs
+cunit-programs: $(TEST_PROGRAMS)
+
 test:
-	@$(MAKE) $(in_parallel) venv all extension $(BUILD)/examples/add_results $(TEST_PROGRAMS)
-	@$(MAKE) $(in_parallel) --keep-going $(LONGEST_SUITES) \
-	    $(filter-out $(MORE_SUITES),$(PYTEST_SUITES) $(CUNIT_SUITES))
+	@$(MAKE) $(in_parallel) test-programs
+	@$(MAKE) $(in_parallel) --keep-going $(filter-out $(MORE_SUITES),$(ALL_SUITES))
 	@echo 'All test suites passed.'
 
 test-more:
@@ -54,4 +60,4 @@ $(CUNIT_SUITES): cunit-%: $(BUILD)/tests/%_test
 	$<
 
 $(PYTEST_SUITES): pytest-%: command library $(VENV)
-	CLHIST_BUILD=$(BUILD) $(PYTHON) -m pytest -q tests/$*
+	$(PYTEST) -q tests/$*

@@ -13,8 +13,12 @@ echo "setup: fetching Arrow $version into $folder"
 mkdir -p "$folder"
 work=$(mktemp -d "$folder/fetch-XXXXXX")
 trap 'rm -rf "$work"' EXIT
-python3 -m venv "$work/venv"
-"$work/venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile --no-deps \
+python=python3
+if ! python3 -c 'import pip' 2>/dev/null; then
+    python3 -m venv "$work/venv"
+    python=$work/venv/bin/python
+fi
+"$python" -m pip install --quiet --disable-pip-version-check --no-compile --no-deps \
     --only-binary :all: --target "$work/wheel" "pyarrow==$version"
 mv "$work"/wheel/pyarrow/libarrow.so.* "$work"/wheel/pyarrow/libparquet.so.* "$folder"
 find "$work"/wheel/pyarrow-*.dist-info \( -name 'LICENSE*' -o -name 'NOTICE*' \) -exec mv {} "$folder" \;
