@@ -51,6 +51,15 @@ $(EXTENSION): $(EXTENSION_OBJECTS) $(BUILD)/libclhist.so
 	@mkdir -p $(@D)
 	$(call brief,$@)$(CC) -shared $(CFLAGS) $(LDFLAGS) $^ -pthread -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' -o $@
 
-.PHONY: test-wheel
-test-wheel: $(VENV)
-	sh tests/python/install.sh $(PYTHON)
+.PHONY: wheel test-wheel test-packages
+
+wheel: $(VENV) $(TOOLS)
+	sh tools/make-wheel.sh $(PYTHON) $(BUILD)/wheels
+
+# Each way compiles the libraries, so CI takes two, unoptimised. Its wheel is built from the sdist.
+test-wheel: $(VENV) $(TOOLS)
+	CFLAGS=-O0 CXXFLAGS=-O0 sh tools/make-wheel.sh $(PYTHON) $(BUILD)/test-wheels
+	sh tests/install/package.sh $(PYTHON) $(BUILD)/test-wheels wheel $(if $(wildcard .git),repository)
+
+test-packages: wheel
+	sh tests/install/package.sh $(PYTHON) $(BUILD)/wheels wheel sdist checkout $(if $(wildcard .git),repository)
