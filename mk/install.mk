@@ -118,8 +118,8 @@ demo: $(BUILD)/clhist $(BUILD)/demo/events.csv $(BUILD)/demo/muons.csv
 	    --title 'Mass of simulated muon pairs (GeV)' --format chart -o $(BUILD)/demo/demo.png
 	@echo 'The picture is in $(BUILD)/demo/demo.png'
 
-test-install: all $(BUILD)/clhist dist
-	MAKE='$(MAKE)' CC='$(CC)' CXX='$(CXX)' bash tests/install/run.sh $(BUILD) $(VERSION)
+test-install: all $(BUILD)/clhist dist $(VENV)
+	MAKE='$(MAKE)' PYTHON='$(PYTHON)' CC='$(CC)' CXX='$(CXX)' bash tests/install/run.sh $(BUILD) $(VERSION)
 
 PAGES ?= $(wildcard README.md) $(MANUAL)
 

@@ -9,6 +9,7 @@ trap 'rm -rf "$work"' EXIT
 trap 'echo "tests/install/run.sh: line $LINENO failed: $BASH_COMMAND" >&2' ERR
 prefix="$work/a prefix"
 archive=$(realpath "$build/clhist-$version.tar.gz")
+python=$("${PYTHON:?}" -c 'import sys; print(sys.executable)')
 unset CLHIST_DEVICE CLHIST_KERNEL_DIR
 
 # expect TEXT COMMAND...
@@ -83,14 +84,29 @@ echo "the README's example is examples/count.c"
 # shellcheck disable=SC2016
 sed -n '/^```c$/,/^```$/{/^```$/q;/^```c$/!p}' "$root/README.md" | diff - "$root/examples/count.c"
 
-echo "the installed command finds its plug-in"
-count_in_json() { echo '{"x": 7}' | clhist -c x --unique -q | tail -n 1; }
-expect "7,1" count_in_json
+echo "the installed command computes, groups and draws"
+printf 'kind,x\na,1\nb,2\nb,2\n' >kinds.csv
+doubled=(--define 'y=2*x' -c y -b 2 --by kind -q --format csv)
+groups=$'kind,y_lo,y_hi,count\na,2,3,1\na,3,4,0\nb,2,3,0\nb,3,4,2'
+expect "$groups" clhist kinds.csv "${doubled[@]}" -o kinds.png
+expect PNG "$python" -c 'from PIL import Image; i = Image.open("kinds.png"); i.load(); print(i.format)'
+
+echo "it reads Parquet with the installed plug-in, which needs nothing in the checkout"
+"$python" -c 'from pyarrow import csv, parquet; parquet.write_table(csv.read_csv("kinds.csv"), "kinds.parquet")'
+LD_DEBUG=files LD_DEBUG_OUTPUT="$work/loaded" expect "$groups" clhist kinds.parquet "${doubled[@]}"
+sed -n 's/.*calling init: //p' "$work"/loaded.* | xargs -d '\n' realpath >"$work/libraries"
+grep -qxF "$(realpath "$prefix")/lib/clhist/arrow.so" "$work/libraries"
+if grep -F "$(realpath "$root")/" "$work/libraries"; then false; fi
+if compgen -G "$prefix/lib/clhist/libarrow.so.*" >/dev/null; then
+    grep -q 'Apache License' "$prefix/lib/clhist/LICENSE.txt"
+    test -s "$prefix/lib/clhist/NOTICE.txt"
+fi
+rm kinds.*
 
 echo "the man page and the completion know every option"
 # shellcheck disable=SC1091
 source "$prefix/share/bash-completion/completions/clhist"
-for command in "" devices stats show merge bench; do
+for command in "" describe devices stats show merge bench; do
     listed=$(clhist $command --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' | sort -u | xargs)
     expect "$listed" completions $command --
     for option in $listed; do
