@@ -56,7 +56,8 @@ static bool read_labels(const cli_options *options, shelf *saved, failure *error
             if (count < saved->count && !set_label(saved, count, item, error))
                 return false;
     return count == saved->count ||
-           fail_usage(error, "--label: %zu labels for %zu results", count, saved->count);
+           fail_usage(error, "--label: give one for each result, so %zu, not %zu", saved->count,
+                      count);
 }
 
 static bool load_all(const cli_options *options, shelf *saved, failure *error) {

@@ -185,9 +185,13 @@ static bool select_labels(axis_slice *slice, arena *memory, clhist_selection *wa
             value <= slice->hi)
             list[count++] = bin;
     }
-    for (span item; !is_range && span_next(&rest, ',', &item);)
-        if (!find_label(slice, item, &list[count++]))
+    for (span item; !is_range && span_next(&rest, ',', &item); count++) {
+        if (!find_label(slice, item, &list[count]))
             return fail_label(slice, item, error);
+        for (uint64_t earlier = 0; earlier < count; earlier++)
+            if (list[earlier] == list[count])
+                return fail_usage(error, "--slice: '%.*s' is named twice", SPAN_SHOWN(item));
+    }
     *wanted = (clhist_selection){0, CLHIST_SELECT_LABELS, .list = list, .count = count};
     return count > 0 || fail_label(slice, slice->text, error);
 }
@@ -230,7 +234,7 @@ static void settle_axes(const result *whole, clhist_selection *wanted, result *s
 }
 
 bool slicing_apply(const text_list *slices, const result *whole, result *sliced, failure *error) {
-    axis_slice read[CLHIST_MAX_RANK];
+    axis_slice read[CLHIST_MAX_RANK] = {0};
     clhist_selection wanted[CLHIST_MAX_RANK] = {0};
     arena memory = {0};
     *sliced = *whole;
