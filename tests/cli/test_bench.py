@@ -8,6 +8,7 @@ import signal
 import subprocess
 
 import pytest
+from PIL import Image, ImageChops
 
 SMALL = ["--trials", "2", "-d", "2000", "-b", "10"]
 ONE = [*SMALL, "--dims", "1", "--type", "f64", "--edge-kind", "regular"]
@@ -182,3 +183,15 @@ def test_two_runs_do_not_share_a_file(bench, clhist, log):
     with log.open() as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         assert "another" in clhist("bench", *ONE, "--cpu", "--outdir", "out", status=1).err
+
+
+def test_plots_name_the_device_in_their_heading(bench, log):
+    def picture():
+        bench(*ONE, "--device", "cpu", "--method", "auto", "--no-serial")
+        return Image.open(log.parent / "time-dense-1d-10bins.png").convert("RGB")
+
+    before = picture()
+    (device,) = {row["device_used"] for row in read(log)}
+    log.write_text(log.read_text().replace(device, "Another"))
+    _, top, _, bottom = ImageChops.difference(before, picture()).getbbox()
+    assert 0 < top < bottom < before.height / 8

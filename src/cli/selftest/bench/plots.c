@@ -127,13 +127,17 @@ static void name_processor(char name[LABEL_SIZE]) {
 static const char *name_hardware(record *const *rows, size_t count, char note[NOTE_SIZE]) {
     name_processor(note);
     text_append(note, NOTE_SIZE, ", %u %s", usable_cores(), usable_cores() == 1 ? "core" : "cores");
-    for (size_t i = 0; i < count; i++) {
-        const char *used = rows[i]->text[FIELD_DEVICE_USED];
-        char entry[LABEL_SIZE];
-        snprintf(entry, sizeof entry, "  ·  %s: %s", rows[i]->text[FIELD_DEVICE], used);
-        if (strcmp(used, "host") != 0 && strncmp(used, "serial", 6) != 0 && !strstr(note, entry))
-            text_append(note, NOTE_SIZE, "%s", entry);
-    }
+    const char *devices = strchr(note, '\0');
+    /* The rows of auto and all come last, and add only what no other has named. */
+    for (int choosers = 0; choosers < 2; choosers++)
+        for (size_t i = 0; i < count; i++) {
+            const char *asked = rows[i]->text[FIELD_DEVICE],
+                       *used = rows[i]->text[FIELD_DEVICE_USED];
+            bool chooses = strcmp(asked, "auto") == 0 || strcmp(asked, "all") == 0;
+            if (chooses == choosers && strcmp(used, "host") != 0 &&
+                strncmp(used, "serial", 6) != 0 && !strstr(devices, used))
+                text_append(note, NOTE_SIZE, "  ·  %s: %s", chooses ? "device" : asked, used);
+        }
     return note;
 }
 
