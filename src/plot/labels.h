@@ -17,7 +17,7 @@ const char *value_title(const result *shown, const char *quantity, const char *x
                         bool names_bins, char title[AXIS_TITLE_SIZE]);
 
 /* Printable text for a cell of a category axis, in at most `columns` of a terminal and `capacity`
- * bytes. A long one loses its middle, since labels tend to differ at their ends. */
+ * bytes. A long one loses its middle, or its start if only the middle tells it from others. */
 void category_text(const clhist_axis_options *axis, uint64_t cell, int columns, char *out,
                    size_t capacity);
 

@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    REFERENCE_COLUMNS = 20,
+    WIDEST_LINEAR_RATIOS = 20 /* from the least to the greatest */
+};
+
 /* ---- Names ----------------------------------------------------------------------------------- */
 
 const char *series_name(const series *item, int columns, char name[SERIES_NAME_SIZE]) {
@@ -54,7 +59,14 @@ void series_describe_quantity(const comparison *compared, char text[RESULT_TEXT_
 
 const char *ratio_title(const comparison *compared, char title[RESULT_TEXT_SIZE]) {
     series_key first = compared->items[0].keys[compared->compared];
-    category_text(first.axis, first.cell, 20, stpcpy(title, "ratio to "), TICK_LABEL_SIZE);
+    char *name = stpcpy(title, "ratio to "), *end = name;
+    if (first.axis->category.labels.type != CLHIST_LABELS_TEXT) {
+        text_printable(name, TICK_LABEL_SIZE, compared->level_names[compared->compared]);
+        end = stpcpy(strchr(name, '\0'), " = ");
+    }
+    category_text(first.axis, first.cell, 2 * REFERENCE_COLUMNS, end, TICK_LABEL_SIZE);
+    if (text_columns(name) > REFERENCE_COLUMNS)
+        stpcpy(name, "the first");
     return title;
 }
 
@@ -184,10 +196,12 @@ static ruler ruler_of_ratios(const overlay *made) {
     firm = firm.lo <= firm.hi ? firm : values;
     extent_add(&firm, 1);
     extent_add(&all, 1);
+    bool log = values.lo >= 0 && firm.lo > 0 && firm.hi > WIDEST_LINEAR_RATIOS * firm.lo;
     double margin = fmax(firm.hi - firm.lo, 0.5) / 2;
     all.lo = fmax(fmax(all.lo, firm.lo - margin), values.lo >= 0 ? 0 : -INFINITY);
+    all.positive_lo = fmax(all.positive_lo, firm.lo / 2);
     all.hi = fmin(all.hi, firm.hi + margin);
-    ruler side = {.scale = scale_over(all, false)};
+    ruler side = {.scale = scale_over(all, log), .is_dense = true};
     scale_pad(&side.scale, 0.1, 0.1);
     return side;
 }

@@ -25,7 +25,7 @@ bool series_are_empty(const comparison *compared);
 /* Marks `most` series, or all if there are no more: the largest, and any that ratios are to. */
 void series_choose(const comparison *compared, size_t most, bool chosen[MAX_SERIES]);
 
-/* "ratio to A". */
+/* "ratio to A", "ratio to run = 3", or for a long name "ratio to the first". */
 const char *ratio_title(const comparison *compared, char title[RESULT_TEXT_SIZE]);
 
 typedef struct overlay_line {

@@ -23,6 +23,12 @@ typedef struct picture_size {
     bool is_for_print;
 } picture_size;
 
+typedef enum text_flaw {
+    FLAW_NO_GLYPH, /* the character is drawn as a box */
+    FLAW_REVERSED, /* its script runs from right to left */
+    FLAW_COUNT
+} text_flaw;
+
 /* Any text may be NULL. */
 typedef struct plot_style {
     const char *title;
@@ -31,8 +37,8 @@ typedef struct plot_style {
     picture_size size;
     const char *font;
     bool hides_totals;
-    /* Called once for a picture that has text which the font cannot set. It may be NULL. */
-    void (*on_missing_glyph)(const char *font, const char *character);
+    /* Called once for each flaw that a picture's text has. It may be NULL. */
+    void (*on_flaw)(text_flaw flaw, const char *font, const char *character);
 } plot_style;
 
 /* Whether a path has a picture's extension. */

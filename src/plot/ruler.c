@@ -225,7 +225,7 @@ void ruler_ticks(const ruler *side, double length, double spacing, label_measure
         return;
     }
     /* One number alone gives no sense of scale, so two are worth some crowding. */
-    unsigned intervals = (unsigned)fmax(length / spacing, 1);
+    unsigned intervals = (unsigned)fmax(length / spacing * (side->is_dense ? 2 : 1), 1);
     number_ticks(side, intervals, ticks);
     while (count_numbers(ticks) < 2 && intervals < 5)
         number_ticks(side, ++intervals, ticks);

@@ -12,6 +12,7 @@ typedef struct ruler {
     uint64_t bins;       /* with the flow bins */
     uint64_t first;      /* the bins before this one take no room */
     bool categories;     /* labels or a few distinct values, side by side and equally wide */
+    bool is_dense;       /* it is short, and has its numbers closer together */
     int label_columns;   /* the most that a category's label takes */
     uint64_t resolution; /* of the edges of a time axis */
 } ruler;

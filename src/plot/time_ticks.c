@@ -65,7 +65,7 @@ static wide start_of_month(wide month) {
     return (wide)timegm(&date) * CLHIST_SECOND + cycles * DAYS_IN_400_YEARS * CLHIST_DAY;
 }
 
-static void name_duration(int64_t ticks, uint64_t tick_length, char *out) {
+void name_duration(int64_t ticks, uint64_t tick_length, char *out) {
     static const struct {
         uint64_t length;
         const char *name;

@@ -17,4 +17,7 @@ void time_ticks(const clhist_axis_options *axis, const scale *along, uint64_t re
 /* An edge for people, under TIME_TEXT_SIZE bytes: "2024-05-01 12:30", or "1h 30min". */
 void name_time_edge(const clhist_axis_options *axis, uint64_t edge, uint64_t resolution, char *out);
 
+/* "1d 12h", in under TICK_LABEL_SIZE bytes. */
+void name_duration(int64_t ticks, uint64_t tick_length, char *out);
+
 #endif

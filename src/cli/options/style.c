@@ -54,11 +54,16 @@ static bool read_size(const char *text, picture_size *size, failure *error) {
     return true;
 }
 
-static void warn_of_glyph(const char *font, const char *character) {
-    fprintf(stderr,
-            "clhist: warning: the font %s has no '%s'; --font chooses another, and "
-            "fc-list lists them\n",
-            PRINTABLE(font), character);
+static void warn_of_flaw(text_flaw flaw, const char *font, const char *character) {
+    if (flaw == FLAW_REVERSED)
+        fputs("clhist: warning: pictures set all text from left to right, so Arabic and Hebrew "
+              "are reversed\n",
+              stderr);
+    else
+        fprintf(stderr,
+                "clhist: warning: the font %s has no '%s'; --font chooses another, and "
+                "fc-list lists them\n",
+                PRINTABLE(font), character);
 }
 
 bool plot_style_read(const cli_options *options, plot_style *style, failure *error) {
@@ -68,6 +73,6 @@ bool plot_style_read(const cli_options *options, plot_style *style, failure *err
                           .y_label = options->y_label,
                           .font = options->font,
                           .hides_totals = options->quiet,
-                          .on_missing_glyph = warn_of_glyph};
+                          .on_flaw = warn_of_flaw};
     return !options->size || read_size(options->size, &style->size, error);
 }

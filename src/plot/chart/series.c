@@ -63,7 +63,7 @@ static double value_at(const result_cells *cells, uint64_t key) {
 
 /* Of more categories than fit, those that are largest in all the series together. */
 static bool choose_rows(const chart_lines *lines, size_t most, listing *rows, failure *error) {
-    result_cells sums = lines->items[0]->source->cells;
+    result_cells sums = lines->compared->items[0].cells;
     sums.count = sums.shape[0];
     sums.counts = sums.keys = NULL;
     sums.values = calloc(sums.count + 1, sizeof *sums.values);
@@ -107,7 +107,8 @@ static bool fit_table(const chart *plot, const chart_lines *lines, table *form) 
     }
     for (int line = 0; line < lines->count; line++)
         room -= form->entry_widths[line] + 4;
-    form->bar_length = smaller((room - form->name_width) / lines->count, WIDEST_PLOT / 4);
+    form->bar_length =
+        (int)fmin((double)(room - form->name_width) / lines->count, WIDEST_PLOT / 4.0);
     return form->bar_length >= LEAST_BAR;
 }
 
@@ -271,12 +272,18 @@ static void write_overlay(chart *plot, const chart_lines *lines) {
 /* What cannot share a plot gets a chart each, under its name. */
 static bool write_apart(const comparison *compared, const plot_style *style, FILE *stream,
                         failure *error) {
-    chart_begin(style, "", stream);
-    for (size_t i = 0; i < compared->count; i++) {
-        char name[SERIES_NAME_SIZE];
+    chart plot = chart_begin(style, "", stream);
+    bool chosen[MAX_SERIES];
+    series_choose(compared, LOOK_COLOURS, chosen);
+    char name[SERIES_NAME_SIZE];
+    if (compared->count > LOOK_COLOURS)
+        fprintf(stream, "the %d largest of %zu\n", LOOK_COLOURS, compared->count);
+    for (size_t i = 0, written = 0; i < compared->count; i++) {
+        if (!chosen[i])
+            continue;
         plot_style own = *style;
-        own.title = series_name(&compared->items[i], TICK_LABEL_SIZE, name);
-        fputs(i > 0 ? "\n" : "", stream);
+        own.title = series_name(&compared->items[i], plot.screen.columns - 1, name);
+        fputs(written++ > 0 ? "\n" : "", stream);
         if (!chart_write(&compared->items[i].cells, &own, stream, error))
             return false;
     }

@@ -25,6 +25,8 @@ enum {
     LINE_SIZE = 400
 };
 
+static const double least_text = 0.7; /* of its size, for text that is short of room */
+
 bool picture_available(failure *error) {
     (void)error;
     return true;
@@ -51,8 +53,10 @@ static cairo_surface_t *create_surface(const canvas *sheet, double width, double
                                           (int)lround(height));
     cairo_surface_t *surface =
         cairo_svg_surface_create_for_stream(write_bytes, sheet->stream, width, height);
-    if (sheet->style->size.is_for_print)
-        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
+    picture_size size = sheet->style->size;
+    if (size.width > 0)
+        cairo_svg_surface_set_document_unit(surface, size.is_for_print ? CAIRO_SVG_UNIT_PT
+                                                                       : CAIRO_SVG_UNIT_PX);
     return surface;
 }
 
@@ -103,9 +107,13 @@ bool canvas_close(canvas *sheet, failure *error) {
            fail_input(error, "cannot draw the plot: %s", cairo_status_to_string(status));
 }
 
+void canvas_tint(canvas *sheet, uint32_t colour, double opacity) {
+    cairo_set_source_rgba(sheet->pen, (colour >> 16) / 255.0, (colour >> 8 & 0xFF) / 255.0,
+                          (colour & 0xFF) / 255.0, opacity);
+}
+
 void canvas_colour(canvas *sheet, uint32_t colour) {
-    cairo_set_source_rgb(sheet->pen, (colour >> 16) / 255.0, (colour >> 8 & 0xFF) / 255.0,
-                         (colour & 0xFF) / 255.0);
+    canvas_tint(sheet, colour, 1);
 }
 
 void canvas_line(canvas *sheet, double x0, double y0, double x1, double y1) {
@@ -180,36 +188,59 @@ static void take_end(canvas *sheet, const char *text, double room, char line[LIN
     }
 }
 
-/* Such a character is drawn as a box, and labels of boxes all look alike. */
-static void report_missing_glyph(canvas *sheet, const char *line) {
-    while (*line && !sheet->lacks_glyph && sheet->style->on_missing_glyph) {
+static bool lacks_glyph(canvas *sheet, const char *character) {
+    cairo_glyph_t *glyphs = NULL;
+    int count = 0;
+    cairo_scaled_font_text_to_glyphs(cairo_get_scaled_font(sheet->pen), 0, 0, character, -1,
+                                     &glyphs, &count, NULL, NULL, NULL);
+    bool lacks = count > 0 && glyphs[0].index == 0;
+    cairo_glyph_free(glyphs);
+    return lacks;
+}
+
+/* Of the blocks from Hebrew to Arabic. */
+static bool runs_leftward(const char *character) {
+    uint32_t code;
+    text_next(character, &code);
+    return code >= 0x590 && code < 0x900;
+}
+
+/* One who cannot read a script would not see that it is set wrongly. */
+static void report_flaws(canvas *sheet, const char *line) {
+    while (*line && sheet->style->on_flaw) {
         char piece[PRINTABLE_PIECE_SIZE];
         line = text_printable_next(line, piece);
-        cairo_glyph_t *glyphs = NULL;
-        int count = 0;
-        cairo_scaled_font_text_to_glyphs(cairo_get_scaled_font(sheet->pen), 0, 0, piece, -1,
-                                         &glyphs, &count, NULL, NULL, NULL);
-        sheet->lacks_glyph = count > 0 && glyphs[0].index == 0;
-        cairo_glyph_free(glyphs);
-        if (sheet->lacks_glyph)
-            sheet->style->on_missing_glyph(font_of(sheet), piece);
+        const bool found[FLAW_COUNT] = {lacks_glyph(sheet, piece), runs_leftward(piece)};
+        for (text_flaw flaw = 0; flaw < FLAW_COUNT; flaw++) {
+            if (found[flaw] && !sheet->has_flaw[flaw])
+                sheet->style->on_flaw(flaw, font_of(sheet), piece);
+            sheet->has_flaw[flaw] |= found[flaw];
+        }
     }
 }
 
 /* `down` is in font sizes from the point. */
 static void show_line(canvas *sheet, const char *line, text_style style, double down) {
-    report_missing_glyph(sheet, line);
+    report_flaws(sheet, line);
     cairo_move_to(sheet->pen, -style.anchor * width_of(sheet, line),
                   (0.365 + down) * style.size * sheet->font_size);
     cairo_show_text(sheet->pen, line);
 }
 
+text_style text_style_fitted(text_style style, double width) {
+    if (!style.is_fitted && style.room > 0 && width > style.room)
+        style.size *= fmax(0.99 * style.room / width, least_text);
+    style.is_fitted = true;
+    return style;
+}
+
+int canvas_columns(const canvas *sheet, text_style style) {
+    return (int)(2 * style.room / (0.66 * least_text * style.size * sheet->font_size));
+}
+
 void canvas_text(canvas *sheet, double x, double y, const char *text, text_style style) {
     char shown[MAX_TEXT_SIZE], line[LINE_SIZE];
-    double width = canvas_text_width(sheet, text, style);
-    bool is_long = style.room > 0 && width > style.room;
-    if (is_long)
-        style.size *= fmax(0.99 * style.room / width, 0.7);
+    style = text_style_fitted(style, canvas_text_width(sheet, text, style));
     set_font(sheet, style);
     text_printable(shown, sizeof shown, text);
     cairo_save(sheet->pen);
@@ -217,7 +248,7 @@ void canvas_text(canvas *sheet, double x, double y, const char *text, text_style
     cairo_translate(sheet->pen, x, y);
     if (style.upward)
         cairo_rotate(sheet->pen, -M_PI / 2);
-    if (is_long && width_of(sheet, shown) > style.room) {
+    if (style.room > 0 && width_of(sheet, shown) > style.room) {
         const char *rest = take_start(sheet, shown, style.room, line);
         show_line(sheet, line, style, -0.55);
         take_end(sheet, rest, style.room, line);

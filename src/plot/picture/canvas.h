@@ -23,10 +23,10 @@ typedef struct canvas {
     FILE *stream;
     const plot_style *style;
     box page;
-    double zoom;      /* the format's own units in a point of the page */
-    double detail;    /* at most 1: the share of PIXELS_PER_POINT that a picture of pixels has */
-    bool lacks_glyph; /* as has been reported */
-    double font_size; /* of tick labels; other text is in proportion */
+    double zoom;   /* the format's own units in a point of the page */
+    double detail; /* at most 1: the share of PIXELS_PER_POINT that a picture of pixels has */
+    bool has_flaw[FLAW_COUNT]; /* as has been reported */
+    double font_size;          /* of tick labels; other text is in proportion */
 } canvas;
 
 /* Set the format, the stream and the style first. If that has a size, the page takes its shape and
@@ -38,6 +38,7 @@ bool canvas_close(canvas *sheet, failure *error);
 void canvas_plan(canvas *sheet, double width, double height);
 
 void canvas_colour(canvas *sheet, uint32_t colour);
+void canvas_tint(canvas *sheet, uint32_t colour, double opacity);
 void canvas_line(canvas *sheet, double x0, double y0, double x1, double y1);
 
 /* Stretches an image over a box, and destroys it. */
@@ -48,7 +49,14 @@ typedef struct text_style {
     double anchor; /* 0 if the text starts at its point, 0.5 if centred there, 1 if it ends there */
     double room;   /* longer text is made smaller, and then takes two lines; 0 means no limit */
     bool upward, bold, faint;
+    bool is_fitted; /* it is made no smaller */
 } text_style;
+
+/* The style for texts that are to have one size, of which the widest is `width` wide in `style`. */
+text_style text_style_fitted(text_style style, double width);
+
+/* About the most columns of a terminal that it can set in its room, on two lines. */
+int canvas_columns(const canvas *sheet, text_style style);
 
 /* Any text is safe here. The point is level with the middle of a digit. */
 void canvas_text(canvas *sheet, double x, double y, const char *text, text_style style);

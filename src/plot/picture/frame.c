@@ -51,6 +51,13 @@ static double label_width(const tick_font *font, const tick *mark) {
     return font->style.room > 0 ? fmin(width, font->style.room) : width;
 }
 
+static double widest_label(const tick_font *font, const tick_list *ticks) {
+    double widest = 0;
+    for (size_t i = 0; i < ticks->count; i++)
+        widest = fmax(widest, label_width(font, &ticks->items[i]));
+    return widest;
+}
+
 static double measure_across(void *state, const tick *mark) {
     const tick_font *font = state;
     return label_width(font, mark) + 0.7 * font->sheet->font_size;
@@ -101,19 +108,14 @@ static tick_font choose_ticks(canvas *sheet, box frame, frame_side side, const r
     tick_font font = choose_font(sheet, side, along, length);
     ruler fitted = *along;
     if (font.style.room > 0)
-        fitted.label_columns = WRAPPED_COLUMNS;
+        fitted.label_columns = (int)fmin(canvas_columns(sheet, font.style), WRAPPED_COLUMNS);
     else if (ruler_has_labels(along) && (font.style.upward || !is_level))
         fitted.label_columns = columns_within(&font, is_level, along->label_columns);
     ruler_ticks(&fitted, length, (is_level ? 3.6 : 2.6) * sheet->font_size,
                 is_level && !font.style.upward ? measure_across : measure_upright, &font, ticks);
+    tick_font unwrapped = {sheet, {font.style.size}};
+    font.style = text_style_fitted(font.style, widest_label(&unwrapped, ticks));
     return font;
-}
-
-static double widest_label(const tick_font *font, const tick_list *ticks) {
-    double widest = 0;
-    for (size_t i = 0; i < ticks->count; i++)
-        widest = fmax(widest, label_width(font, &ticks->items[i]));
-    return widest;
 }
 
 box frame_heading(canvas *sheet, const char *title, const char *note) {

@@ -85,13 +85,7 @@ static void draw_legend(line_page *page, box area) {
     canvas *sheet = &page->sheet;
     for (size_t look = 0; look < page->name_count; look++) {
         double y = area.y + LEGEND_LINE * ((double)look + 0.5);
-        cairo_save(sheet->pen);
-        look_apply(sheet, look);
-        cairo_set_line_width(sheet->pen, 2);
-        canvas_line(sheet, area.x, y, area.x + LEGEND_SAMPLE, y);
-        cairo_stroke(sheet->pen);
-        look_marker(sheet, look, area.x + LEGEND_SAMPLE / 2.0, y, 4);
-        cairo_restore(sheet->pen);
+        look_sample(sheet, look, true, area.x, y, LEGEND_SAMPLE);
         canvas_text(sheet, area.x + LEGEND_SAMPLE + 8, y, page->names[look],
                     (text_style){.size = 0.95, .room = area.width - LEGEND_SAMPLE - 8});
     }

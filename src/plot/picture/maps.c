@@ -35,19 +35,20 @@ void map_frame(canvas *sheet, box frame, const ruler *x, tick_labels x_labels, c
 
 typedef struct map_set {
     size_t count, rows, columns;
-    raster rasters[MAX_MAPS]; /* one for each map, or one with a layer for each */
+    raster rasters[MAX_MAPS];            /* one for each map, or one with a layer for each */
+    const result_cells *cells[MAX_MAPS]; /* of each raster */
     size_t raster_count;
     char titles[MAX_MAPS][SERIES_NAME_SIZE + 40];
     bool has_titles, share_axes;
     char remark[RESULT_TEXT_SIZE];
 } map_set;
 
-static bool make_rasters(picture *page, const result_cells *const *cells, map_set *maps,
-                         double *width, double *height) {
-    size_t columns = maps->count <= 3 ? maps->count : (size_t)ceil(sqrt((double)maps->count));
+static bool make_rasters(picture *page, map_set *maps, double *width, double *height) {
+    double count = (double)maps->count;
+    size_t columns = (size_t)(count <= 3 ? fmax(count, 1) : ceil(sqrt(count)));
     maps->columns = columns;
     maps->rows = (maps->count + columns - 1) / columns;
-    ruler x = ruler_of_axis(cells[0], 0), y = ruler_of_axis(cells[0], 1);
+    ruler x = ruler_of_axis(maps->cells[0], 0), y = ruler_of_axis(maps->cells[0], 1);
     *width = columns == 1 ? 800 : 1100;
     *height = maps->rows == 1 ? 600 - 40.0 * (double)columns : 800;
     *width = maps->has_titles ? *width : page_length(&x, *width, 320);
@@ -58,13 +59,13 @@ static bool make_rasters(picture *page, const result_cells *const *cells, map_se
     double across = planned.detail * (planned.page.width - 200) / (double)columns;
     double down = planned.detail * (planned.page.height - 100) / (double)maps->rows;
     for (size_t i = 0; i < maps->raster_count; i++)
-        if (!map_raster(cells[i], across, down, &maps->rasters[i], page->error))
+        if (!map_raster(maps->cells[i], across, down, &maps->rasters[i], page->error))
             return false;
     return true;
 }
 
 static void draw_map(canvas *sheet, const panel_grid *grid, const map_set *maps, size_t index,
-                     const scale *colours) {
+                     const scale *colours, text_style title_style) {
     bool is_layer = maps->raster_count == 1;
     const raster *pixels = &maps->rasters[is_layer ? 0 : index];
     box frame = frame_panel(grid, index);
@@ -73,7 +74,15 @@ static void draw_map(canvas *sheet, const panel_grid *grid, const map_set *maps,
               maps->share_axes ? frame_bottom_labels(grid, index, maps->count) : LABELS_ALL,
               &pixels->y, !maps->share_axes || index % grid->columns == 0);
     canvas_text(sheet, frame_x(frame, 0.5), frame.y - 0.75 * sheet->font_size, maps->titles[index],
-                (text_style){.size = 0.95, .anchor = 0.5, .room = frame.width + 10});
+                title_style);
+}
+
+static text_style fit_titles(canvas *sheet, const map_set *maps, double room) {
+    text_style style = {.size = 0.95, .anchor = 0.5, .room = room};
+    double widest = 0;
+    for (size_t i = 0; i < maps->count; i++)
+        widest = fmax(widest, canvas_text_width(sheet, maps->titles[i], style));
+    return text_style_fitted(style, widest);
 }
 
 static void lay_out_maps(picture *page, map_set *maps, double width, double height) {
@@ -107,14 +116,15 @@ static void lay_out_maps(picture *page, map_set *maps, double width, double heig
                 style->y_label ? style->y_label : axis_title(shown, 1, titles[1]));
     if (maps->columns > 2)
         sheet->font_size = 14;
+    text_style title_style = fit_titles(sheet, maps, frame_panel(&grid, 0).width + 10);
     for (size_t i = 0; i < maps->count; i++)
-        draw_map(sheet, &grid, maps, i, &colours.scale);
+        draw_map(sheet, &grid, maps, i, &colours.scale, title_style);
     page_mark_if_empty(page, frame_panel(&grid, 0));
 }
 
-static bool draw_maps(picture *page, const result_cells *const *cells, map_set *maps) {
+static bool draw_maps(picture *page, map_set *maps) {
     double width, height;
-    bool ok = make_rasters(page, cells, maps, &width, &height);
+    bool ok = make_rasters(page, maps, &width, &height);
     if (ok)
         lay_out_maps(page, maps, width, height);
     for (size_t i = 0; i < maps->raster_count; i++)
@@ -125,6 +135,7 @@ static bool draw_maps(picture *page, const result_cells *const *cells, map_set *
 bool draw_heat_maps(picture *page, const result_cells *cells) {
     uint64_t layer_bins = raster_layer_bins(cells, MAX_MAPS);
     map_set maps = {.count = (raster_depth(cells) + layer_bins - 1) / layer_bins,
+                    .cells = {cells},
                     .raster_count = 1,
                     .has_titles = cells->options.rank == 3,
                     .share_axes = true};
@@ -137,28 +148,39 @@ bool draw_heat_maps(picture *page, const result_cells *cells) {
                  text_printable(name, sizeof name, cells->shown.names[2]), bins);
         first = end;
     }
-    return draw_maps(page, &cells, &maps);
+    return draw_maps(page, &maps);
+}
+
+/* Long names say what they are, and need the room that their heading would take. */
+static void name_maps(const comparison *compared, const series *const *items, map_set *maps) {
+    char heading[RESULT_TEXT_SIZE], prefix[28], name[SERIES_NAME_SIZE];
+    int columns = maps->count > 9 ? 40 : 60;
+    text_printable(prefix, sizeof prefix, series_heading(compared, heading));
+    for (size_t i = 0; i < maps->count; i++)
+        if (text_columns(series_name(items[i], columns, name)) > 20)
+            *prefix = '\0';
+    for (size_t i = 0; i < maps->count; i++)
+        snprintf(maps->titles[i], sizeof *maps->titles, "%s%s%s", prefix, *prefix ? ": " : "",
+                 series_name(items[i], columns, name));
+    if (maps->count < compared->count)
+        snprintf(maps->remark, sizeof maps->remark, "the %zu largest of %zu", maps->count,
+                 compared->count);
 }
 
 bool draw_series_maps(picture *page, const comparison *compared) {
     map_set maps = {.has_titles = true, .share_axes = comparison_shares_bins(compared)};
-    const result_cells *cells[MAX_MAPS];
+    const series *items[MAX_MAPS] = {0};
     bool chosen[MAX_SERIES];
-    char heading[RESULT_TEXT_SIZE], short_heading[28], name[SERIES_NAME_SIZE];
-    text_printable(short_heading, sizeof short_heading, series_heading(compared, heading));
     series_choose(compared, MAX_MAPS, chosen);
     for (size_t i = 0; i < compared->count; i++) {
         if (!chosen[i])
             continue;
-        cells[maps.count] = &compared->items[i].cells;
-        snprintf(maps.titles[maps.count++], sizeof *maps.titles, "%s%s%s", short_heading,
-                 *heading ? ": " : "", series_name(&compared->items[i], 40, name));
+        items[maps.count] = &compared->items[i];
+        maps.cells[maps.count++] = &compared->items[i].cells;
     }
-    if (maps.count < compared->count)
-        snprintf(maps.remark, sizeof maps.remark, "the %zu largest of %zu", maps.count,
-                 compared->count);
     maps.raster_count = maps.count;
-    return draw_maps(page, cells, &maps);
+    name_maps(compared, items, &maps);
+    return draw_maps(page, &maps);
 }
 
 #endif

@@ -67,7 +67,7 @@ static void draw_points(canvas *sheet, box frame, const series_marks *marks, boo
     double radius = fmax(fmin(frame.width / (double)(steps->count + 1) / 3, 3.5), 1);
     radius = marks->look == BACKGROUND_LOOK ? fmin(radius, 2) : radius;
     for (const step *bar = steps->items; bar < steps->items + steps->count; bar++) {
-        if (!has_point(steps, bar))
+        if (points_out ? isnan(bar->high) : !has_point(steps, bar))
             continue;
         interval place = place_in(marks, frame, bar);
         double x = (place.from + place.to) / 2, y = height_of(frame, steps, bar->high);
@@ -176,7 +176,11 @@ void marks_series(canvas *sheet, box frame, box visible, series_marks marks, boo
     cairo_set_line_width(pen, 1.5);
     if (marks.form == FORM_POINTS)
         draw_points(sheet, frame, &marks, points_out);
+    /* The bands of other series show through. */
+    uint32_t colour = look_colour(marks.look);
+    canvas_tint(sheet, colour, 0.45);
     draw_bands(sheet, frame, marks.steps);
+    canvas_colour(sheet, colour);
     if (marks.form == FORM_BARS) {
         draw_bars(sheet, frame, &marks);
         canvas_colour(sheet, INK);

@@ -118,6 +118,9 @@ static void lay_out_overlay(picture *page, const comparison *compared, const ove
         char title[RESULT_TEXT_SIZE];
         frame_label(sheet, area, lower, NULL, ratio_title(compared, title));
         draw_lines(sheet, lower, drawn, true, LABELS_ALL);
+        if (drawn->count == 1)
+            canvas_text(sheet, frame_x(lower, 0.5), frame_y(lower, 0.75), "nothing to compare with",
+                        (text_style){.size = 1, .anchor = 0.5, .room = lower.width, .faint = true});
     }
     label_axes(page, area, upper, &drawn->x, &compared->items[0].cells.shown,
                comparison_shares_bins(compared));

@@ -61,16 +61,30 @@ static picture page_for(const plot_style *style, picture_format format, FILE *st
     return (picture){{.format = format, .stream = stream, .style = style}, style, .error = error};
 }
 
+static bool draw_whole(picture *page, const result_cells *cells) {
+    uint32_t rank = cells->options.rank;
+    return (rank == 1 ? draw_one_axis : rank <= 3 ? draw_heat_maps : draw_pairs)(page, cells);
+}
+
+/* With no rows there are no groups, but the axes lie as they would with some. */
+static bool draw_without_groups(picture *page, const result_cells *cells) {
+    uint32_t first = (uint32_t)(series_first_axis(&cells->shown) - cells->shown.axes);
+    result_cells rest;
+    bool ok = cells_project(cells, (const uint32_t[]){first, first + 1}, series_rank(&cells->shown),
+                            &rest, page->error) &&
+              draw_whole(page, &rest);
+    cells_free(&rest);
+    return ok;
+}
+
 bool picture_write(const result_cells *cells, const plot_style *style, picture_format format,
                    FILE *stream, failure *error) {
     picture page = page_for(style, format, stream, error);
     page.whole = &cells->shown;
     page.is_empty = cells_are_empty(cells);
     result_describe_quantity(&cells->shown, page.quantity);
-    uint32_t rank = cells->options.rank;
-    return page_end(&page, rank == 1   ? draw_one_axis(&page, cells)
-                           : rank <= 3 ? draw_heat_maps(&page, cells)
-                                       : draw_pairs(&page, cells));
+    bool lacks_groups = series_count(&cells->shown) == 0 && series_rank(&cells->shown) <= 2;
+    return page_end(&page, (lacks_groups ? draw_without_groups : draw_whole)(&page, cells));
 }
 
 /* Distinct values have no bins in common, so each result gets a panel. */
