@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from .._axes import Axes, Axis, Category, Distinct, Time
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 PICKLE_VERSION = 2
 _FLAGS = ("weighted", "variance", "exact", "flow", "sparse")
+_flags_for_cells = itemgetter("weighted", "exact", "variance", "flow", "sparse")
 
 Options = dict[str, Any]  # the flags and "statistic"
 
@@ -51,7 +53,7 @@ class Stored:
 
     def _create_plain(self, context: Context, axes: tuple[Axis, ...], options: Options) -> None:
         """The library keeps such axes and options as they are given, so it need not be asked."""
-        flags = map(options.get, ("weighted", "exact", "variance", "flow", "sparse"))
+        flags: tuple[bool, bool, bool, bool, bool] = _flags_for_cells(options)
         statistic = c.STATISTICS.index(options["statistic"])
         described = [(*axis._described(), encode_name(axis.name)) for axis in axes]
         self._own(context, Cells(context.pointer, described, *flags, statistic))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeGuard, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -269,7 +269,7 @@ def _bincount(context: Context, exact: bool, x: Any, weights: Any, minlength: An
     return cells.counts() if weights is None else cells.values()
 
 
-def _can_weigh(x: NDArray[Any], weights: Any) -> bool:
+def _can_weigh(weights: Any, x: NDArray[Any]) -> TypeGuard[NDArray[Any] | None]:
     return weights is None or (
         type(weights) is np.ndarray and weights.shape == x.shape and weights.dtype in c.TYPE_CODES
     )
@@ -289,8 +289,13 @@ def bincount(
         if x.size < BINCOUNT_LEAST_ROWS:
             return np.bincount(x, weights=weights, minlength=minlength)
         # Beside so few rows, the general way's own time would show.
-        is_plain = x.size < NOTICEABLE_ROWS and x.dtype in _INDICES and _can_weigh(x, weights)
-        if is_plain and type(minlength) is int and 0 <= minlength <= c.MAX_BINS:
+        is_plain = x.size < NOTICEABLE_ROWS and x.dtype in _INDICES
+        if (
+            is_plain
+            and _can_weigh(weights, x)
+            and type(minlength) is int
+            and 0 <= minlength <= c.MAX_BINS
+        ):
             cells = _native.bincount(context_for(None).pointer, x, weights, minlength)
             if cells is not None:
                 return cells
