@@ -65,10 +65,8 @@ clhist_status clhist_histogram_locate(clhist_histogram *histogram, uint32_t axis
 }
 
 static int64_t place_of_key(const store *filled, int64_t key) {
-    uint64_t place = 0;
-    for (uint64_t count = filled->count; count > 1; count -= count / 2)
-        place += filled->keys[place + count / 2] <= (uint64_t)key ? count / 2 : 0;
-    return key >= 0 && filled->count && filled->keys[place] == (uint64_t)key ? (int64_t)place : -1;
+    uint64_t place = store_find(filled, 0, (uint64_t)key);
+    return place < filled->count && filled->keys[place] == (uint64_t)key ? (int64_t)place : -1;
 }
 
 clhist_status clhist_histogram_locate_cells(clhist_histogram *histogram, const clhist_batch *batch,

@@ -139,8 +139,8 @@ static clhist_status carry_out(selecting *job, clhist_histogram **result) {
                               result));
     clhist_histogram *made = *result;
     job->change.into = &made->shape;
-    TRY(histogram_keep_if_ok(result,
-                             regrid_add(&job->change, &source->shards.home, &made->shards.home)));
+    TRY(histogram_keep_if_ok(
+        result, regrid_add_part(&job->change, &source->shards.home, &made->shards.home)));
     made->derived = source->derived;
     made->derived.is_derived |= store_check_rows(&made->shards.home, &made->shape) != CLHIST_OK;
     return CLHIST_OK;

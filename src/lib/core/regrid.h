@@ -30,4 +30,7 @@ void regrid_init(regrid *change, const schema *from, const schema *into);
 /* As store_add(). */
 clhist_status regrid_add(const regrid *change, const store *from, store *into);
 
+/* The same from a settled store, in a time that follows the cells which are kept. */
+clhist_status regrid_add_part(const regrid *change, const store *from, store *into);
+
 #endif

@@ -91,12 +91,19 @@ SPECIALISED void ask_for_cell(const store *cells, uint64_t index) {
         __builtin_prefetch((const char *)each->data + index * accumulator_cell_bytes(each));
 }
 
+/* A sparse store with the same totals, types and widths, and no cells. */
+static store empty_list_like(const store *cells) {
+    store list = *cells;
+    list.sparse = true;
+    list.keys = NULL;
+    list.count = list.capacity = list.settled = 0;
+    for (uint32_t p = 0; p < list.accumulator_count; p++)
+        list.accumulators[p].data = NULL;
+    return list;
+}
+
 static clhist_status merge_waiting(store *cells, const keyed_index *waiting) {
-    store merged = *cells;
-    merged.keys = NULL;
-    merged.count = merged.capacity = 0;
-    for (uint32_t p = 0; p < merged.accumulator_count; p++)
-        merged.accumulators[p].data = NULL;
+    store merged = empty_list_like(cells);
     clhist_status status = grow(&merged, cells->count);
     if (status != CLHIST_OK) {
         store_free(&merged);
@@ -258,6 +265,38 @@ clhist_status store_add(store *into, const schema *shape, const store *from, con
             add_cell(into, key, from, i);
     }
     totals_add(&into->totals, &from->totals);
+    return CLHIST_OK;
+}
+
+uint64_t store_find(const store *cells, uint64_t first, uint64_t key) {
+    if (!cells->sparse)
+        return MIN(key, cells->count);
+    uint64_t count = 1;
+    for (; count < cells->count - first && cells->keys[first + count - 1] < key; count *= 2)
+        first += count;
+    for (count = MIN(count, cells->count - first); count; count /= 2)
+        if (cells->keys[first + count / 2] < key) {
+            first += count / 2 + 1;
+            count--;
+        }
+    return first;
+}
+
+clhist_status store_pick(const store *from, const key_map *next, store *picked) {
+    *picked = empty_list_like(from);
+    for (uint64_t i = 0; i < from->count;) {
+        uint64_t key = from->sparse ? from->keys[i] : i;
+        uint64_t wanted = next->apply(next->state, key);
+        if (wanted != key) {
+            i = store_find(from, i, wanted);
+            continue;
+        }
+        if (!cell_is_empty(from, i)) {
+            TRY(store_make_space(picked, 1));
+            add_cell(picked, key, from, i);
+        }
+        i++;
+    }
     return CLHIST_OK;
 }
 

@@ -40,6 +40,9 @@ static inline uint64_t store_cell_for(store *cells, uint64_t key) {
     return cells->count - 1;
 }
 
+/* In a settled store, the first cell from `first` on whose key is at least `key`; else `count`. */
+uint64_t store_find(const store *cells, uint64_t first, uint64_t key);
+
 /* For cells from outside: fails unless the row totals could have made them. */
 clhist_status store_check_rows(const store *cells, const schema *shape);
 
@@ -53,6 +56,11 @@ typedef struct key_map {
 
 /* Adds all of `from`, with its totals. `map` may be NULL. A failure adds nothing. */
 clhist_status store_add(store *into, const schema *shape, const store *from, const key_map *map);
+
+/* Lists in `picked`, with the totals, the cells of a settled store whose keys `next` stops at. That
+ * gives the first wanted key from some key on. `picked` needs store_free(), also after a failure.
+ */
+clhist_status store_pick(const store *from, const key_map *next, store *picked);
 
 /* As store_add(), and then empties `from`. Into an empty store, the cells move without a copy. */
 clhist_status store_absorb(store *into, const schema *shape, store *from);
