@@ -70,11 +70,17 @@ CLHIST_API clhist_status clhist_histogram_create(clhist_context *context,
                                                  clhist_histogram **histogram);
 CLHIST_API void clhist_histogram_destroy(clhist_histogram *histogram);
 
-/* Gives options that would create the same histogram, if it was made from `axes`. For any other,
- * put the answers of the second call in `axis_options`, in place of `axes`. `flow` is set if any
- * axis has flow cells. Every axis but a distinct one comes with its `bins`, `lo`, `hi` and `edges`.
+/* Gives options that would create the same histogram. Their `axis_options` are `axes`, which has
+ * room for `capacity`; set the `size` of the first. Edges that follow from an axis's bins and
+ * limits may be NULL, so even a huge axis costs nothing. `flow` is set if any axis has flow cells.
  * The pointers are valid as long as the histogram, or those of a category axis until the next fill
  * or merge. */
+CLHIST_API clhist_status clhist_histogram_outline(const clhist_histogram *histogram,
+                                                  clhist_histogram_options *options,
+                                                  clhist_axis_options *axes, uint32_t capacity);
+
+/* The same with plain `axes`, which lack what only clhist_axis_options has; and one axis in full.
+ * Here every axis but a distinct one comes with its `bins`, `lo`, `hi` and `edges`. */
 CLHIST_API clhist_status clhist_histogram_describe(const clhist_histogram *histogram,
                                                    clhist_histogram_options *options);
 CLHIST_API clhist_status clhist_histogram_describe_axis(const clhist_histogram *histogram,

@@ -130,6 +130,8 @@ static void reshape(story *self, const model *rows, clhist_histogram **made) {
     STEP(clhist_histogram_project(made[0], &(uint32_t){rows->options.rank - 1}, 1, &made[3]));
     STEP(clhist_histogram_rebin(made[0], factors, &made[4]));
     STEP(clhist_histogram_select(made[0], wanted, &made[5]));
+    const clhist_selection corner = {sizeof corner, CLHIST_SELECT_SUM, 0, 1};
+    STEP(clhist_histogram_select(made[0], (clhist_selection[]){corner, corner, corner}, &made[11]));
     STEP(clhist_histogram_calculate(made[1], CLHIST_SUBTRACT, made[0], &made[6]));
     STEP(clhist_histogram_scale(made[0], 2, 1, &made[7]));
     bool has_variances = rows->options.weighted && rows->options.variance;
@@ -146,7 +148,10 @@ static void use_a_model(story *self) {
     STEP(model_fill(rows, made[0], 1, rows->count / 2));
     STEP(model_fill(rows, made[1], rows->count / 2, rows->count));
     STEP(clhist_histogram_merge(made[0], made[1]));
-    STEP(clhist_histogram_describe(made[0], &(clhist_histogram_options){sizeof rows->options}));
+    clhist_histogram_options options = {sizeof options};
+    clhist_axis_options axes[MODEL_AXES] = {{sizeof *axes}};
+    STEP(clhist_histogram_outline(made[0], &options, axes, MODEL_AXES));
+    STEP(clhist_histogram_describe(made[0], &options));
     STEP(clhist_histogram_merge(made[1], made[1]));
     reshape(self, rows, made);
     double values[MOST_CELLS + 1] = {0};

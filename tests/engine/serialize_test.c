@@ -51,6 +51,23 @@ static void names_go_where_the_histogram_goes(void) {
         clhist_histogram_destroy(all[h]);
 }
 
+static void an_outline_makes_the_same_histogram_and_lists_no_even_edges(void) {
+    const clhist_axis_options given[] = {
+        {sizeof *given, EDGES(0, 1, 3), "mass", .flow = CLHIST_FLOW_ON},
+        {sizeof *given, REGULAR(CLHIST_MAX_BINS, 0, 2), .is_open = true}};
+    clhist_histogram *grid = CREATE(NULL, 2, .axis_options = given, .sparse = true), *twin;
+    clhist_histogram_options options = {sizeof options};
+    clhist_axis_options axes[2] = {{sizeof *axes}};
+    ASSERT_FAILS(clhist_histogram_outline(grid, &options, axes, 1), CLHIST_ERROR_ARGUMENT, "room");
+    ASSERT_OK(clhist_histogram_outline(grid, &options, axes, 2));
+    CU_ASSERT(options.sparse && axes[0].axis.edges[2] == 3 && !axes[1].axis.edges);
+    ASSERT_OK(clhist_histogram_create(NULL, &options, &twin));
+    ASSERT_OK(clhist_histogram_merge(twin, grid));
+    CU_ASSERT_STRING_EQUAL(name_of_axis(twin, 0), "mass");
+    clhist_histogram_destroy(twin);
+    clhist_histogram_destroy(grid);
+}
+
 static void every_kind_of_histogram_comes_back_whole(void) {
     for (uint64_t seed = 0; seed < test_trials(100); seed++) {
         scenario made;
@@ -118,5 +135,6 @@ static void sizes_are_estimated_without_a_histogram(void) {
 }
 
 SUITE("serialize", TEST(names_go_where_the_histogram_goes),
+      TEST(an_outline_makes_the_same_histogram_and_lists_no_even_edges),
       TEST(every_kind_of_histogram_comes_back_whole), TEST(damaged_bytes_are_refused_or_sound),
       TEST(a_failure_says_which_axis_it_is_about), TEST(sizes_are_estimated_without_a_histogram))

@@ -83,14 +83,16 @@ void clhist_histogram_destroy(clhist_histogram *histogram) {
 /* Settling labels and listing edges change nothing that a caller can see, so to it the histogram is
  * constant. */
 static clhist_status describe_axis(const clhist_histogram *histogram, uint32_t index,
-                                   clhist_axis_options *described) {
+                                   bool lists_edges, clhist_axis_options *described) {
     clhist_histogram *changing = (clhist_histogram *)histogram;
     if (has_waiting_labels(histogram))
         TRY(histogram_settle_axes(changing));
-    TRY(axis_list_edges(&changing->shape.axes[index]));
+    bool is_rounded = histogram->shape.axes[index].even.rounds_sum;
+    if (lists_edges || is_rounded)
+        TRY(axis_list_edges(&changing->shape.axes[index]));
     *described = axis_describe(&histogram->shape.axes[index]);
     /* So that what reads or saves a description need not know these kinds. */
-    if (histogram->shape.axes[index].even.rounds_sum)
+    if (is_rounded)
         described->axis =
             (clhist_axis){CLHIST_AXIS_EDGES, described->axis.bins, described->axis.edges[0],
                           described->axis.edges[described->axis.bins], described->axis.edges};
@@ -98,14 +100,19 @@ static clhist_status describe_axis(const clhist_histogram *histogram, uint32_t i
     return CLHIST_OK;
 }
 
+static clhist_histogram_options options_of(const clhist_histogram *histogram) {
+    clhist_histogram_options settings = schema_options(&histogram->shape);
+    settings.method = histogram->shards.forced ? histogram->shards.forced->name : NULL;
+    return settings;
+}
+
 clhist_status clhist_histogram_describe(const clhist_histogram *histogram,
                                         clhist_histogram_options *options) {
     REQUIRE_POINTER(histogram);
     for (uint32_t a = 0; a < histogram->shape.rank; a++)
-        TRY(describe_axis(histogram, a, &(clhist_axis_options){0}));
-    clhist_histogram_options settings = schema_options(&histogram->shape);
+        TRY(describe_axis(histogram, a, true, &(clhist_axis_options){0}));
+    clhist_histogram_options settings = options_of(histogram);
     settings.axes = histogram->described_axes;
-    settings.method = histogram->shards.forced ? histogram->shards.forced->name : NULL;
     return SIZED_WRITE(options, settings);
 }
 
@@ -114,8 +121,24 @@ clhist_status clhist_histogram_describe_axis(const clhist_histogram *histogram, 
     REQUIRE_POINTER(histogram);
     TRY(schema_check_axis(&histogram->shape, index));
     clhist_axis_options described;
-    TRY(describe_axis(histogram, index, &described));
+    TRY(describe_axis(histogram, index, true, &described));
     return SIZED_WRITE(axis, described);
+}
+
+clhist_status clhist_histogram_outline(const clhist_histogram *histogram,
+                                       clhist_histogram_options *options, clhist_axis_options *axes,
+                                       uint32_t capacity) {
+    REQUIRE_POINTER(histogram);
+    REQUIRE(capacity >= histogram->shape.rank, "there is room for %u axes, but %u are needed",
+            capacity, histogram->shape.rank);
+    for (uint32_t a = 0; a < histogram->shape.rank; a++) {
+        clhist_axis_options described;
+        TRY(describe_axis(histogram, a, false, &described));
+        TRY(SIZED_WRITE_ITEM(axes, a, described));
+    }
+    clhist_histogram_options settings = options_of(histogram);
+    settings.axis_options = axes;
+    return SIZED_WRITE(options, settings);
 }
 
 clhist_status histogram_check(const clhist_histogram *histogram) {

@@ -28,11 +28,13 @@ clhist_status sized_read(void *ours, size_t our_size, const void *theirs, const 
     return CLHIST_OK;
 }
 
-clhist_status sized_write(void *theirs, const void *ours, size_t our_size, const char *name) {
+clhist_status sized_write(void *theirs, size_t index, const void *ours, size_t our_size,
+                          const char *name) {
     size_t size;
     TRY(size_of(theirs, name, &size));
-    memset(theirs, 0, size);
-    memcpy(theirs, ours, MIN(size, our_size));
-    memcpy(theirs, &size, sizeof size);
+    char *item = (char *)theirs + index * size;
+    memset(item, 0, size);
+    memcpy(item, ours, MIN(size, our_size));
+    memcpy(item, &size, sizeof size);
     return CLHIST_OK;
 }

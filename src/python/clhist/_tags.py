@@ -33,6 +33,9 @@ class _FlowCell(_Place):
     def __call__(self, axis: Any) -> int:
         return (len(axis) if self.value == "overflow" else -1) + self.offset
 
+    def __repr__(self) -> str:
+        return f"{self.value}{self.offset:+}" if self.offset else str(self.value)
+
 
 @dataclass(frozen=True)
 class rebin:

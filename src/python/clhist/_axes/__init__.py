@@ -7,7 +7,6 @@ from typing import Any, SupportsIndex, overload
 from numpy.lib.array_utils import normalize_axis_index
 
 from .._engine import library as c
-from .._engine.handles import Cells
 from .base import Axis, Traits, shared_keywords
 from .category import Category
 from .numeric import Distinct, Edges, Integer, Log, Regular
@@ -33,27 +32,6 @@ class Axes(tuple[Axis, ...]):
 
     __slots__ = ()
 
-    @staticmethod
-    def of(cells: Cells, rank: int) -> Axes:
-        described = [cells.describe_axis(index) for index in range(rank)]
-        flows = [it.flow == c.FLOW_ON for it in described]
-        # Where Histogram(flow=...) can say it all, the axes say nothing, and so suit any histogram.
-        is_usual = all(
-            flow == (any(flows) and not it.category.grows) for it, flow in zip(described, flows)
-        )
-        axes = []
-        for it, flow in zip(described, flows):
-            keywords = shared_keywords(it) | {"flow": None if is_usual else flow}
-            axis = _KINDS[it.axis.kind]._from_library(it, **keywords)
-            vars(axis)["traits"] = Traits(False, axis.traits.discrete, flow, flow)
-            axes.append(axis)
-        return Axes(axes)
-
-    @staticmethod
-    def as_given(plain: tuple[Axis, ...], flow: bool) -> Axes:
-        traits = _PLAIN_TRAITS[flow]
-        return Axes([axis._with(traits=traits) for axis in plain])
-
     @property
     def name(self) -> tuple[str, ...]:
         return tuple(axis.name for axis in self)
@@ -63,6 +41,7 @@ class Axes(tuple[Axis, ...]):
         return tuple(axis.label for axis in self)
 
     def position(self, axis: SupportsIndex | str) -> int:
+        """The number of an axis that is given by its name, or by a number that may be negative."""
         if not isinstance(axis, str):
             return int(normalize_axis_index(axis.__index__(), len(self)))
         if self.name.count(axis) != 1:
@@ -75,6 +54,26 @@ class Axes(tuple[Axis, ...]):
     def __getitem__(self, key: slice, /) -> tuple[Axis, ...]: ...
     def __getitem__(self, key: Any, /) -> Any:
         return super().__getitem__(self.position(key) if isinstance(key, str) else key)
+
+
+def axes_of(described: list[c.AxisOptions]) -> Axes:
+    flows = [it.flow == c.FLOW_ON for it in described]
+    # Where Histogram(flow=...) can say it all, the axes say nothing, and so suit any histogram.
+    is_usual = all(
+        flow == (any(flows) and not it.category.grows) for it, flow in zip(described, flows)
+    )
+    axes = []
+    for it, flow in zip(described, flows):
+        keywords = shared_keywords(it) | {"flow": None if is_usual else flow}
+        axis = _KINDS[it.axis.kind]._from_library(it, **keywords)
+        vars(axis)["traits"] = Traits(False, axis.traits.discrete, flow, flow)
+        axes.append(axis)
+    return Axes(axes)
+
+
+def axes_as_given(plain: tuple[Axis, ...], flow: bool) -> Axes:
+    traits = _PLAIN_TRAITS[flow]
+    return Axes([axis._with(traits=traits) for axis in plain])
 
 
 class UnknownAxis(ValueError, KeyError):

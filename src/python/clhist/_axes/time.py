@@ -90,10 +90,18 @@ class Time(Axis):
         self._set(_in_whole_ticks([start, stop], spelt), spelt)
 
     @classmethod
-    def from_edges(cls, edges: Any, **keywords: Any) -> Self:
-        """Bins between given times, which rise. It takes the keywords of every axis."""
+    def from_edges(
+        cls,
+        edges: Any,
+        *,
+        name: str = "",
+        label: str = "",
+        flow: bool | None = None,
+        closed: bool = True,
+    ) -> Self:
+        """Bins between given times, which rise."""
         axis = object.__new__(cls)
-        Axis.__init__(axis, **keywords)
+        Axis.__init__(axis, name=name, label=label, flow=flow, closed=closed)
         axis._set(_in_whole_ticks(edges, ""), "")
         return axis
 

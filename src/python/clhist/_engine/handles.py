@@ -88,10 +88,11 @@ class Cells(_native.Cells):
         described = c.HistogramOptions(len(axes), axis_options=listed, **options)
         return cls.made_by(c.histogram_create, context.pointer, described)
 
-    def describe(self) -> c.HistogramOptions:
-        options = c.HistogramOptions()
-        c.histogram_describe(self.pointer, options)
-        return options
+    def outline(self) -> tuple[c.HistogramOptions, list[c.AxisOptions]]:
+        """The options and the axes, without the edges that a formula gives."""
+        options, axes = c.HistogramOptions(), (c.AxisOptions * c.MAX_RANK)(c.AxisOptions())
+        c.histogram_outline(self.pointer, options, axes, len(axes))
+        return options, axes[: options.rank]
 
     def describe_axis(self, index: int) -> c.AxisOptions:
         options = c.AxisOptions()

@@ -267,7 +267,9 @@ reduce = checked("reduce", _handle, POINTER(Array), c_uint32, *_output)
 summary_merge = _returning(None, "summary_merge", c_void_p, c_void_p)
 
 histogram_create = checked("histogram_create", _handle, POINTER(HistogramOptions), _new_handle)
-histogram_describe = checked("histogram_describe", _handle, POINTER(HistogramOptions))
+histogram_outline = checked(
+    "histogram_outline", _handle, POINTER(HistogramOptions), POINTER(AxisOptions), c_uint32
+)
 histogram_describe_axis = checked(
     "histogram_describe_axis", _handle, c_uint32, POINTER(AxisOptions)
 )

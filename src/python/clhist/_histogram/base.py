@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from .._axes import Axes, Axis, Category, Distinct, Time
+from .._axes import Axes, Axis, Category, Distinct, Time, axes_as_given, axes_of
 from .._axes.base import encode_name
 from .._devices import DeviceChoice, context_for
 from .._engine import library as c
@@ -57,15 +57,15 @@ class Stored:
         statistic = c.STATISTICS.index(options["statistic"])
         described = [(*axis._described(), encode_name(axis.name)) for axis in axes]
         self._own(context, Cells(context.pointer, described, *flags, statistic))
-        self._options, self._known_axes = options, Axes.as_given(axes, options["flow"])
+        self._options, self._known_axes = options, axes_as_given(axes, options["flow"])
 
     def _take_description(self, cells: Cells) -> None:
-        described = cells.describe()
+        described, axes = cells.outline()
         self._options = {flag: getattr(described, flag) for flag in _FLAGS}
         self._options["statistic"] = c.STATISTICS[described.statistic]
         self._method = described.method and described.method.decode()
         # Reading many labels takes long, so those that a fill adds wait until they are asked for.
-        self._known_axes, self._may_have_grown = Axes.of(cells, described.rank), False
+        self._known_axes, self._may_have_grown = axes_of(axes), False
         self._distinct = isinstance(self._known_axes[0], Distinct)
         self._has_labels = any(isinstance(axis, Category) for axis in self._known_axes)
         self._has_number_bins = not any(
@@ -88,7 +88,7 @@ class Stored:
     def _axes(self) -> Axes:
         with self._guard.lock:
             if self._may_have_grown:
-                self._known_axes = Axes.of(self._guard.cells, len(self._known_axes))
+                self._known_axes = axes_of(self._guard.cells.outline()[1])
                 self._may_have_grown = False
             return self._known_axes
 
