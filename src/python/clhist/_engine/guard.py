@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import weakref
+from collections.abc import Callable
 
 from .handles import Cells
 
@@ -12,17 +13,41 @@ from .handles import Cells
 class Guard:
     """`with guard as cells` gives one thread the cells, unless they are damaged."""
 
+    # Makes the same cells again. It is forgotten once they are used, since that may change them.
+    remake: Callable[[], Cells] | None = None
+
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
         self.lock = threading.RLock()
         self.forked_in_use = False
         _guards.add(self)
 
+    def __getattr__(self, name: str) -> Cells:
+        """Python comes here for the cells only after they were given away."""
+        if name != "cells" or self.remake is None:
+            raise AttributeError(name)
+        self.cells, self.remake = self.remake(), None
+        return self.cells
+
+    @property
+    def can_give_cells(self) -> bool:
+        return "cells" in vars(self) and not self.forked_in_use
+
+    def give_cells(self, remake: Callable[[], Cells]) -> Cells:
+        """The caller holds the lock."""
+        self.remake = remake
+        cells: Cells = vars(self).pop("cells")
+        return cells
+
     def __enter__(self) -> Cells:
         self.lock.acquire()
-        if self.forked_in_use or self.cells.rows_to_follow:
+        try:
+            if self.forked_in_use or self.cells.rows_to_follow:
+                raise RuntimeError(FORKED_IN_USE if self.forked_in_use else STOPPED)
+        except BaseException:
             self.lock.release()
-            raise RuntimeError(FORKED_IN_USE if self.forked_in_use else STOPPED)
+            raise
+        self.remake = None
         return self.cells
 
     def __exit__(self, *_exception: object) -> None:
@@ -33,6 +58,7 @@ class Guard:
             if self.forked_in_use:
                 raise RuntimeError(FORKED_IN_USE)
             self.cells.reset()
+            self.remake = None
 
 
 def _after_fork() -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._engine import library as c
+from .._engine import running_sum
 from .._engine.handles import Cells
 from .base import Stored
 
@@ -77,6 +78,15 @@ class Algebra(Stored):
             c.histogram_merge(self._guard.cells.pointer, added._guard.cells.pointer)
         return self
 
+    def _merged(self, other: Stored) -> Self:
+        _warn_of_names(self, other)
+        forms = self._options["sparse"], other._options["sparse"]
+        guard = running_sum.add(self._guard, other._guard, *forms)
+        result = object.__new__(type(self))
+        vars(result).update(vars(self), _guard=guard, _may_have_grown=self._has_labels)
+        result._sample_kinds = set("fiub")
+        return result
+
     def _calculate(self, operation: int, other: Any, in_place: bool = False) -> Self:
         """`other` is a histogram or, to multiply or divide, a number."""
         other = _as_python(other)
@@ -103,7 +113,8 @@ class Algebra(Stored):
 
     def __add__(self, other: Stored) -> Self:
         if isinstance(other, Stored) and self._merges_with(other):
-            return self.copy()._merge(other)
+            may_grow = self._options["sparse"] or self._has_labels
+            return self._merged(other) if may_grow else self.copy()._merge(other)
         return self._calculate(c.ADD, other)
 
     def __iadd__(self, other: Stored) -> Self:

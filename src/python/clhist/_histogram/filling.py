@@ -14,7 +14,7 @@ from .._arrays import filling, labelled, lazy
 from .._arrays.blocks import BLOCK_ROWS
 from .._arrays.chunks import Column
 from .._arrays.sources import numeric, same_shape
-from .._axes import Axis
+from .._axes import Axis, Category
 from .._devices import DeviceChoice, context_for
 from .._engine import library as c
 from .._engine.pace import SLOW_ROWS, Pace
@@ -176,11 +176,23 @@ class Filling(Stored):
             may_refuse = self._has_labels or (self._distinct and len(self._sample_kinds) > 1)
             target = cells
             if may_refuse and not _is_one_batch(columns):
-                target = create_cells(self._context, self._axes, self._options, self._method)
+                axes = self._axes_of_a_part(None if across is None else across.axis)
+                target = create_cells(self._context, axes, self._options, self._method)
             self._may_have_grown = self._has_labels
             filling.fill(target, pace, coordinates, **others, across=across)
             if target is not cells:
                 c.histogram_merge(cells.pointer, target.pointer)
+
+    def _axes_of_a_part(self, across: int | None) -> tuple[Axis, ...]:
+        """Those that grow start empty, or each fill would cost as much as all the labels so far."""
+        # An axis's first labels decide their type, which must be known.
+        is_typed = all(len(it) for it in self._known_axes if isinstance(it, Category))
+        return tuple(
+            axis._with(_labels=(), _added=0)
+            if isinstance(axis, Category) and axis.grow and index != across
+            else axis
+            for index, axis in enumerate(self._known_axes if is_typed else self._axes)
+        )
 
     def _fill_on_gpu(self, like: View, arrays: Sequence[Any], across: int | None = None) -> None:
         """`arrays` are one for each axis, and then the weights, values and where."""
