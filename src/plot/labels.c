@@ -208,8 +208,8 @@ static const char *lead_up_to(const char *place, const char *text, int reach) {
     return start;
 }
 
-void category_text(const clhist_axis_options *axis, uint64_t cell, int columns, char *out,
-                   size_t capacity) {
+void category_text_to_wrap(const clhist_axis_options *axis, uint64_t cell, int columns, int most,
+                           char *out, size_t capacity) {
     char digits[NUMBER_TEXT_SIZE];
     const char *label = category_label(axis, cell, digits);
     label = !label ? "(other)" : *label ? label : "\"\"";
@@ -218,10 +218,16 @@ void category_text(const clhist_axis_options *axis, uint64_t cell, int columns, 
     kept_ends kept = find_ends(label, room);
     const char *difference =
         kept.tail > label && columns >= 8 ? find_hidden_difference(axis, cell, label, kept) : NULL;
+    room.columns = most > room.columns ? most : room.columns;
     if (difference) {
         label = lead_up_to(difference, label, (columns - 6) / 4);
-        kept = find_ends(label, (text_size){room.columns - 3, room.bytes - 3});
+        room = (text_size){room.columns - 3, room.bytes - 3};
         out = stpcpy(out, "...");
     }
-    write_ends(label, kept, out);
+    write_ends(label, find_ends(label, room), out);
+}
+
+void category_text(const clhist_axis_options *axis, uint64_t cell, int columns, char *out,
+                   size_t capacity) {
+    category_text_to_wrap(axis, cell, columns, columns, out, capacity);
 }

@@ -21,4 +21,8 @@ const char *value_title(const result *shown, const char *quantity, const char *x
 void category_text(const clhist_axis_options *axis, uint64_t cell, int columns, char *out,
                    size_t capacity);
 
+/* The same in up to `most` columns, for a caller that cuts it to about `columns` by itself. */
+void category_text_to_wrap(const clhist_axis_options *axis, uint64_t cell, int columns, int most,
+                           char *out, size_t capacity);
+
 #endif

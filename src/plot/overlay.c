@@ -180,7 +180,7 @@ static void span_axes(const comparison *compared, overlay *made) {
 
 /* A ratio of a few rows can be anything, and must not squeeze those that are known well. */
 static ruler ruler_of_ratios(const overlay *made) {
-    extent all = EMPTY_EXTENT, firm = EMPTY_EXTENT, values = EMPTY_EXTENT;
+    extent all = EMPTY_EXTENT, firm = EMPTY_EXTENT, small = EMPTY_EXTENT, values = EMPTY_EXTENT;
     for (const overlay_line *line = made->lines; line < made->lines + made->count; line++) {
         extent_join(&all, line->ratios.values);
         for (size_t i = 0; i < line->ratios.count; i++) {
@@ -190,6 +190,8 @@ static ruler ruler_of_ratios(const overlay *made) {
             if (point->error > 0 && point->error < fabs(point->high) / 4) {
                 extent_add(&firm, point->high - point->error);
                 extent_add(&firm, point->high + point->error);
+            } else if (point->error > 0 && point->error < 0.1) {
+                extent_add(&small, point->high); /* near 0 beyond doubt, however few its rows */
             }
         }
     }
@@ -197,6 +199,8 @@ static ruler ruler_of_ratios(const overlay *made) {
     extent_add(&firm, 1);
     extent_add(&all, 1);
     bool log = values.lo >= 0 && firm.lo > 0 && firm.hi > WIDEST_LINEAR_RATIOS * firm.lo;
+    if (!log)
+        extent_join(&firm, small);
     double margin = fmax(firm.hi - firm.lo, 0.5) / 2;
     all.lo = fmax(fmax(all.lo, firm.lo - margin), values.lo >= 0 ? 0 : -INFINITY);
     all.positive_lo = fmax(all.positive_lo, firm.lo / 2);

@@ -117,7 +117,8 @@ static int digits_for(double edge, double width) {
 }
 
 static void name_categories(const ruler *side, uint64_t first, uint64_t last, char *label) {
-    category_text(ruler_axis(side), first, side->label_columns, label, TICK_LABEL_SIZE);
+    category_text_to_wrap(ruler_axis(side), first, side->label_columns, side->wrapped_columns,
+                          label, TICK_LABEL_SIZE);
     if (last > first)
         category_text(ruler_axis(side), last, side->label_columns,
                       stpcpy(label + strlen(label), " to "), TICK_LABEL_SIZE);

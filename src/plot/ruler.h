@@ -14,6 +14,7 @@ typedef struct ruler {
     bool categories;     /* labels or a few distinct values, side by side and equally wide */
     bool is_dense;       /* it is short, and has its numbers closer together */
     int label_columns;   /* the most that a category's label takes */
+    int wrapped_columns; /* more than that, if the labels are wrapped and cut as they are drawn */
     uint64_t resolution; /* of the edges of a time axis */
 } ruler;
 

@@ -118,6 +118,11 @@ def test_ratios_and_their_errors_are_to_scale(pixels):
         assert mark.stop - mark.start == pytest.approx(2 * error * unit, abs=4)
 
 
+def test_a_small_ratio_of_few_rows_is_within_the_panel(words):
+    rows = table([("a", 0), ("a", 1), ("b", 0)] * 900 + [("b", 1)] * 4)
+    assert " 0.0 " in words("-c x -b int --by g --ratio", rows)
+
+
 def test_ratios_far_apart_get_a_log_scale(chart):
     rows = table([("a", 0)] * 2000 + [("a", 1), ("b", 0)] * 40 + [("b", 1)] * 2000)
     lower = chart("-c x -b 20 --by g --ratio", rows).partition("ratio to a")[2]
@@ -179,6 +184,11 @@ def test_times_have_round_ticks(words, last, options, expected):
 def test_long_labels_stay_different(words, options, count):
     text = words(options, groups(LONG.format(f"K{i:02}") for i in range(count)))
     assert sorted(re.findall(r"K(\d\d)", text)) == [f"{i:02}" for i in range(count)]
+
+
+def test_a_label_that_fits_two_lines_is_whole(words):
+    names = [f"{name} sandpiper (Calidris minuta)" for name in ("First", "Other", "Third")]
+    assert " ".join(names) in words("-c g --size 8.6x6cm", groups(names))
 
 
 def test_long_labels_stay_different_in_a_terminal(chart):

@@ -107,6 +107,7 @@ static tick_font choose_ticks(canvas *sheet, box frame, frame_side side, const r
     double length = is_level ? frame.width : frame.height;
     tick_font font = choose_font(sheet, side, along, length);
     ruler fitted = *along;
+    fitted.wrapped_columns = font.style.room > 0 ? WRAPPED_COLUMNS : 0;
     if (font.style.room > 0)
         fitted.label_columns = (int)fmin(canvas_columns(sheet, font.style), WRAPPED_COLUMNS);
     else if (ruler_has_labels(along) && (font.style.upward || !is_level))
