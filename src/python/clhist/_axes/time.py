@@ -19,6 +19,7 @@ from .base import Axis, read_edges
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+EDGES_SHOWN = 20
 _UNITS = {ticks.NANOSECONDS[unit]: unit for unit in ("s", "ms", "us", "ns")}  # coarsest first
 
 
@@ -181,13 +182,15 @@ class Time(Axis):
         return hash((_nanoseconds(self.start), _nanoseconds(self.stop), len(self)))
 
     def __repr__(self) -> str:
-        if not self.step:
-            return self._spell("Time.from_edges", repr(self._limits))
-        if self._limits.dtype.kind == "m":
-            limits = [f"{_spell_step(it) if it else '0s'}" for it in self._limits]
+        shown = self._limits[:EDGES_SHOWN]
+        if shown.dtype.kind == "m":
+            limits = [repr(_spell_step(it) if it else "0s") for it in shown]
         else:
-            limits = np.datetime_as_string(self._limits, "auto").tolist()
-        return self._spell("Time", *map(repr, [*limits, self.step]))
+            limits = [*map(repr, np.datetime_as_string(shown, "auto").tolist())]
+        if self.step:
+            return self._spell("Time", *limits, repr(self.step))
+        more = ["..."] * (len(shown) < len(self._limits))
+        return self._spell("Time.from_edges", f"[{', '.join(limits + more)}]")
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {"name": self.name, **self._keywords()}

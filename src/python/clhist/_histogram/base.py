@@ -63,6 +63,8 @@ class Stored:
         described, axes = cells.outline()
         self._options = {flag: getattr(described, flag) for flag in _FLAGS}
         self._options["statistic"] = c.STATISTICS[described.statistic]
+        if self._options["statistic"] == "percentile":
+            self._options["percentile"] = described.percentile
         self._method = described.method and described.method.decode()
         # Reading many labels takes long, so those that a fill adds wait until they are asked for.
         self._known_axes, self._may_have_grown = axes_of(axes), False
