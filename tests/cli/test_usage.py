@@ -244,8 +244,10 @@ def test_version(clhist):
 
 
 def test_released_options_stay(clhist):
+    """Those of 0.1.0, and then what 0.2.0 added. One that takes a value ends with =."""
     for line in Path(__file__).with_name("released_options.txt").read_text().splitlines():
         command, released = line.split(": ")
         text = clhist(*command.removeprefix("clhist").split(), "--help").out
-        listed = re.findall(r"^  (?:(-\w), )?(--[\w-]+)", text, re.MULTILINE)
-        assert set(released.split()) <= {name for names in listed for name in names}
+        listed = re.findall(r"^  (?:(-\w), )?(--[\w-]+)( [A-Z])?", text, re.MULTILINE)
+        names = {name + "=" * bool(value) for *names, value in listed for name in names}
+        assert set(released.split()) - names == set(), command

@@ -1,7 +1,7 @@
-"""Programs that were written for the first release still build, link and give its results.
+"""Programs that were written for a release still build, link and give its results.
 
-version1/ has that release's headers, and what every_call.c printed with its library. Neither is
-ever made again.
+version1/ has the first release's headers, and what every_call.c printed with its library. version2/
+has 0.2's headers, without their comments. None of these is ever made again.
 """
 
 import os
@@ -15,6 +15,9 @@ import pytest
 HERE = Path(__file__).parent
 RELEASE = HERE / "version1"
 OLD, NEW = RELEASE / "include", HERE.parents[1] / "include"
+each_release = pytest.mark.parametrize(
+    "old", sorted(HERE.glob("version*/include")), ids=lambda path: path.parent.name
+)
 
 
 def declarations(folder):
@@ -29,8 +32,8 @@ def structs(folder):
     return {name: re.findall(member, body) for name, body in found}
 
 
-def prototypes():
-    return re.findall(r"^CLHIST_API [^;]*;", declarations(OLD), re.MULTILINE)
+def prototypes(folder):
+    return re.findall(r"^CLHIST_API [^;]*;", declarations(folder), re.MULTILINE)
 
 
 def compiled(source, headers, program, *flags, language="c"):
@@ -45,9 +48,8 @@ def compiled(source, headers, program, *flags, language="c"):
 def evaluated(expressions, headers, folder, preamble=""):
     lines = "".join(f'printf("%llu\\n", (unsigned long long)({each}));\n' for each in expressions)
     source = folder / "values.c"
-    source.write_text(
-        f"#include <clhist_cl.h>\n#include <stdio.h>\n{preamble}\nint main(void) {{\n{lines}}}\n"
-    )
+    includes = "".join(f"#include <{path.name}>\n" for path in headers.glob("*.h"))
+    source.write_text(f"{includes}#include <stdio.h>\n{preamble}\nint main(void) {{\n{lines}}}\n")
     printed = subprocess.check_output([compiled(source, headers, folder / "values")], text=True)
     return dict(zip(expressions, map(int, printed.split()), strict=True))
 
@@ -65,7 +67,7 @@ def test_a_program_prints_what_it_did(build, tmp_path, headers, language):
 
 
 def test_the_program_makes_every_call():
-    names = {re.search(r"(\w+)\(", prototype)[1] for prototype in prototypes()}
+    names = {re.search(r"(\w+)\(", prototype)[1] for prototype in prototypes(OLD)}
     assert len(names) > 40
     assert names <= set(re.findall(r"(\w+)\(", (RELEASE / "every_call.c").read_text()))
 
@@ -75,29 +77,32 @@ def test_the_soname_stays(build):
     assert re.findall(r"SONAME +(\S+)", listing) == ["libclhist.so.0"]
 
 
-def test_constants_members_and_prototypes_stay(tmp_path):
-    constants = set(re.findall(r"\bCLHIST_\w+", declarations(OLD)))
-    kept = sorted(constants - {"CLHIST_H", "CLHIST_CL_H", "CLHIST_API", "CLHIST_VERSION"})
-    for name, members in structs(OLD).items():
+@each_release
+def test_constants_members_and_prototypes_stay(old, tmp_path):
+    constants = set(re.findall(r"\bCLHIST_\w+\b(?<!_H)", declarations(old)))
+    kept = sorted(constants - {"CLHIST_API", "CLHIST_VERSION"})
+    for name, members in structs(old).items():
         kept += [f"offsetof({name}, {member})" for member in members]
         kept += [f"sizeof((({name} *)0)->{member})" for member in members]
+        kept += [f"__builtin_classify_type((({name} *)0)->{member})" for member in members]
         kept += [] if members[0] == "size" else [f"sizeof({name})"]
     assert "offsetof(clhist_axis, lo)" in kept
     # The compiler refuses a second declaration of another type.
-    again = "\n".join(prototypes())
-    assert evaluated(kept, NEW, tmp_path, again) == evaluated(kept, OLD, tmp_path)
+    again = "\n".join(prototypes(old))
+    assert evaluated(kept, NEW, tmp_path, again) == evaluated(kept, old, tmp_path)
 
 
-def test_structs_grow_only_past_their_old_ends(tmp_path):
+@each_release
+def test_structs_grow_only_past_their_old_ends(old, tmp_path):
     """An old program's padding may hold anything, and its `size` covers that."""
-    old, new = structs(OLD), structs(NEW)
+    new = structs(NEW)
     added = [
         (f"offsetof({name}, {member})", f"sizeof({name})")
-        for name, members in old.items()
+        for name, members in structs(old).items()
         for member in new[name]
         if members[0] == "size" and member not in members
     ]
     offsets = evaluated([offset for offset, _ in added], NEW, tmp_path)
-    ends = evaluated(sorted({end for _, end in added}), OLD, tmp_path)
-    assert "offsetof(clhist_context_options, on_build)" in offsets
+    ends = evaluated(sorted({end for _, end in added}), old, tmp_path)
+    assert old != OLD or "offsetof(clhist_context_options, on_build)" in offsets
     assert [offset for offset, end in added if offsets[offset] < ends[end]] == []

@@ -13,36 +13,52 @@ import pytest
 pytestmark = pytest.mark.usefixtures("events")
 
 VERSION_1 = Path(__file__).parent / "version1"
-KINDS = dict(line.split(": ") for line in (VERSION_1 / "kinds.txt").read_text().splitlines())
-COMMITTED = sorted(path.name for path in VERSION_1.iterdir() if path.suffix in (".npz", ".json"))
+COMMITTED = [
+    pytest.param(path, id=f"{path.parent.name}-{path.name}")
+    for path in sorted(VERSION_1.parent.glob("version*/*"))
+    if path.suffix in (".npz", ".json")
+]
 NO_OPENCL = {"OCL_ICD_VENDORS": "/nonexistent", "CLHIST_DEVICE": "gpu"}
 
 
-@pytest.mark.parametrize("name", COMMITTED)
-def test_files_of_version_1_open_and_merge_with_new_ones(clhist, name):
-    """Each was made from rows.csv with its options in kinds.txt. They must never be made again."""
-    old = VERSION_1 / name
+def printed(run):
+    """Only the run that makes a slice says how much of the whole it has."""
+    return run.out, re.sub("; the slice has .*", "", run.err)
+
+
+def arguments_of(old, copies=1):
+    """A file was made from rows.csv with its options in kinds.txt. It must never be made again."""
+    kinds = dict(line.split(": ") for line in old.with_name("kinds.txt").read_text().splitlines())
+    return *[old.with_name("rows.csv")] * copies, *kinds[old.stem].split()
+
+
+@pytest.mark.parametrize("old", COMMITTED)
+def test_released_files_open_and_merge_with_new_ones(clhist, old):
     new = f"new{old.suffix}"
-    direct = clhist(VERSION_1 / "rows.csv", *KINDS[old.stem].split(), "-o", new, "--format", "csv")
+    direct = clhist(*arguments_of(old), "-o", new, "--format", "csv")
     for shown in (clhist("show", old, env=NO_OPENCL), clhist("show", new)):
-        assert (shown.out, shown.err) == (direct.out, direct.err)
-    twice = clhist(*[VERSION_1 / "rows.csv"] * 2, *KINDS[old.stem].split())
-    merged = clhist("merge", old, new, env=NO_OPENCL)
-    assert (merged.out, merged.err) == (twice.out, twice.err)
+        assert printed(shown) == printed(direct)
+    if old.stem in ("median", "percentile"):
+        assert "all the rows at once" in clhist("merge", old, new, status=1).err
+    else:
+        twice = clhist(*arguments_of(old, copies=2))
+        merged = clhist("merge", old, new, env=NO_OPENCL)
+        assert printed(merged) == printed(twice)
 
 
-@pytest.mark.parametrize("name", COMMITTED)
-def test_a_result_of_version_1_is_saved_byte_for_byte_as_it_was(clhist, tmp_path, name):
-    clhist("show", VERSION_1 / name, "-o", name)
-    written = re.sub(rb'"version": "[^"]*"', b'"version": "0.1.0"', (tmp_path / name).read_bytes())
-    assert written == (VERSION_1 / name).read_bytes()
+@pytest.mark.parametrize("old", COMMITTED)
+def test_a_released_result_is_saved_byte_for_byte_as_it_was(clhist, tmp_path, old):
+    clhist("show", old, "-o", old.name)
+    contents = [path.read_bytes() for path in (tmp_path / old.name, old)]
+    written, released = (re.sub(rb'"version": "[^"]*"', b"", it) for it in contents)
+    assert written == released
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_no_array_of_version_1_changes(clhist, tmp_path, kind):
-    clhist(VERSION_1 / "rows.csv", *KINDS[kind].split(), "-o", "new.npz")
+@pytest.mark.parametrize("path", [it for it in COMMITTED if it.id.endswith(".npz")])
+def test_no_released_array_changes(clhist, tmp_path, path):
+    clhist(*arguments_of(path), "-o", "new.npz")
     new = np.load(tmp_path / "new.npz")
-    for name, old in np.load(VERSION_1 / f"{kind}.npz").items():
+    for name, old in np.load(path).items():
         assert new[name].dtype == old.dtype
         # How many digits an exact sum is given is the writer's choice.
         if not name.startswith("raw_"):

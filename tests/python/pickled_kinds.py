@@ -1,11 +1,12 @@
 """One of each kind of object that can be pickled, and all that it shows through the public API."""
 
 import dataclasses
+from pathlib import Path
 
 import numpy as np
 
 import clhist
-from clhist import Distinct, Edges, Histogram, Integer, Log, Regular
+from clhist import Category, Distinct, Edges, Histogram, Integer, Log, Regular, Time
 
 X = np.array([-1.5, 0.25, 0.25, 0.75, 1.0, 2.5, np.nan, 0.5])
 Y = np.array([1, 2, 2, 30, 100, 5, 5, 1000])
@@ -30,7 +31,7 @@ def distinct(values, dtype, **options):
     return histogram.fill(np.array(values, dtype), weights=weights)
 
 
-def kinds():
+def kinds_of_version1():
     made = {
         "counts": filled(),
         "flow": filled(flow=True),
@@ -79,6 +80,48 @@ def kinds():
     }
 
 
+def kinds_of_version2():
+    texts = ["b", "", "größe", "b", None, "=a", "z", "b"]
+    days = np.datetime64("2024-01-30") + np.array([0, 1, 2, 31, 60, -99, 7, 3])
+    months = Time("2024-01-15", "2024-04-01", "1mo", name="day", label="Day", flow=True)
+    spans = Time.from_edges(np.array([0, 3, 2**53 + 1], "m8[ns]"), closed=False)
+    x = Regular(2, 0, 1, name="x", label="x [µm]")
+    sums = filled(weighted=True, variance=True, sparse=True)
+    variations = Histogram(x, Category(["up", "down"], name="syst"), weighted=True, variance=True)
+    made = {
+        "texts": Histogram(Category(["z"], True, name="kind"), x).fill(texts, X),
+        "fixed_texts": Histogram(Category(["z", "b"], flow=True)).fill(texts),
+        "sparse_texts": Histogram(Category(), weighted=True, exact=True, sparse=True).fill(
+            texts, weights=WEIGHTS
+        ),
+        "integers": Histogram(Category()).fill(np.array([2**53 + 1, -(2**63), 0, 0])),
+        "bools": Histogram(Category()).fill(KEPT),
+        "reals": Histogram(Category()).fill(X),
+        "no_labels": Histogram(Category(), x),
+        "months": Histogram(months).fill(days),
+        "durations": Histogram(spans).fill(np.array([0, 2, 3, 2**53, 2**53 + 1], "m8[ns]")),
+        "variations": variations.fill(X, weights=np.c_[SMALL_WEIGHTS, Y], across="syst"),
+        "mean_variance": filled(statistic="mean", variance=True),
+        "weighted_mean_variance": filled(statistic="mean", variance=True, weighted=True),
+        "scaled": filled() * 0.25,
+        "subtracted": sums - filled(sparse=True),
+        "sliced": filled(flow=True)[1:, :],
+        "open_top": Histogram(Regular(2, 0, 1, closed=False), flow=True).fill(X),
+        "some_flow": Histogram(Regular(2, 0, 1, flow=True), Integer(1, 2)).fill(X, Y),
+    }
+    # Only the command and C make these.
+    for name in ("median", "percentile"):
+        made[name] = clhist.load(Path(__file__).parents[1] / "output" / "version2" / f"{name}.npz")
+    return made | {
+        "axis_category": made["texts"].axes[0],
+        "axis_months": months,
+        "axis_durations": spans,
+        "axis_keywords": Log(2, 1, 100, name="n", label="N", flow=False, closed=False),
+        "axes": made["variations"].axes,
+        "estimate": made["variations"].sum(),
+    }
+
+
 def contents(thing):
     """As text in lists and dictionaries. repr() keeps every bit of a float."""
     if isinstance(thing, Histogram):
@@ -95,6 +138,6 @@ def contents(thing):
         return contents(dataclasses.asdict(thing))
     if isinstance(thing, dict):
         return {name: contents(member) for name, member in thing.items()}
-    if isinstance(thing, list):
+    if isinstance(thing, (list, tuple)):
         return [contents(member) for member in thing]
     return thing if isinstance(thing, str) else repr(thing)

@@ -1,4 +1,4 @@
-"""What release 0.1.0 pickled still opens whole, and its names and signatures still work."""
+"""What releases pickled and saved still opens whole, and their names and signatures still work."""
 
 import inspect
 import json
@@ -6,35 +6,64 @@ import pickle
 from pathlib import Path
 
 import pytest
-from pickled_kinds import contents, kinds
+from pickled_kinds import contents, kinds_of_version1, kinds_of_version2
 
 import clhist
 
-FOLDER = Path(__file__).parent / "version1"
-CONTENTS = json.loads((FOLDER / "contents.json").read_text())
-INTERFACE = json.loads((FOLDER / "interface.json").read_text())
+HERE = Path(__file__).parent
 
 
-def load(kind):
-    return pickle.loads((FOLDER / f"{kind}.pickle").read_bytes())
+def listed(name):
+    """The entries of every release's file, as (folder, key, value)."""
+    return [
+        pytest.param(path.parent, key, value, id=f"{path.parent.name}-{key}")
+        for path in sorted(HERE.glob(f"version*/{name}.json"))
+        for key, value in json.loads(path.read_text()).items()
+    ]
 
 
-@pytest.mark.parametrize("kind", CONTENTS)
-def test_a_released_pickle_opens_whole(kind):
-    assert contents(load(kind)) == CONTENTS[kind]
-    assert contents(pickle.loads(pickle.dumps(load(kind)))) == CONTENTS[kind]
+def load(folder, kind):
+    return pickle.loads((HERE / folder / f"{kind}.pickle").read_bytes())
 
 
-def test_released_histograms_equal_and_add_to_those_made_now():
+@pytest.mark.parametrize(("folder", "kind", "expected"), listed("contents"))
+def test_a_released_pickle_opens_whole(folder, kind, expected):
+    assert contents(load(folder, kind)) == expected
+    assert contents(pickle.loads(pickle.dumps(load(folder, kind)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("folder", "kinds", "count"),
+    [("version1", kinds_of_version1, 32), ("version2", kinds_of_version2, 19)],
+)
+def test_released_histograms_equal_and_add_to_those_made_now(folder, kinds, count):
     histograms = {kind: it for kind, it in kinds().items() if isinstance(it, clhist.Histogram)}
-    assert len(histograms) == 32
+    assert len(histograms) == count
     for kind, fresh in histograms.items():
-        assert load(kind) == fresh, kind
-        assert load(kind) + fresh == fresh + fresh, kind
+        assert load(folder, kind) == fresh, kind
+        if kind not in ("median", "percentile"):
+            assert load(folder, kind) + fresh == fresh + fresh, kind
+
+
+@pytest.mark.parametrize(("suffix", "count"), [(".npz", 19), (".json", 17)])
+def test_released_files_hold_what_the_pickles_do(suffix, count):
+    paths = sorted((HERE / "version2" / "saved").glob("*" + suffix))
+    assert len(paths) == count
+    for path in paths:
+        found, expected = contents(clhist.load(path)), contents(load("version2", path.stem))
+        if suffix == ".json":  # which rounds exact sums
+            expected["text"] = expected["text"].replace("exact=True, ", "")
+        assert found == expected, path.name
+
+
+def test_released_labels_still_grow_in_order():
+    saved = [clhist.load(path) for path in (HERE / "version2" / "saved").glob("texts.*")]
+    for histogram in load("version2", "texts"), *saved:
+        assert histogram.fill("a", 0).axes["kind"].labels == ["z", "", "=a", "a", "b", "größe"]
 
 
 def test_released_exact_sums_keep_their_low_bits():
-    assert load("exact").fill(0.25, 2, weights=-(2.0**60)).values()[0, 0] == 0.5
+    assert load("version1", "exact").fill(0.25, 2, weights=-(2.0**60)).values()[0, 0] == 0.5
 
 
 def parameters(function):
@@ -44,17 +73,18 @@ def parameters(function):
     ]
 
 
-@pytest.mark.parametrize("name", INTERFACE)
-def test_a_released_name_takes_its_released_arguments(name):
+@pytest.mark.parametrize(("_folder", "name", "released"), listed("interface"))
+def test_a_released_name_takes_its_released_arguments(_folder, name, released):
     first, *members = name.split(".")
-    assert first in clhist.__all__
+    assert first in (*clhist.__all__, "xarray")
     thing = getattr(clhist, first)
-    if members and members[0] in getattr(thing, "__dataclass_fields__", ()):
+    fields = [vars(it).get("__annotations__", ()) for it in getattr(thing, "__mro__", ())]
+    if members and any(members[0] in names for names in fields):
         return
     thing = getattr(thing, members[0]) if members else thing
-    if (released := INTERFACE[name]) is not None:
+    if released is not None:
         now = parameters(thing)
-        positional = [parameter for parameter in released if not parameter.startswith("KEYWORD")]
+        positional = [it for it in released if not it.startswith(("KEYWORD", "VAR_KEYWORD"))]
         assert now[: len(positional)] == positional
         assert set(released) <= set(now)
         assert all("=" in added or "VAR_" in added for added in set(now) - set(released))
