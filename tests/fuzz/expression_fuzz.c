@@ -23,7 +23,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         else if (*line)
             cuts[wanted.cut_count++] = line;
     }
-    read_all((const uint8_t *)table, sizeof table - 1, read, wanted);
+    failure refusal = read_all((const uint8_t *)table, sizeof table - 1, read, wanted);
+    /* Every mistake must be found before muparser sees it. A message may quote the input. */
+    if (strstr(refusal.message, "muparser has failed") && !memmem(data, size, "failed", 6))
+        abort();
     free(text);
     return 0;
 }

@@ -6,6 +6,7 @@
 #include "cli/options/table.h"
 #include "cli/selftest/bench/sweep.h"
 #include "cli/steps/binning.h"
+#include "cli/steps/creation.h"
 #include "io/printable.h"
 
 #include <math.h>
@@ -69,7 +70,7 @@ static void make_histogram(binning *grid, const cli_options *options) {
     wanted.method = NULL;
     result made = {0};
     memcpy(made.names, grid->named.names, grid->named.rank * sizeof *made.names);
-    passes(binning_create(options, NULL, &wanted, &made, &error), &error);
+    passes(creation_make(options, NULL, &wanted, &made, &error), &error);
     clhist_histogram_destroy(made.histogram);
 }
 

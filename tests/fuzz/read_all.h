@@ -38,9 +38,10 @@ static inline bool digest_pass(one_query *files, uint64_t *digest, failure *erro
     return false;
 }
 
-/* A refusal must have a message, and what is read once must read the same again. */
-static inline void read_all(const uint8_t *data, size_t size, read_options read,
-                            query_options wanted) {
+/* A refusal must have a message, and what is read once must read the same again. Returns the
+ * refusal, if there was one. */
+static inline failure read_all(const uint8_t *data, size_t size, read_options read,
+                               query_options wanted) {
     memory_file file = memory_file_create(data, size);
     const char *path = file.path;
     one_query files;
@@ -53,12 +54,12 @@ static inline void read_all(const uint8_t *data, size_t size, read_options read,
         if (!input_rewind(files.in, &error) || !digest_pass(&files, &second, &error) ||
             first != second)
             abort();
-    } else if (error.status == STATUS_DONE || !error.message[0] || strchr(error.message, '\033') ||
-               strstr(error.message, "muparser has failed")) {
+    } else if (error.status == STATUS_DONE || !error.message[0] || strchr(error.message, '\033')) {
         abort();
     }
     one_query_close(&files);
     close(file.descriptor);
+    return error;
 }
 
 #endif
