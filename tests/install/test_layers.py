@@ -16,9 +16,8 @@ MOST_FILES_IN_A_FOLDER = 36
 
 
 def texts(folder):
-    found = {
-        path.relative_to(SOURCE).as_posix(): path.read_text() for path in folder.rglob("*.[ch]*")
-    }
+    paths = [path for path in folder.rglob("*") if path.suffix in (".c", ".h", ".cpp", ".hpp")]
+    found = {path.relative_to(SOURCE).as_posix(): path.read_text() for path in paths}
     assert found
     return found
 
