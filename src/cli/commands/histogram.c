@@ -17,8 +17,8 @@ typedef struct run {
 } run;
 
 static bool make_jobs(run *work, failure *error) {
-    size_t count = 0;
-    for (const cli_options *each = work->options; each; each = each->next)
+    size_t count = 1;
+    for (const cli_options *each = work->options->next; each; each = each->next)
         count++;
     work->jobs = calloc(count, sizeof *work->jobs);
     work->outputs = calloc(count, sizeof *work->outputs);

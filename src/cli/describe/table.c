@@ -123,7 +123,8 @@ static table lay_out(const description *all, bool shows_counts, FILE *stream) {
     int counts = self.type + self.count + self.missing + (2 + shows_counts) * self.gap;
     int spare = self.end - counts - self.shape - (1 + FIGURE_COUNT) * self.gap;
     self.name = (int)fmin(self.name, fmax(SHORT_NAME, spare - FIGURE_COUNT * NARROW_FIGURE));
-    self.figure = (int)fmin(self.figure, (spare - self.name) / FIGURE_COUNT);
+    int share = (spare - self.name) / FIGURE_COUNT;
+    self.figure = (int)fmin(self.figure, share);
     self.figure = self.figure >= NARROW_FIGURE ? self.figure : 0;
     self.indent = self.name + counts + self.gap;
     self.indent = self.end - self.indent >= LEAST_ROOM ? self.indent : INDENT;

@@ -22,7 +22,7 @@ static bool slice(const cli_options *options, shaped_result *shaped, failure *er
 /* K, or K/N for a factor that no float64 holds. */
 static bool read_scale(const char *text, double factors[2], failure *error) {
     span rest = span_of(text), item;
-    factors[1] = 1;
+    factors[0] = factors[1] = 1;
     for (size_t i = 0; i < 2 && span_next(&rest, '/', &item); i++)
         if (!parse_real("--scale", item, &factors[i], error))
             return false;

@@ -13,18 +13,18 @@ static bool make_room(result_cells *cells, uint64_t count, arena *memory, failur
         return false;
     cells->count = count;
     cells->counts = cells->counts ? room : NULL;
-    cells->values = cells->values ? (double *)room : NULL;
+    cells->values = cells->counts ? NULL : (double *)room;
     cells->variances = cells->variances ? (double *)room + count : NULL;
     cells->keys = cells->keys ? room + (arrays - 1) * count : NULL;
     return true;
 }
 
 static void copy_cell(result_cells *into, uint64_t place, const result_cells *from, uint64_t cell) {
-    if (from->counts)
+    if (into->counts)
         into->counts[place] = from->counts[cell];
     else
         into->values[place] = from->values[cell];
-    if (from->variances)
+    if (into->variances)
         into->variances[place] = from->variances[cell];
 }
 
@@ -200,8 +200,8 @@ static bool move_cells(result_cells *cells, const clhist_axis_options *united,
     cells->shape[0] = cells_along(axis);
     if (!make_room(cells, cells->shape[0], memory, error))
         return false;
-    for (uint64_t cell = 0; cells->options.statistic > CLHIST_STATISTIC_SUM && cell < cells->count;
-         cell++)
+    bool starts_as_nan = cells->values && cells->options.statistic > CLHIST_STATISTIC_SUM;
+    for (uint64_t cell = 0; starts_as_nan && cell < cells->count; cell++)
         cells->values[cell] = NAN;
     for (uint64_t cell = 0; cell < before.count; cell++) {
         uint64_t key = cells_key(&before, cell);

@@ -214,8 +214,9 @@ bool csv_write_comparison(const comparison *compared, char delimiter, FILE *stre
         fputc(delimiter, stream);
     }
     write_header(&writer, quantity);
-    for (writer.item = first; writer.item < end; writer.item++) {
-        writer.cells = &writer.item->cells;
+    for (size_t i = 0; i < compared->count; i++) {
+        writer.item = &first[i];
+        writer.cells = &first[i].cells;
         if (!write_rows(&writer, error))
             return false;
     }
