@@ -36,7 +36,7 @@ def words(clhist, tmp_path):
     """A picture's text, as it was drawn. No word of it may touch another, or leave the page."""
 
     def draw(options, rows, *more):
-        clhist("-", *options.split(), *more, "-o", "p.pdf", stdin=rows)
+        clhist(*options.split(), "-", *more, "-o", "p.pdf", stdin=rows)
         read = ["pdftotext", tmp_path / "p.pdf", "-"]
         page = ElementTree.fromstring(subprocess.check_output([*read, "-bbox"])).find(".//{*}page")
         boxes = np.array([[float(word.get(side)) for side in SIDES] for word in page])
@@ -281,3 +281,23 @@ def test_many_bins_are_symbols_in_a_terminal(chart):
         if mark
     ]
     assert marks == [("●", 0), ("×", 20), ("*", 39)]
+
+
+def test_a_description_has_a_panel_for_each_column(words):
+    rows = table(
+        [("Dam", 1.5, "true", "", "2024-05-01")] * 3 + [("Mill", "oops", "false", "", "")],
+        ["site", "depth", "wet", "spare", "day"],
+    )
+    drawn = words("describe --title Wells", rows)
+    assert drawn.startswith("Wells site text Dam 3 Mill 1 depth number, 1 unreadable")
+    assert "wet bool false 1 true 3 spare empty, 4 missing nothing to plot" in drawn
+    assert "day time, 1 missing" in drawn
+
+
+def test_a_wide_description_says_what_it_leaves_out(words):
+    drawn = words(
+        "describe", table([["a"] * 145, [""] * 145], [f"c{i}" for i in range(145)]), "--header"
+    )
+    assert drawn.startswith("the first 144 of 145 c0 ")
+    assert "c143" in drawn
+    assert "c144" not in drawn

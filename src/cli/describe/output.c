@@ -1,7 +1,7 @@
 #include "cli/describe/output.h"
 
+#include "cli/describe/picture.h"
 #include "cli/describe/table.h"
-#include "cli/options/arguments.h"
 #include "cli/steps/outputs.h"
 
 #include <string.h>
@@ -33,7 +33,8 @@ static bool write_in_format(const output_format *format, const write_request *re
                             failure *error) {
     const description *all = request->other;
     if (!format->write_summaries)
-        return fail_usage(error, "-o %s: this clhist cannot draw a description", request->path);
+        return description_draw(all, &request->style, (picture_format)format->variant,
+                                request->stream, error);
     if (strcmp(format->name, "chart") == 0)
         description_write_table(all, request->stream);
     else if (strcmp(format->name, "json") == 0)
