@@ -26,7 +26,6 @@ static bool add_result(result *total, const char *first_path, const char *path, 
         failure_set(error, error->status,
                     "%s\nmake them with the same options; --like %s copies the axes",
                     error->message, first_path);
-    ok = ok && result_set_histogram(total, total->histogram, error);
     if (ok) {
         for (uint32_t axis = 0; axis < total->options.rank; axis++)
             warn_of_name(part.names[axis], path, total->names[axis]);
@@ -48,7 +47,9 @@ bool merge_run(const cli_options *options, failure *error) {
     bool ok = outputs_check_files(options, error) && saved_load(files->items[0], &total, error);
     for (size_t i = 1; ok && i < files->count; i++)
         ok = add_result(&total, files->items[0], files->items[i], error);
-    ok = ok && outputs_write(options, &total, error);
+    /* Only now, since describing it sorts the new labels, and moves all the cells. */
+    ok = ok && result_set_histogram(&total, total.histogram, error) &&
+         outputs_write(options, &total, error);
     clhist_histogram_destroy(total.histogram);
     return ok;
 }

@@ -186,7 +186,7 @@ bool job_request_cells(job *self, quantile_request *request, failure *error) {
         !library_ok(clhist_histogram_cells(*histogram, &cells), error))
         return false;
     self->shared->bytes += (double)cells * BYTES_PER_QUANTILE_CELL;
-    if (!memory_check(self->shared->bytes, "a percentile in each bin", error))
+    if (!memory_check(self->shared->bytes, "the percentiles of the bins", error))
         return false;
     bool is_median = self->options->statistic == CLHIST_STATISTIC_MEDIAN;
     self->fraction = is_median ? 0.5 : self->options->percentile / 100;

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Output `index` is a file of -o or, after those, standard output. NULL if that gets nothing. */
@@ -45,12 +46,8 @@ bool outputs_check_files(const cli_options *options, failure *error) {
            shaping_check_options(options, error);
 }
 
-static bool check_apart(const cli_options *first, const cli_options *second, failure *error) {
-    for (size_t i = 0; i < first->outputs.count; i++)
-        for (size_t j = 0; j < second->outputs.count; j++)
-            if (output_paths_meet(first->outputs.items[i], second->outputs.items[j]))
-                return fail_usage(error, "-o %s: two histograms cannot share a file",
-                                  second->outputs.items[j]);
+static bool check_printing_apart(const cli_options *first, const cli_options *second,
+                                 failure *error) {
     const output_format *one = printed_format(first), *other = printed_format(second);
     const output_format *json = format_named("json");
     if (one && other && (one == json || other == json))
@@ -59,15 +56,37 @@ static bool check_apart(const cli_options *first, const cli_options *second, fai
     return true;
 }
 
+static bool check_files_apart(const output_request *requests, size_t count, failure *error) {
+    size_t total = 0, found = 0;
+    for (size_t i = 0; i < count; i++)
+        total += requests[i].options->outputs.count;
+    char **places = (char **)calloc(total + 1, sizeof *places);
+    bool ok = places || fail_memory(error);
+    for (size_t i = 0; ok && i < count; i++) {
+        const text_list *paths = &requests[i].options->outputs;
+        for (size_t j = 0, of_others = found; ok && j < paths->count; j++) {
+            const char *place = places[found++] = output_place_of(paths->items[j]);
+            for (size_t other = 0; ok && place && other < of_others; other++)
+                if (places[other] && strcmp(place, places[other]) == 0)
+                    ok = fail_usage(error, "-o %s: two histograms cannot share a file",
+                                    paths->items[j]);
+        }
+    }
+    for (size_t i = 0; i < found; i++)
+        free(places[i]);
+    free((void *)places);
+    return ok;
+}
+
 bool outputs_check_all(const output_request *requests, size_t count, failure *error) {
     for (size_t i = 0; i < count; i++) {
         if (!outputs_check_files(requests[i].options, error))
             return false;
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (!check_apart(requests[earlier].options, requests[i].options, error))
+            if (!check_printing_apart(requests[earlier].options, requests[i].options, error))
                 return false;
     }
-    return true;
+    return check_files_apart(requests, count, error);
 }
 
 static bool check_formats(const cli_options *options, const result *shown, failure *error) {

@@ -14,6 +14,8 @@
 typedef struct axis_slice {
     const clhist_axis_options *axis;
     const char *name;
+    clhist_histogram *histogram;
+    size_t index; /* of the axis */
     span text;
     double lo, hi;          /* of numbers */
     clhist_time_axis times; /* `start` and `stop`, of times */
@@ -55,7 +57,7 @@ static bool read_slices(const text_list *list, const result *whole, axis_slice *
                         failure *error) {
     axis_names names = {whole->options.rank, whole->names, whole->numbers};
     for (uint32_t axis = 0; axis < names.rank; axis++)
-        slices[axis] = (axis_slice){&whole->axes[axis], whole->names[axis]};
+        slices[axis] = (axis_slice){&whole->axes[axis], whole->names[axis], whole->histogram, axis};
     for (size_t i = 0; i < list->count; i++) {
         span values[CLHIST_MAX_RANK];
         if (names.rank > 1 && !strchr(list->items[i], '='))
@@ -139,8 +141,20 @@ static bool has_numbers(const axis_slice *slice) {
     return type != CLHIST_LABELS_TEXT && type != CLHIST_LABELS_BOOL;
 }
 
+static bool find_text(const axis_slice *slice, span text, uint64_t *bin) {
+    clhist_column length = {&(uint64_t){text.length}, CLHIST_U64};
+    clhist_encoding label = {sizeof label, {CLHIST_LABELS_TEXT, 1, &text.text, .values = length}};
+    int64_t found = CLHIST_NO_BIN;
+    clhist_histogram_locate(slice->histogram, (uint32_t)slice->index, &(clhist_column){0}, &label,
+                            1, &found);
+    *bin = (uint64_t)found;
+    return *bin < slice->axis->axis.bins;
+}
+
 /* A number may be written in any way. */
 static bool find_label(const axis_slice *slice, span text, uint64_t *bin) {
+    if (slice->axis->category.labels.type == CLHIST_LABELS_TEXT)
+        return find_text(slice, text, bin);
     number wanted, own;
     bool is_number = has_numbers(slice) && number_parse(text.text, text.length, &wanted);
     for (*bin = 0; *bin < slice->axis->axis.bins; ++*bin) {

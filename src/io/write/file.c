@@ -113,8 +113,7 @@ static char *follow_links(const char *path) {
     return current;
 }
 
-/* The path with no link or ".." left in it, though the file need not exist. NULL on failure. */
-static char *place_of(const char *path) {
+char *output_place_of(const char *path) {
     char *target = follow_links(path), *place = NULL;
     char *here = target ? beside(target, ".") : NULL, *folder = here ? realpath(here, NULL) : NULL;
     const char *slash = folder ? strrchr(target, '/') : NULL;
@@ -124,14 +123,6 @@ static char *place_of(const char *path) {
     free(here);
     free(target);
     return place;
-}
-
-bool output_paths_meet(const char *first, const char *second) {
-    char *one = place_of(first), *other = place_of(second);
-    bool meet = one && other && strcmp(one, other) == 0;
-    free(one);
-    free(other);
-    return meet;
 }
 
 /* Returns a descriptor, or -1 with errno set. Not mkstemp(), whose mode ignores the umask. */

@@ -23,8 +23,9 @@ void output_files_handle_signals(void);
 /* Whether the file could be written, without touching it. */
 bool output_file_check(const char *path, failure *error);
 
-/* Whether writing to one path would replace what was written to the other. */
-bool output_paths_meet(const char *first, const char *second);
+/* For the caller to free: the path with no link or ".." left in it, though the file need not exist.
+ * NULL on failure. */
+char *output_place_of(const char *path);
 
 /* Release the file afterwards, whether or not this succeeds. */
 bool output_file_open(output_file *file, const char *path, failure *error);
