@@ -31,14 +31,18 @@ typedef enum cause_code {
     CAUSE_DOTS_MAY_GROUP,
     CAUSE_HEADER_ASSUMED,
     CAUSE_EMPTY_SO_FAR,
+    CAUSE_HEADER_REPEATED,
 
     /* What a column holds */
-    CAUSE_MAY_BE_TEXT,    /* the column's name */
-    CAUSE_MAY_MEAN_TEXT,  /* likewise */
-    CAUSE_MAY_BE_TIMES,   /* likewise */
-    CAUSE_DIGITS_LOST,    /* likewise */
-    CAUSE_PARTLY_NUMERIC, /* a cell of text */
+    CAUSE_MAY_BE_TEXT,      /* the column's name */
+    CAUSE_MAY_MEAN_TEXT,    /* likewise */
+    CAUSE_MAY_BE_TIMES,     /* likewise */
+    CAUSE_AXIS_NEEDS_NAME,  /* likewise */
+    CAUSE_MAY_MEAN_SECONDS, /* likewise */
+    CAUSE_DIGITS_LOST,      /* likewise */
+    CAUSE_PARTLY_NUMERIC,   /* a cell of text */
     CAUSE_TIME_NEEDS_FORMAT,
+    CAUSE_FORMAT_MAY_BE_WRONG,
     CAUSE_TIME_FORMAT_UNUSED, /* the format */
     CAUSE_DECLARED_IN_VAIN,
 
@@ -61,6 +65,9 @@ typedef enum cause_code {
     CAUSE_WORTH_DESCRIBING,
     CAUSE_OTHER_COLUMNS,   /* their names */
     CAUSE_NUMERIC_COLUMNS, /* their names */
+    CAUSE_MAY_MEAN_EXPRESSION,
+    CAUSE_MAY_MEAN_SEVERAL,
+    CAUSE_GROUPS_NEED_AXES,
     CAUSE_EMPTY_COLUMN_NAME,
     CAUSE_TOO_MANY_COORDINATES,
     CAUSE_IN_CUT,

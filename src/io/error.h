@@ -18,7 +18,7 @@ typedef enum exit_status {
 } exit_status;
 
 enum {
-    MAX_CAUSES = 4
+    MAX_CAUSES = 5
 };
 
 typedef struct failure_cause {

@@ -1,6 +1,7 @@
 #include "io/times.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <time.h>
@@ -163,6 +164,41 @@ static char *find_fraction_mark(char *format) {
     return NULL;
 }
 
+/* How many of the format's directives have one of these letters. */
+static int count_directives(const char *format, const char *letters) {
+    int count = 0;
+    while ((format = strchr(format, '%'))) {
+        format += 1 + strspn(format + 1, "_-0^#EO");
+        if (*format)
+            count += strchr(letters, *format++) != NULL;
+    }
+    return count;
+}
+
+const char *time_format_fault(const char *format) {
+    int months = count_directives(format, "mbBhDFxcj"), minutes = count_directives(format, "M");
+    bool has_year = count_directives(format, "Yy"), has_day = count_directives(format, "de");
+    bool has_hour = count_directives(format, "HkIl");
+    bool skips_month = months == 0 && has_year && has_day;
+    bool skips_hour = minutes > 0 && !has_hour && (has_year || has_day);
+    if (count_directives(format, "m") > 1 || minutes > 1 || skips_month || skips_hour)
+        return "%m is the month, and %M the minute";
+    if (count_directives(format, "p") && count_directives(format, "Hk"))
+        return "%H takes no notice of %p; the hour before AM or PM is %I";
+    if (count_directives(format, "Il") && !count_directives(format, "p"))
+        return "%I needs %p for AM or PM; the hour from 0 to 23 is %H";
+    return count_directives(format, "GgV") ? "ISO weeks, %G and %V, are not read" : NULL;
+}
+
+/* strptime() would take the 24 of "19/05/24" for a year of antiquity. */
+static bool lacks_century(const char *format, const char *text, int64_t year) {
+    char whole[24];
+    if (year >= 100 || !count_directives(format, "YF"))
+        return false;
+    snprintf(whole, sizeof whole, "%04d", (int)year);
+    return !strstr(text, whole);
+}
+
 bool time_parse_as(const char *format, const char *text, size_t size, nanoseconds *time) {
     char pattern[MAX_FORMATTED_SIZE], copy[MAX_FORMATTED_SIZE];
     if (size >= sizeof copy || strlen(format) >= sizeof pattern)
@@ -178,7 +214,8 @@ bool time_parse_as(const char *format, const char *text, size_t size, nanosecond
     if (at.next && mark)
         at.next = take_fraction(&at, &fraction) ? strptime(at.next, mark + 2, &parts) : NULL;
     int64_t year = parts.tm_year + INT64_C(1900);
-    if (at.next != at.end || !is_date(year, parts.tm_mon + 1, parts.tm_mday))
+    if (at.next != at.end || !is_date(year, parts.tm_mon + 1, parts.tm_mday) ||
+        lacks_century(format, copy, year))
         return false;
     *time = (nanoseconds)days_since_1970(year, parts.tm_mon + 1, parts.tm_mday) * DAY +
             parts.tm_hour * HOUR + parts.tm_min * MINUTE +

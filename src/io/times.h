@@ -37,6 +37,9 @@ bool time_parse_loosely(const char *text, size_t size, nanoseconds *time);
 /* As strptime() has it, and %f is the digits of a fraction of a second. */
 bool time_parse_as(const char *format, const char *text, size_t size, nanoseconds *time);
 
+/* NULL, or why strptime() would give wrong times by this format, and report nothing. */
+const char *time_format_fault(const char *format);
+
 /* "1:30:00", "2 days 01:30:00.5", "-1 days +23:00:00", "P2DT1H30M". */
 bool duration_parse(const char *text, size_t size, nanoseconds *length);
 

@@ -126,6 +126,27 @@ def test_json_fields_may_change_their_type(clhist):
         assert f"line {count + 1}: " in refusal(clhist, "-c", "msg", stdin=data)
 
 
+def test_json_numbers_may_be_in_quotes(clhist):
+    lines = [
+        '{"ms": "0.5", "up": "-", "zip": "007", "at": "1714564800", "id": "1152921504606846977"}',
+        '{"ms": "2", "up": 12, "zip": "7", "at": 1714564801, "id": "1"}',
+    ]
+    data = "\n".join(lines)
+    assert values(clhist, "-c", "ms", stdin=data) == [0.5, 2]
+    assert labels(clhist, "-c", "ms", "--as-text", "ms", stdin=data) == {"0.5": 1, "2": 1}
+    assert labels(clhist, "-c", "zip", stdin=data) == {"007": 1, "7": 1}
+    assert labels(clhist, "-c", "id", stdin=data) == {"1": 1, "1152921504606846977": 1}
+    times = labels(clhist, "-c", "at", "--time-format", "epoch-s", stdin=data)
+    assert list(times) == ["2024-05-01T12:00:00", "2024-05-01T12:00:01"]
+    assert "--na '-'" in refusal(clhist, "-c", "up", stdin=data)
+    assert labels(clhist, "-c", "up", "--na=-", stdin=data) == {"12": 1}
+
+
+def test_a_missing_column_may_be_in_the_names_of_folders(clhist, tmp_path):
+    pq.write_to_dataset(pa.table({"year": [2024], "x": [1]}), tmp_path / "set", ["year"])
+    assert "names of folders" in refusal(clhist, "set", "-c", "year")
+
+
 def test_bad_json_is_refused(clhist):
     good = '{"x": 1}\n' * 3
     assert "line 4: " in refusal(clhist, "-c", "x", stdin=good + '{"x": 2')

@@ -229,6 +229,27 @@ def test_arrays_of_any_shapes(describe, tmp_path):
     assert describe("a.h5", "-c", "t")["t"]["max"] == 59
 
 
+def test_json_fields_that_change_their_type_are_described(describe):
+    lines = ['{"n": 1, "msg": "a"}', '{"n": "oops", "msg": {"code": 7}}', '{"n": [], "msg": 5}']
+    found = describe("-", stdin="\n\n".join(lines * 3))
+    counts = {
+        name: (column["count"], column["missing"], column["unreadable"])
+        for name, column in found.items()
+    }
+    assert counts == {"n": (3, 0, 6), "msg": (9, 0, 0), "msg.code": (3, 6, 0)}
+    assert commonest(found["msg"]) == [("5", 3), ("a", 3), ("{...}", 3)]
+
+
+def test_an_empty_input_is_pointed_out(clhist):
+    assert "is empty" in clhist("describe", "-", stdin="").err
+
+
+def test_the_table_keeps_the_digits_in_which_values_differ(clhist):
+    text = "epoch,latitude\n1714564800.5,52.520011\n1714564900.5,52.520093\n"
+    words = clhist("describe", "-", "--format=chart", stdin=text).out.replace(";", "").split()
+    assert {"1714564900", "52.520011", "52.520093"} <= set(words)
+
+
 def test_the_table_for_people(clhist):
     text = "x,kind,day\n1,a,2024-05-01\n2,b,2024-05-02\n2,a,\n,a,2024-05-03\n"
     assert clhist("describe", "-", "--format=chart", stdin=text, env=UTF8).out.splitlines() == [

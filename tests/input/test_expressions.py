@@ -166,6 +166,40 @@ def test_the_forms_of_a_cut(clhist):
     assert kept_ids(clhist, wanted, PETS) == wanted
 
 
+def test_a_text_may_have_words_that_join_tests(clhist):
+    text = "id,k\n1,Trinidad and Tobago\n2,/?a=1&b=2\n3,/?a=1&id=2\n"
+    wanted = {"k=Trinidad and Tobago": [1], "k=/?a=1&b=2": [2], 'k="/?a=1&id=2"': [3]}
+    assert kept_ids(clhist, wanted, text) == wanted
+
+
+@pytest.mark.parametrize("command", [(), ("stats",), ("describe",)])
+def test_a_cut_that_leaves_no_row_is_named(clhist, command):
+    def said(*cuts):
+        cuts = (f"--where={cut}" for cut in cuts)
+        return clhist(*command, "-", "-c", "id", *cuts, *SERIAL, stdin=PETS).err
+
+    assert "'kind=Dog': it keeps no row" in said("kind=Dog", "n=9")
+    assert "such as cat, dog, NA" in said("kind=Dog")
+    assert "'n=1': it keeps none of the rows" in said("kind=dog", "n=1")
+    assert "midnight" in said("at=2024-05-01")
+    assert "warning" not in said("kind=dog", "n=2")
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "said"),
+    [
+        ("-c hour(at)", 1, "--define NAME=EXPR"),
+        ("-c id --weight-column n/m", 1, "--define NAME=EXPR"),
+        ("-c id --by kind,home", 1, "one column each"),
+        ("-c id --by kind --by home", 2, "--by is given twice"),
+        ("--by kind", 2, "-c in place of --by"),
+        ("-c id --stat max --value-column took", 1, "--define 'seconds=`took`'"),
+    ],
+)
+def test_a_wrong_choice_of_columns_names_the_way_out(clhist, options, status, said):
+    assert said in refusal(clhist, *options.split(), stdin=PETS, status=status)
+
+
 def test_cuts_heed_what_is_declared_of_a_column(clhist):
     text = "id,zip,day,stamp\n1,007,01.02.2024,0\n2,7,02.01.2024,7200\n"
     wanted = {"zip=007": [1], "day=2024-02-01:": [1], "hour(stamp)==2": [2], "stamp=:5": [1]}
@@ -258,6 +292,15 @@ def test_an_empty_file_has_every_column(clhist):
         ("--where=n=='a'", 2, ["--as-text 'n'"]),
         ("--where=kind==n ? 1 : `n`", 2, ["'kind' holds text, and 'n' holds numbers"]),
         ("--where=n>1 and m>1", 2, ["&&"]),
+        ('--where=kind=="cat" and n>1', 2, ["character 13", "&&"]),
+        ("--where=kind=cat OR kind=dog", 2, ["character 10", "||"]),
+        ("--where=kind=cat&n=1", 2, ["character 9", "&&"]),
+        ("--where=n=1,2", 2, ["no lists"]),
+        ("--where=n in (1, 2)", 2, ["no lists"]),
+        ("--where=n=>1", 2, [">="]),
+        ("--where=n<>1", 2, ["!="]),
+        ("--where=n!=NaN", 2, ["no test for an absent value"]),
+        ("--where=isnull(n)", 2, ["no test for an absent value"]),
         ("--where=1<2", 2, ["names no column"]),
         ("--define=d=sqr(n)", 2, ["character 3", "did you mean sqrt?"]),
         ("--define=d=atan2(n)", 2, ["two arguments"]),

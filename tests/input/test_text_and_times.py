@@ -165,3 +165,68 @@ def test_real_data(clhist, real_data):
     run = clhist(real_data / "penguins_raw.csv", "-c", "Island", *SERIAL)
     assert run.rows[1:] == [["Biscoe", "168"], ["Dream", "124"], ["Torgersen", "52"]]
     assert sum(clhist(real_data / "penguins_raw.csv", "-c", "Date Egg", *SERIAL).counts) == 344
+
+
+@pytest.mark.parametrize(
+    ("cell", "form", "status", "said"),
+    [
+        ("19/05/2024", "%d/%M/%Y", 2, "%m is the month"),
+        ("19/05/2024 10:11", "%d/%m/%Y %H:%m", 2, "%m is the month"),
+        ("19/05/2024 1:00 PM", "%d/%m/%Y %H:%M %p", 2, "%I"),
+        ("19/05/2024 12:00", "%d/%m/%Y %I:%M", 2, "%p"),
+        ("2024-W20-7", "%G-W%V-%u", 2, "ISO weeks"),
+        ("19/05/24", "%d/%m/%Y", 1, "%y is 24"),
+        ("19/05/2024", "%m/%d/%Y", 1, "order of day and month"),
+    ],
+)
+def test_a_format_that_would_misread_is_refused(clhist, cell, form, status, said):
+    options = "-c", "t", "--time-format", form
+    assert said in refusal(clhist, *options, stdin=column(cell), status=status)
+
+
+def test_a_lone_column_is_not_split_at_its_spaces(clhist):
+    times = "2024-05-01 09:15:00\n2024-05-01 11:40:00\n"
+    wanted = {"2024-05-01T09:15:00": 1, "2024-05-01T11:40:00": 1}
+    assert labels(clhist, "-c", 1, stdin=times) == wanted
+    local = times.replace("2024-05-01", "01.05.2024")
+    assert labels(clhist, "-c", 1, "--time-format", "%d.%m.%Y %T", stdin=local) == wanted
+    assert len(labels(clhist, "-c", 1, stdin="0 days 01:00:00\n0 days 02:00:00\n")) == 2
+    assert labels(clhist, "-c", 1, stdin="kind\nred fox\nred deer\n") == {
+        "red deer": 1,
+        "red fox": 1,
+    }
+    assert labels(clhist, "-c", "day", stdin="day time\n" + times) == {"2024-05-01": 2}
+    assert "-c 'column1'" in refusal(clhist, "-", stdin=times)
+
+
+def test_a_header_among_the_rows_is_pointed_out(clhist):
+    text = column("a", "b") * 2
+    assert "joined" in clhist("-c", "t", *SERIAL, stdin=text).err
+    assert "joined" in refusal(clhist, "-c", "n", stdin=text)
+    assert "joined" not in clhist("-c", "t", *SERIAL, stdin=column("a", "b")).err
+
+
+@pytest.mark.parametrize("binning", [("--bin-width", "1h"), ("-r", "2024-05-01:")])
+def test_bins_of_time_on_another_column_point_to_the_format(clhist, binning):
+    for name in "tn":
+        message = refusal(clhist, "-c", name, *binning, stdin=column("noon"), status=2)
+        assert "--time-format" in message
+
+
+@pytest.mark.parametrize("empty", ["", "k,t\n"])
+def test_a_file_with_no_rows_gets_the_axes_of_the_others(clhist, empty):
+    text = "k,t\na,2024-05-01 09:15\n"
+    day = "-c", "t", "-r", "2024-05-01:2024-05-02", "--bin-width", "12h"
+    assert clhist(*day, *SERIAL, stdin=empty).counts == [0, 0]
+    assert totals(clhist("-c", "t", "--bin-width", "1h", *SERIAL, stdin=empty)) == (0, 0, 0, 0)
+    clhist("--by", "k", *day, "-o", "a.npz", *SERIAL, stdin=text)
+    clhist("--by", "k", "-c", "t", "--like", "a.npz", "-o", "b.npz", *SERIAL, stdin=empty)
+    assert clhist("merge", "b.npz", "a.npz").counts == [1, 0]
+
+
+def test_percentiles_limit_times_too(clhist):
+    hours = np.datetime64("2024-05-01T00:30") + np.arange(99).astype("m8[h]")
+    text = column("1970-01-01", *hours, "2200-01-01")
+    for limits, first, count in [("1%:99%", 0, 99), ("2024-05-01T02:00:50%", 2, 48)]:
+        run = clhist("-c", "t", "-r", limits, "--bin-width", "1h", *SERIAL, stdin=text)
+        assert (run.rows[1][0], run.counts) == (f"2024-05-01T{first:02}:00:00", [1] * count)

@@ -95,6 +95,8 @@ static bool open_table(job *work, reading *files, failure *error) {
     if (options->columns.count > 0)
         return reading_start(files, options, NULL, 0, error);
     const selection *chosen = input_selection(files->in);
+    if (chosen->first_width == 0 && chosen->definition_count == 0 && team_writes(work->members))
+        fputs("clhist: warning: the input is empty\n", stderr);
     if (work->can_reopen && !options->flatten && is_better_flat(chosen->first))
         return fail_because(error, STATUS_BAD_INPUT, CAUSE_ARRAY_IS_NO_TABLE, NULL,
                             "%s is no table", chosen->first_name);
@@ -135,8 +137,10 @@ static bool describe_table(job *work, failure *error) {
              survey_table((quantile_passes){&work->options, work->members, &files, work->context},
                           description_is_drawn(&work->options), &work->all, error);
     }
-    if (ok && work->table_count++ == 0)
+    if (ok && work->table_count++ == 0) {
         reading_print_skipped(&files);
+        ok = reading_warn_of_cuts(&files, &work->options, work->members, error);
+    }
     reading_close(&files);
     return ok;
 }

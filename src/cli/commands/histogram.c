@@ -13,6 +13,7 @@ typedef struct run {
     size_t count;
     job *jobs;
     output_request *outputs;
+    axis_expectation *expected;
     double read_seconds, write_seconds;
 } run;
 
@@ -22,12 +23,14 @@ static bool make_jobs(run *work, failure *error) {
         count++;
     work->jobs = calloc(count, sizeof *work->jobs);
     work->outputs = calloc(count, sizeof *work->outputs);
-    if (!work->jobs || !work->outputs)
+    work->files.expected = work->expected = calloc(count, sizeof *work->expected);
+    if (!work->jobs || !work->outputs || !work->expected)
         return fail_memory(error);
     for (const cli_options *each = work->options; each; each = each->next) {
         job *next = &work->jobs[work->count];
         next->options = each;
         next->shared = &work->shared;
+        work->expected[work->count] = (axis_expectation){job_expect, next};
         work->outputs[work->count++] = (output_request){each, &next->made};
     }
     return true;
@@ -125,7 +128,8 @@ static bool fill(run *work, failure *error) {
     if (!each_job(work, job_create, error) || !read_pass(work, job_fill, error))
         return false;
     reading_print_skipped(&work->files);
-    return each_job(work, job_gather, error);
+    return reading_warn_of_cuts(&work->files, work->options, work->shared.members, error) &&
+           each_job(work, job_gather, error);
 }
 
 static bool find_cell_quantiles(run *work, failure *error) {
@@ -188,6 +192,7 @@ bool histogram_run(const cli_options *options, const team *members, failure *err
         job_free(&work.jobs[i]);
     free(work.jobs);
     free(work.outputs);
+    free(work.expected);
     clhist_context_destroy(work.shared.context);
     reading_close(&work.files);
     return ok;

@@ -180,7 +180,8 @@ static bool summarise_columns(job *work, failure *error) {
         !add_batches(work, error))
         return false;
     reading_print_skipped(&work->files);
-    if (!settle_columns(work, error) || !find_percentiles(work, error))
+    if (!reading_warn_of_cuts(&work->files, options, members, error) ||
+        !settle_columns(work, error) || !find_percentiles(work, error))
         return false;
     drop_spoilt_columns(work);
     return true;

@@ -4,6 +4,7 @@
 #include "io/write/numbers.h"
 #include "plot/terminal.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -77,6 +78,19 @@ static char *shorten(const char *text, int room, char out[SHOWN_SIZE]) {
     return out;
 }
 
+/* Enough to show two digits of the spread, which for latitudes or epochs is far below the size. */
+static int fewest_digits(const column_description *column) {
+    double lo = column->figures[0].value, hi = column->figures[FIGURE_COUNT - 1].value;
+    if (column->type != DESCRIBED_NUMBER || !(lo < hi) || !isfinite(hi - lo))
+        return FEWEST_DIGITS;
+    double needed = floor(log10(fmax(-lo, hi))) - floor(log10(hi - lo)) + 2;
+    return (int)fmin(fmax(needed, FEWEST_DIGITS), DBL_DECIMAL_DIG);
+}
+
+static int most_digits(const column_description *column) {
+    return (int)fmax(MOST_DIGITS, fewest_digits(column));
+}
+
 static int figures_width(const column_description *column, int digits) {
     int width = 0;
     char text[TIME_TEXT_SIZE];
@@ -114,7 +128,7 @@ static table lay_out(const description *all, bool shows_counts, FILE *stream) {
         if (has_figures(column))
             self.shape = MAX_SHAPE_BINS;
         if (has_figures(column) && !column->tick)
-            self.figure = (int)fmax(self.figure, figures_width(column, MOST_DIGITS));
+            self.figure = (int)fmax(self.figure, figures_width(column, most_digits(column)));
     }
     bool is_wide = self.screen.columns >= WIDE_SCREEN;
     self.end = self.screen.columns - 1;
@@ -178,7 +192,7 @@ static void put_words(table *self, const char *text, int indent) {
 static void put_figures_in_words(table *self, const column_description *column) {
     char figures[FIGURE_COUNT][TIME_TEXT_SIZE], phrases[2][4 * TIME_TEXT_SIZE];
     for (size_t i = 0; i < FIGURE_COUNT; i++)
-        description_figure(column, i, MOST_DIGITS, figures[i]);
+        description_figure(column, i, most_digits(column), figures[i]);
     snprintf(phrases[0], sizeof phrases[0], "%s to %s;", figures[0], figures[4]);
     snprintf(phrases[1], sizeof phrases[1], "quartiles %s, %s, %s", figures[1], figures[2],
              figures[3]);
@@ -193,13 +207,13 @@ static void put_figures_in_words(table *self, const column_description *column) 
 
 /* Under the titles, if they fit there. */
 static void put_figures(table *self, const column_description *column) {
-    int digits = MOST_DIGITS;
-    while (digits >= FEWEST_DIGITS && figures_width(column, digits) > self->figure)
+    int digits = most_digits(column), fewest = fewest_digits(column);
+    while (digits >= fewest && figures_width(column, digits) > self->figure)
         digits--;
     char text[TIME_TEXT_SIZE];
-    for (size_t i = 0; digits >= FEWEST_DIGITS && i < FIGURE_COUNT; i++)
+    for (size_t i = 0; digits >= fewest && i < FIGURE_COUNT; i++)
         put_cell(self, description_figure(column, i, digits, text), self->figure);
-    if (digits < FEWEST_DIGITS)
+    if (digits < fewest)
         put_figures_in_words(self, column);
 }
 

@@ -39,7 +39,8 @@ static bool check_binning(const cli_options *options, failure *error) {
         return fail_usage(error, "a median or a percentile in each bin does not take %s",
                           options->unique ? "--unique; use --bins int --sparse" : "weights");
     if (options->value_column && !options->statistic)
-        return fail_usage(error, "--value-column needs --stat sum, mean, std, min or max");
+        return fail_usage(error, "--value-column needs --stat sum, mean, std, min, max, median or "
+                                 "a percentile such as p99");
     if (options->statistic && options->statistic != CLHIST_STATISTIC_MEAN && options->variance)
         return fail_usage(error, "--variance is for counts, weights and --stat mean; "
                                  "--stat std gives the spread in each bin");

@@ -26,7 +26,7 @@ static const char *const examples[COMMAND_COUNT] = {
                       "  clhist bench --dims 2 -d 1e6,1e8 -b 1000 --device gpu --no-serial\n"};
 
 static const char notes[] =
-    "-b, -r, --edges and --rebin can be repeated with COL= in front, to set one axis.\n"
+    "-b, --bin-width, -r, --edges and --rebin take COL= in front, to set one axis.\n"
     "With no file and no pipe, --device runs a check on generated data.\n"
     "clhist COMMAND --help lists the options of a command.\n\n";
 

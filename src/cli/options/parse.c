@@ -139,6 +139,8 @@ static bool store(const option_entry *option, const word *read, cli_options *opt
         *(bool *)member = true;
         return true;
     }
+    if (option->offset == MEMBER(group_column) && options->group_column)
+        return fail_usage(error, "--by is given twice, and takes one column; name the other in -c");
     span text = span_of(read->text);
     switch (option->kind) {
     case OPTION_LIST:

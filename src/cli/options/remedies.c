@@ -37,15 +37,21 @@ static const char *const wordings[CAUSE_COUNT] = {
         "%m; give --decimal , if its dot groups thousands, or --decimal . to say that it does not",
     [CAUSE_HEADER_ASSUMED] = "%m; give --no-header if it is data, or --header",
     [CAUSE_EMPTY_SO_FAR] = "%m\nthe column's first rows are empty; leave it out with -c",
+    [CAUSE_HEADER_REPEATED] = "%m; if files were joined with their headers, name each file instead",
 
     /* What a column holds */
     [CAUSE_MAY_BE_TEXT] = "%m; for a bin for each text, give --as-text '%s'",
     [CAUSE_MAY_MEAN_TEXT] = "%m; to compare it as it is written, give --as-text '%s'",
-    [CAUSE_MAY_BE_TIMES] = "%m; say how to read it, as in --time-format '%s=epoch-s'",
+    [CAUSE_MAY_BE_TIMES] =
+        "%m; say how to read it, as in --time-format '%s=epoch-s', or -ms, -us or -ns",
+    [CAUSE_AXIS_NEEDS_NAME] = "%m; text and times are binned only if named, as with -c '%s'",
+    [CAUSE_MAY_MEAN_SECONDS] = "%m; for its seconds, give --define 'seconds=`%s`' and use that",
     [CAUSE_DIGITS_LOST] = "%m; give --as-text '%s'",
     [CAUSE_PARTLY_NUMERIC] = "%m; give --na for text that marks an absent value, such as --na '%s'",
     [CAUSE_TIME_NEEDS_FORMAT] =
         "%m; give --time-format, such as %%d/%%m/%%Y, %%m/%%d/%%Y or '%%d %%b %%Y'",
+    [CAUSE_FORMAT_MAY_BE_WRONG] =
+        "%m; check the order of day and month in --time-format, where %%Y is 2024 and %%y is 24",
     [CAUSE_TIME_FORMAT_UNUSED] = "%m; name the column, as in --time-format 'COL=%s'",
     [CAUSE_DECLARED_IN_VAIN] =
         "%m; --as-text and --time-format are for axes, groups, cuts and definitions",
@@ -69,6 +75,9 @@ static const char *const wordings[CAUSE_COUNT] = {
     [CAUSE_WORTH_DESCRIBING] = "%m\nclhist describe shows what each one holds",
     [CAUSE_OTHER_COLUMNS] = "%m\nits columns are %s",
     [CAUSE_NUMERIC_COLUMNS] = "%m\nthe numeric columns are %s",
+    [CAUSE_MAY_MEAN_EXPRESSION] = "%m\nan expression gets its name from --define NAME=EXPR",
+    [CAUSE_MAY_MEAN_SEVERAL] = "%m\n--by, --weight-column and --value-column take one column each",
+    [CAUSE_GROUPS_NEED_AXES] = "%m; for one figure a group, give -c in place of --by",
     [CAUSE_EMPTY_COLUMN_NAME] = "-c %m",
     [CAUSE_TOO_MANY_COORDINATES] = "%m, and -c names more columns",
     [CAUSE_IN_CUT] = "--where %m",

@@ -25,7 +25,7 @@ static bool read_bins(span text, clhist_axis *axis, axis_rule *rule, failure *er
         return true;
     }
     return parse_count("--bins", text, 1, CLHIST_MAX_BINS, &axis->bins, error) ||
-           fail_usage(error, "%s, nor the word int", error->message);
+           fail_usage(error, "%s, nor the word int or auto", error->message);
 }
 
 static bool read_limit(span text, double *limit, axis_rule *rule, int side, failure *error) {
@@ -117,8 +117,8 @@ static bool read_typed_axis(binning *grid, uint32_t axis, span bins, axis_words 
         !parse_count("--bins", bins, 1, CLHIST_MAX_BINS, &described->axis.bins, error))
         return fail_usage(error, "%s, and '%s' holds %s", error->message, name,
                           content_name(content_of(grid, axis)));
-    bool ok = time_axis_read(&column_of(grid, axis)->as, given, described, &grid->time_edges[axis],
-                             error);
+    bool ok = time_axis_read(&column_of(grid, axis)->as, given, described, &grid->rules[axis],
+                             &grid->time_edges[axis], error);
     grid->axes[axis] = described->axis;
     return ok;
 }
@@ -140,8 +140,8 @@ static bool read_log_bins(binning *grid, const cli_options *options, failure *er
         if (axis->kind == CLHIST_AXIS_INTEGER)
             return fail_usage(error, "'%s' cannot have both --bins int and --log-bins", name);
         if (grid->rules[selected[i]].is_round || grid->rules[selected[i]].width > 0)
-            return fail_usage(error, "'%s' cannot have both bins of one width and --log-bins",
-                              name);
+            return fail_usage(error, "'%s' cannot have both %s and --log-bins", name,
+                              grid->rules[selected[i]].is_round ? "--bins auto" : "--bin-width");
         if (axis->lo <= 0 || axis->hi <= 0)
             return fail_usage(error, "--log-bins: the --range of '%s' must be above zero", name);
         axis->kind = CLHIST_AXIS_LOG;
@@ -170,22 +170,29 @@ static bool read_axis(binning *grid, uint32_t index, span bins, axis_words given
            fail_usage(error, "--bins auto and percentile limits need a file to read");
 }
 
+/* For a failure to read an axis, whose column the user may take for one of times. */
+static bool advise_on_times(const binning *grid, uint32_t axis, axis_words given, failure *error) {
+    const selected_column *column = column_of(grid, axis);
+    if (!column || column->is_defined || column->as.tick ||
+        axis_words_reading(given).content != COLUMN_TIMES)
+        return false;
+    if (column->as.content == COLUMN_TEXT)
+        return fail_usage(error, "%s; if it holds times, give --time-format iso or their format",
+                          error->message);
+    return fail_because(error, STATUS_USAGE, CAUSE_MAY_BE_TIMES, column->name,
+                        "%s, and '%s' holds numbers, not times", error->message, column->name);
+}
+
 static bool read_axes(binning *grid, const cli_options *options, failure *error) {
     axis_names shaped = shaped_axes(grid);
-    span bins[CLHIST_MAX_RANK], ranges[CLHIST_MAX_RANK], edges[CLHIST_MAX_RANK];
-    span widths[CLHIST_MAX_RANK];
+    span bins[CLHIST_MAX_RANK];
+    axis_words words[CLHIST_MAX_RANK];
     if (!per_axis_values("--bins", &options->bins, &shaped, true, bins, error) ||
-        !per_axis_values("--bin-width", &options->widths, &shaped, true, widths, error))
-        return false;
-    if (!per_axis_values("--range", &options->ranges, &shaped, true, ranges, error))
-        return fail_usage(error, "%s\nA range is LO:HI, or COL=LO:HI for one axis.",
-                          error->message);
-    if (!per_axis_values("--edges", &options->edges, &shaped, false, edges, error))
+        !axis_words_read(options, &shaped, words, error))
         return false;
     for (uint32_t i = 0; i < shaped.rank; i++)
-        if (!read_axis(grid, grid->first + i, bins[i], (axis_words){ranges[i], edges[i], widths[i]},
-                       error))
-            return false;
+        if (!read_axis(grid, grid->first + i, bins[i], words[i], error))
+            return advise_on_times(grid, grid->first + i, words[i], error);
     bool ok = read_log_bins(grid, options, error);
     for (uint32_t i = 0; ok && i < grid->end; i++)
         if (grid->rules[i].width > 0 && !binning_is_automatic(grid, i))

@@ -7,7 +7,8 @@
 #include "cli/options/saved.h"
 #include "io/query/query.h"
 
-/* How the data are to shape an axis of numbers. See suited_bins.h. */
+/* How the data are to shape an axis of numbers, or the limits of one of times. See suited_bins.h.
+ */
 typedef struct axis_rule {
     double width;    /* 0 if there is none */
     bool is_round;   /* -b auto, until the width is known */

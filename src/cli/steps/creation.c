@@ -41,10 +41,11 @@ bool creation_make(const cli_options *options, clhist_context *context,
     if (status != CLHIST_ERROR_ARGUMENT && status != CLHIST_ERROR_TOO_LARGE)
         return false;
     int32_t axis = clhist_last_error_axis();
+    if (axis >= 0 && kind_of(wanted, axis) == CLHIST_AXIS_INTEGER)
+        return fail_usage(
+            error, "'%s': %.*s; change --range, or count each distinct value with --unique",
+            PRINTABLE(made->names[axis]), (int)strcspn(error->message, ";"), error->message);
     if (axis >= 0)
-        return fail_usage(error, "'%s': %s%s", PRINTABLE(made->names[axis]), error->message,
-                          kind_of(wanted, axis) == CLHIST_AXIS_INTEGER
-                              ? "; change --range, or count each distinct value with --unique"
-                              : "");
+        return fail_usage(error, "'%s': %s", PRINTABLE(made->names[axis]), error->message);
     return status == CLHIST_ERROR_TOO_LARGE && fail_size(wanted, error);
 }

@@ -5,6 +5,7 @@
 #include "cli/steps/memory.h"
 #include "cli/steps/outputs.h"
 #include "cli/steps/profile.h"
+#include "cli/steps/typed_axes.h"
 
 enum {
     BYTES_PER_QUANTILE_CELL = 1024
@@ -12,6 +13,24 @@ enum {
 
 bool job_load(job *self, failure *error) {
     return binning_load(&self->grid, self->options, error);
+}
+
+column_reading job_expect(const void *state, size_t axis, uint32_t count, const char *const *names,
+                          const size_t *numbers) {
+    const job *self = state;
+    const cli_options *options = self->options;
+    clhist_axis_options saved = {.size = sizeof saved};
+    if (options->like)
+        return clhist_histogram_describe_axis(self->grid.like.histogram, (uint32_t)axis, &saved) ==
+                       CLHIST_OK
+                   ? axis_reading(&saved)
+                   : (column_reading){0};
+    axis_words words[CLHIST_MAX_RANK];
+    /* A mistake in them is reported when the axes are read. */
+    if (count == 0 ||
+        !axis_words_read(options, &(axis_names){count, names, numbers}, words, &(failure){0}))
+        return (column_reading){0};
+    return axis_words_reading(words[axis - (options->group_column != NULL)]);
 }
 
 bool job_plan(job *self, failure *error) {
@@ -71,9 +90,11 @@ static bool update_range(job *self, uint32_t axis, failure *error) {
     kept_samples kept;
     if (!query_kept_samples(self->asked, axis, &kept, error))
         return false;
-    if (self->grid.axes[axis].kind == CLHIST_AXIS_TIME)
+    if (self->grid.axes[axis].kind == CLHIST_AXIS_TIME) {
+        extent->type = CLHIST_I64;
         return library_ok(clhist_time_range_update(&extent->times, &kept.column, NULL, kept.rows),
                           error);
+    }
     clhist_range *range = &extent->numbers, serial = *range;
     if (!library_ok(clhist_range_update(shared->context, range, &kept.column, NULL, kept.rows),
                     error))
@@ -121,7 +142,9 @@ bool job_fit(job *self, failure *error) {
         return false;
     for (uint32_t axis = 0; axis < grid->named.rank; axis++) {
         numbers[axis] = self->ranges[axis].numbers;
-        if (!binning_fit_time(grid, axis, &self->ranges[axis].times, error))
+        clhist_time_range times =
+            suited_times(&grid->rules[axis], self->ranges[axis].times, &self->quantiles[axis]);
+        if (!binning_fit_time(grid, axis, &times, error))
             return false;
     }
     return binning_fit(grid, numbers, error);

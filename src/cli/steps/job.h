@@ -34,6 +34,10 @@ typedef bool job_stage(job *self, failure *error);
 /* Before the input is opened, and then once `asked` is set. */
 job_stage job_load, job_plan;
 
+/* In between, the axis_expectation of a job: what --like or the binning options call for. */
+column_reading job_expect(const void *state, size_t axis, uint32_t count, const char *const *names,
+                          const size_t *numbers);
+
 /* If any axis has automatic limits: a rehearsal, each block, the ranges of the other processes,
  * the quantiles that the axes need, and the fit. There is a request for each axis of `grid`. */
 bool job_is_automatic(const job *self);

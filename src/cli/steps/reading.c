@@ -82,6 +82,8 @@ bool reading_start(reading *self, const cli_options *options, const size_t *defa
         query_options wanted = query_options_of(options);
         wanted.default_columns = default_columns;
         wanted.default_count = default_count;
+        if (self->expected)
+            wanted.expected = self->expected[i];
         if (query_create(&wanted, input_selection(self->in), &self->queries[i], error))
             continue;
         if (self->query_count > 1)
@@ -131,6 +133,30 @@ static void print_report(const char *kind, failure *report) {
 
 void reading_print_skipped(const reading *self) {
     input_report(self->in, print_report);
+}
+
+static void keep_greater(void *into, const void *later) {
+    size_t *most = into, other = *(const size_t *)later;
+    *most = other > *most ? other : *most;
+}
+
+bool reading_warn_of_cuts(const reading *self, const cli_options *options, const team *members,
+                          failure *error) {
+    for (size_t i = 0; options && self->queries; options = options->next, i++) {
+        if (options->quiet || options->cuts.count == 0)
+            continue;
+        size_t reached = query_cuts_reached(self->queries[i]);
+        if (members &&
+            !members->combine(members->state, &reached, 1, sizeof reached, keep_greater, error))
+            return false;
+        failure warning;
+        if (!team_writes(members) || !query_describe_no_rows(self->queries[i], reached, &warning))
+            continue;
+        remedies_add(&warning);
+        options_blame(options, &warning);
+        print_report("warning", &warning);
+    }
+    return true;
 }
 
 static bool is_input(const text_list *files, const char *path) {

@@ -14,6 +14,7 @@ typedef struct reading {
     input *in;
     query **queries; /* that of the options, and then one for each --and */
     size_t query_count;
+    const axis_expectation *expected; /* for the caller to set: NULL, or one for each query */
     typed_names names, absent_marks;
 } reading;
 
@@ -29,6 +30,10 @@ bool reading_start(reading *self, const cli_options *options, const size_t *defa
 
 /* Says on standard error which files were empty, what was skipped, and what was assumed. */
 void reading_print_skipped(const reading *self);
+
+/* After a pass, names each cut that has left no row, unless the run is quiet. */
+bool reading_warn_of_cuts(const reading *self, const cli_options *options, const team *members,
+                          failure *error);
 
 /* They point into `self`, which need not be open. */
 bool reading_options(reading *self, const cli_options *options, read_options *wanted,

@@ -79,10 +79,20 @@ static bool fit_axis(binning *grid, uint32_t index, const axis_range *data,
 bool suited_fit(binning *grid, const axis_range *ranges, const axis_quantiles *answers,
                 failure *error) {
     for (uint32_t i = 0; i < grid->named.rank; i++)
-        if (binning_is_automatic(grid, i) &&
+        if (binning_is_automatic(grid, i) && grid->axes[i].kind != CLHIST_AXIS_TIME &&
             !fit_axis(grid, i, &ranges[i], answers[i].found, error))
             return false;
     return true;
+}
+
+clhist_time_range suited_times(const axis_rule *rule, clhist_time_range all,
+                               const axis_quantiles *answer) {
+    const clhist_quantile *lo = &answer->found[0], *hi = &answer->found[1];
+    if (all.count > 0 && rule->is_percentile[0])
+        all.earliest = lo->weight > 0 ? lo->upper.i64 : lo->lower.i64;
+    if (all.count > 0 && rule->is_percentile[1])
+        all.latest = hi->lower.i64 > all.earliest ? hi->lower.i64 : all.earliest;
+    return all;
 }
 
 static bool draws_a_comb(const clhist_axis *axis, const axis_range *data) {

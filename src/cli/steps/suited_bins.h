@@ -24,6 +24,10 @@ quantile_request suited_request(const axis_rule *rule, const axis_range *range,
 bool suited_fit(binning *grid, const axis_range *ranges, const axis_quantiles *answers,
                 failure *error);
 
+/* The extent of the rows within a time axis's percentiles, from which its round limits follow. */
+clhist_time_range suited_times(const axis_rule *rule, clhist_time_range all,
+                               const axis_quantiles *answer);
+
 /* Warns of a comb through whole numbers, and of outliers that leave nearly all bins empty. */
 void suited_warn(const binning *grid, const axis_range *ranges, clhist_histogram *made);
 

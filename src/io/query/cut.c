@@ -4,7 +4,13 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
+
+enum {
+    EXAMPLES = 5
+};
 
 /* A cut that has a column before its = or !=. */
 typedef struct equation {
@@ -170,6 +176,36 @@ static bool read_bare_value(equation *self, literal value, bool is_time, failure
                : take_as_expression(self);
 }
 
+/* What follows "and", "or", "&" or "|" if one of those is at `place`, which is not the start. */
+static const char *skip_joiner(const char *place) {
+    if (*place == '&' || *place == '|')
+        return place + 1;
+    if (place[-1] != ' ')
+        return NULL;
+    if (strncasecmp(place, "and ", 4) == 0)
+        return place + 4;
+    return strncasecmp(place, "or ", 3) == 0 ? place + 3 : NULL;
+}
+
+/* As one text, the value in `kind=cat or kind=dog` would match no row. "Trinidad and Tobago" and
+ * "/?a=1&b=2" compare no column, and stay texts. */
+static bool check_single_test(const equation *self, failure *error) {
+    for (const char *place = self->value.text; *place; place++) {
+        const char *rest = skip_joiner(place);
+        token name = rest ? token_next(&rest) : (token){0};
+        bool is_column = name.kind == TOKEN_QUOTED_NAME;
+        if (name.kind == TOKEN_NAME &&
+            !selection_knows_name(self->chosen, name.word, &is_column, error))
+            return false;
+        if (!is_column || token_next(&rest).kind != TOKEN_COMPARISON)
+            continue;
+        failure_set(error, STATUS_USAGE,
+                    "tests are joined by && or ||, and a text beside those goes in quotes");
+        return fail_in_expression(self->typed, place, error);
+    }
+    return true;
+}
+
 static bool read_value(equation *self, failure *error) {
     literal value = {true, self->value};
     interval range;
@@ -184,9 +220,11 @@ static bool read_value(equation *self, failure *error) {
     bool is_text = self->test.as->content == COLUMN_TEXT;
     if (is_quoted)
         return compare(self, value, error);
-    if ((self->is_doubled && !is_text) ||
+    if ((self->is_doubled && !is_text) || strspn(value.text.text, "\"'") > 0 ||
         (strchr(value.text.text, '?') && strpbrk(value.text.text, "\"'`")))
         return take_as_expression(self);
+    if (is_text && !check_single_test(self, error))
+        return false;
     if (is_text || !number_parse(value.text.text, value.text.size, &value.value) ||
         isnan(value.value.real))
         return read_bare_value(self, value, is_time, error);
@@ -249,4 +287,27 @@ bool cut_create(const char *typed, selection *chosen, expression **created, fail
     translation_free(&made);
     failure_add_cause(error, CAUSE_IN_CUT, NULL);
     return false;
+}
+
+void cut_explain(const expression *cut, failure *warning) {
+    const term *test = expression_lone_term(cut);
+    if (!test || test->kind != TERM_WITHIN || test->holds != IS_EQUAL)
+        return;
+    if (test->as->content == COLUMN_TIMES)
+        failure_set(warning, STATUS_DONE,
+                    "%s\n= means one instant, and a date is its midnight; a span is COL=LO:HI",
+                    warning->message);
+    const label_set *labels = test->as->labels;
+    name_list others = {0};
+    for (uint32_t code = 0; labels && code < labels->count && others.count < EXAMPLES; code++) {
+        char text[MAX_LABEL_SIZE + 1];
+        snprintf(text, sizeof text, "%.*s", (int)labels_size(labels, code),
+                 labels_text(labels, code));
+        if (!name_is(test->label, text))
+            name_list_add(&others, text);
+    }
+    if (others.count > 0)
+        failure_set(warning, STATUS_DONE,
+                    "%s\na text must match whole, and in case; the column has others, such as %s",
+                    warning->message, name_list_text(&others));
 }

@@ -10,4 +10,7 @@ bool cut_list_names(const char *typed, typed_names *names, failure *error);
 /* Adds its columns to the selection. Destroy it even after a failure. */
 bool cut_create(const char *typed, selection *chosen, expression **created, failure *error);
 
+/* Adds what the user may have overlooked to a warning that the cut has kept no row. */
+void cut_explain(const expression *cut, failure *warning);
+
 #endif

@@ -1,7 +1,7 @@
 #include "io/query/query.h"
 
+#include "io/query/cut.h"
 #include "io/query/time_labels.h"
-#include "io/read/expression/expression.h"
 
 #include <string.h>
 
@@ -9,6 +9,8 @@ struct query {
     const selection *chosen;
     column_roles roles;
     bool counts_distinct, any_contents;
+    const char *const *cuts; /* as typed */
+    size_t cuts_reached;
     time_labels times[2]; /* of the first coordinates, if they are groups or distinct ones */
 
     /* Of the latest batch. */
@@ -25,6 +27,7 @@ bool query_create(const query_options *options, selection *chosen, query **creat
     if (!self)
         return fail_memory(error);
     self->chosen = chosen;
+    self->cuts = options->cuts;
     self->counts_distinct = options->counts_distinct;
     self->any_contents = options->any_contents;
     if (roles_assign(options, chosen, &self->roles, error) &&
@@ -100,10 +103,28 @@ static bool apply_cuts(query *self, failure *error) {
     uint8_t *mask = copy_flags(&self->mask_memory, rows->is_good, rows->rows, error);
     if (!mask)
         return false;
-    for (size_t i = 0; i < roles->cut_count; i++)
-        if (!expression_select(roles->cuts[i], rows, mask, error))
+    for (size_t i = 0; i <= roles->cut_count; i++) {
+        if (self->cuts_reached == i && memchr(mask, 1, rows->rows))
+            self->cuts_reached++;
+        if (i < roles->cut_count && !expression_select(roles->cuts[i], rows, mask, error))
             return false;
+    }
     self->mask = mask;
+    return true;
+}
+
+size_t query_cuts_reached(const query *self) {
+    return self->cuts_reached;
+}
+
+bool query_describe_no_rows(const query *self, size_t reached, failure *warning) {
+    if (reached == 0 || reached > self->roles.cut_count)
+        return false;
+    failure_set(warning, STATUS_DONE, "it keeps %s",
+                reached == 1 ? "no row" : "none of the rows that the cuts before it do");
+    fail_in_expression(self->cuts[reached - 1], NULL, warning);
+    cut_explain(self->roles.cuts[reached - 1], warning);
+    failure_add_cause(warning, CAUSE_IN_CUT, NULL);
     return true;
 }
 

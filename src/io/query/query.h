@@ -32,6 +32,12 @@ const selected_column *query_variation(const query *self, size_t variation);
  * valid until the next call, and while the block is. */
 bool query_apply(query *self, const block *rows, clhist_batch *batch, failure *error);
 
+/* How many cuts some row has come to so far, and one more if any has passed them all. */
+size_t query_cuts_reached(const query *self);
+
+/* Given the most of that in any share, says which cut left no row. False if none did. */
+bool query_describe_no_rows(const query *self, size_t reached, failure *warning);
+
 /* One coordinate of the latest batch, without its rejected rows and absent samples. NaNs may
  * remain. For ranges and summaries. */
 typedef struct kept_samples {

@@ -1,6 +1,8 @@
 #include "io/query/roles.h"
 
 #include "io/query/cut.h"
+#include "io/read/expression/functions.h"
+#include "io/read/expression/tokens.h"
 #include "io/read/readings.h"
 
 #include <math.h>
@@ -54,11 +56,35 @@ static bool add_to_list(index_list *list, size_t index, failure *error) {
     return true;
 }
 
+/* What else a name that no column has may have been meant as. */
+static cause_code guess_intent(const selection *chosen, typed_name typed) {
+    const char *rest = typed.text;
+    token first = token_next(&rest), second = token_next(&rest);
+    for (const function *each = known_functions; first.kind == TOKEN_FUNCTION && each->name; each++)
+        if (name_is(first.word, each->name))
+            return CAUSE_MAY_MEAN_EXPRESSION;
+    bool is_known = false;
+    if (first.kind != TOKEN_NAME || second.start >= typed.text + typed.size ||
+        !selection_knows_name(chosen, first.word, &is_known, &(failure){0}) || !is_known)
+        return CAUSE_NONE;
+    if (second.kind == TOKEN_COMMA)
+        return CAUSE_MAY_MEAN_SEVERAL;
+    return second.kind == TOKEN_SIGN || second.kind == TOKEN_PRODUCT ? CAUSE_MAY_MEAN_EXPRESSION
+                                                                     : CAUSE_NONE;
+}
+
+static bool find_column(assignment *self, typed_name name, found_column *found, failure *error) {
+    if (selection_find(self->chosen, name, found, error))
+        return true;
+    failure_add_cause(error, guess_intent(self->chosen, name), NULL);
+    return false;
+}
+
 /* A NaN weight is added to its cell, where an absent one makes the row missing. */
 static bool add_numbers(assignment *self, typed_name name, bool is_weight, size_t *index,
                         failure *error) {
     found_column found;
-    return selection_find(self->chosen, name, &found, error) &&
+    return find_column(self, name, &found, error) &&
            selection_add(self->chosen, found, (column_reading){.keeps_nan = is_weight}, index,
                          error);
 }
@@ -102,13 +128,32 @@ static clhist_label_type choose_labels(const selection *chosen, size_t position,
     return chosen->first->format->is_text && !is_long ? CLHIST_LABELS_REAL : 0;
 }
 
+/* So that a file with no rows gives the axes that the others of its kind do. */
+static void apply_expectation(const assignment *self, size_t position, column_reading *as) {
+    const selection *chosen = self->chosen;
+    axis_expectation expected = self->options->expected;
+    if (!expected.of || as->content != COLUMN_NUMBERS || position >= FIRST_DEFINITION ||
+        (chosen->first_width > 0 && selection_stored(chosen, position)->content != COLUMN_EMPTY))
+        return;
+    const found_column *axes = self->axes.data;
+    const char *names[CLHIST_MAX_RANK];
+    size_t numbers[CLHIST_MAX_RANK];
+    for (size_t i = 0; i < self->axis_count; i++) {
+        names[i] = selection_stored(chosen, axes[i].position)->name;
+        numbers[i] = axes[i].position + 1;
+    }
+    *as = expected.of(expected.state, self->roles->coordinates.count, (uint32_t)self->axis_count,
+                      names, numbers);
+}
+
 static bool add_group(assignment *self, const char *name, failure *error) {
     found_column found;
     column_reading as;
     size_t index;
-    if (!selection_find(self->chosen, name_of_all(name), &found, error) ||
+    if (!find_column(self, name_of_all(name), &found, error) ||
         !readings_choose(self->chosen, found.position, (column_use){0}, &as, error))
         return false;
+    apply_expectation(self, found.position, &as);
     as.could_be_text = true;
     as.keeps_digits = as.content == COLUMN_NUMBERS;
     self->roles->has_group = true;
@@ -133,7 +178,7 @@ static bool note_typed_axes(assignment *self, const char *typed, failure *error)
         typed_name name;
         found_column found;
         if (!selection_next_name(self->chosen, typed, &rest, &name, error) ||
-            !selection_find(self->chosen, name, &found, error) || !note_axis(self, found, error))
+            !find_column(self, name, &found, error) || !note_axis(self, found, error))
             return false;
     }
     return true;
@@ -179,6 +224,8 @@ static bool check_default_coordinates(const assignment *self, failure *error) {
         snprintf(reason, sizeof reason, ", since '%.80s' is not numeric", text);
     failure_set(error, STATUS_USAGE, "choose the columns of %s", self->chosen->first_name);
     failure_add_cause(error, CAUSE_NO_DEFAULT_COLUMNS, reason);
+    if (self->roles->has_group)
+        failure_add_cause(error, CAUSE_GROUPS_NEED_AXES, NULL);
     reader_offer_columns(first, error);
     failure_add_cause(error, CAUSE_WORTH_DESCRIBING, NULL);
     return false;
@@ -240,6 +287,7 @@ static bool choose_reading(assignment *self, size_t position, column_reading *as
                                          !options->any_contents};
     if (!readings_choose(chosen, position, use, as, error))
         return false;
+    apply_expectation(self, position, as);
     as->could_be_text = true;
     as->is_private = options->any_contents && as->content == COLUMN_TEXT;
     as->keeps_digits = options->counts_distinct;

@@ -4,6 +4,14 @@
 
 #include "io/read/selection.h"
 
+/* Says how to read an axis whose column has no values to tell by. `axis` counts the group; the
+ * names and numbers, from 1, are those of the other axes, and there are none for the group. */
+typedef struct axis_expectation {
+    column_reading (*of)(const void *state, size_t axis, uint32_t count, const char *const *names,
+                         const size_t *numbers);
+    const void *state;
+} axis_expectation;
+
 /* As the user typed them. Zero means default. */
 typedef struct query_options {
     const char *const *columns; /* the coordinates: each is a name, or names with commas between */
@@ -20,6 +28,7 @@ typedef struct query_options {
     const char *group_column;      /* a first coordinate, whose values are labels */
     const char *const *variations; /* as `columns`: weights that go across a last axis */
     size_t variation_count;
+    axis_expectation expected; /* without one, such a column holds numbers */
 } query_options;
 
 typedef struct index_list {

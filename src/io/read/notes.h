@@ -9,6 +9,7 @@ typedef enum note_kind {
     NOTE_HEADER_ASSUMED,
     WARNING_DOTS_MAY_GROUP, /* from here on, the result may not be what was meant */
     WARNING_PARTLY_NUMERIC,
+    WARNING_HEADER_REPEATED,
     NOTE_KINDS
 } note_kind;
 

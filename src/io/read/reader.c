@@ -92,11 +92,15 @@ bool reader_check_content(const reader *self, const requested_column *wanted, fa
     if (content != COLUMN_NUMBERS &&
         (column->content == COLUMN_TEXT || column->content == COLUMN_EMPTY))
         return true;
-    if (content == COLUMN_TEXT && column->example)
+    if (column->example && (content == COLUMN_TEXT || column->content == COLUMN_NUMBERS))
         return true;
-    return fail_input(error, "column '%s' of %s holds %s, not %s", column->name,
-                      stream_name(self->stream), content_name(column->content),
-                      content_name(content));
+    bool has_seconds = content == COLUMN_NUMBERS && !wanted->as.could_be_text &&
+                       !wanted->as.strays &&
+                       (column->content == COLUMN_TIMES || column->content == COLUMN_DURATIONS);
+    return fail_because(error, STATUS_BAD_INPUT, has_seconds ? CAUSE_MAY_MEAN_SECONDS : CAUSE_NONE,
+                        column->name, "column '%s' of %s holds %s, not %s", column->name,
+                        stream_name(self->stream), content_name(column->content),
+                        content_name(content));
 }
 
 bool reader_fail_in_column(const reader *self, size_t position, failure *error) {

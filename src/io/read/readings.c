@@ -39,6 +39,9 @@ static bool read_format(const char *format, column_reading *as, failure *error) 
     for (size_t i = 0; i < sizeof epochs / sizeof *epochs; i++)
         if (strcmp(format, epochs[i].name) == 0)
             as->epoch_unit = epochs[i].unit;
+    const char *fault = time_format_fault(format);
+    if (fault)
+        return fail_usage(error, "the format '%s' would give wrong times: %s", format, fault);
     return as->time_format || as->epoch_unit || strcmp(format, "iso") == 0 ||
            fail_usage(error,
                       "'%s' is not a format of times: one such as %%d.%%m.%%Y, or iso, epoch-s, "

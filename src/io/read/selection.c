@@ -60,6 +60,12 @@ static size_t find_by_number(typed_name wanted, size_t width) {
 static bool fail_absent(const reader *in, typed_name wanted, failure *error) {
     failure_set(error, STATUS_BAD_INPUT, "%s has no column '%.*s'", stream_name(in->stream),
                 (int)wanted.size, wanted.text);
+    char folder[MAX_NAME_SIZE];
+    snprintf(folder, sizeof folder, "/%.*s=", (int)wanted.size, wanted.text);
+    if (strstr(stream_name(in->stream), folder))
+        failure_set(error, STATUS_BAD_INPUT,
+                    "%s; the names of folders are not read, so give the folders that you want",
+                    error->message);
     return reader_offer_columns(in, error);
 }
 

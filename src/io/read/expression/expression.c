@@ -96,6 +96,10 @@ bool expression_attach(expression *self, selection *chosen, failure *error) {
     return true;
 }
 
+const term *expression_lone_term(const expression *self) {
+    return self->made.term_count == 1 && !self->made.needs_calculator ? terms_of(self) : NULL;
+}
+
 /* Rows that are not kept, or have an absent operand, are passed over and get NaN. */
 static void calculate(const evaluation *job, const lane *own, uint64_t first, uint64_t count,
                       uint8_t *kept, double *values) {

@@ -14,6 +14,9 @@ void expression_destroy(expression *self);
 /* Adds the columns that it needs to the selection. It cannot be evaluated before. */
 bool expression_attach(expression *self, selection *chosen, failure *error);
 
+/* NULL unless that is all of it. */
+const term *expression_lone_term(const expression *self);
+
 /* Clears `kept` for each row where it is 0 or NaN, or has an absent operand. */
 bool expression_select(expression *self, const block *rows, uint8_t *kept, failure *error);
 

@@ -1,8 +1,12 @@
 #include "io/read/expression/misspelt.h"
 
 #include "io/read/expression/functions.h"
+#include "io/read/values/strings.h"
 
 #include <string.h>
+
+static const char no_test[] =
+    "there is no test for an absent value or NaN, whose row fails every cut on that column";
 
 typedef struct nearest {
     const char *name; /* NULL while none has half of its characters right */
@@ -35,7 +39,19 @@ static bool offer(const char *name, failure *error) {
                 quote);
 }
 
+/* NaN, NA or null, as in isnan() and notna() too. */
+static bool speaks_of_absence(typed_name word) {
+    size_t skipped = strncmp(word.text, "not", 3) == 0 ? 3 : strncmp(word.text, "is", 2) ? 0 : 2;
+    if (word.size <= skipped)
+        return false;
+    word = (typed_name){word.text + skipped, word.size - skipped};
+    return names_alike(word.text, word.size, "nan", 3) ||
+           string_is_absent(&(typed_names){0}, word.text, word.size);
+}
+
 bool fail_no_column(const selection *chosen, token name, bool may_be_text, failure *error) {
+    if (may_be_text && speaks_of_absence(name.word))
+        return fail_usage(error, "a text goes in quotes, and %s", no_test);
     nearest best = nearest_column(chosen, name);
     failure_set(error, STATUS_BAD_INPUT, "%s has no column '%.*s'%s", chosen->first_name,
                 (int)name.word.size, name.word.text,
@@ -44,6 +60,8 @@ bool fail_no_column(const selection *chosen, token name, bool may_be_text, failu
 }
 
 bool fail_no_function(const selection *chosen, token name, failure *error) {
+    if (speaks_of_absence(name.word))
+        return fail_usage(error, "%s", no_test);
     nearest best = {0}, column = nearest_column(chosen, name);
     name_list all = {0};
     for (const function *each = known_functions; each->name; each++) {

@@ -14,6 +14,9 @@ static const struct {
     const char *spelling; /* if it differs */
 } signs[] = {{"&&", TOKEN_AND},
              {"||", TOKEN_OR},
+             {"<>", TOKEN_MISTAKE, 0, "'is not' is written !="},
+             {"=<", TOKEN_MISTAKE, 0, "'at most' is written <="},
+             {"=>", TOKEN_MISTAKE, 0, "'at least' is written >="},
              {"<=", TOKEN_COMPARISON, IS_LESS | IS_EQUAL},
              {">=", TOKEN_COMPARISON, IS_GREATER | IS_EQUAL},
              {"!=", TOKEN_COMPARISON, IS_LESS | IS_GREATER},
@@ -74,7 +77,8 @@ static token read_number(const char *start) {
     if (!end || isinf(found.value.real))
         return mistake(start, "this is not a number that float64 holds");
     if (is_letter(*end))
-        return mistake(start, "a product needs *, and a name that starts with a digit backticks");
+        return mistake(start, "a number takes no unit; a product needs *, and a name that starts "
+                              "with a digit goes in backticks");
     found.word = (typed_name){start, (size_t)(end - start)};
     return found;
 }

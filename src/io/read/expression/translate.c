@@ -327,16 +327,26 @@ static bool read_choice(translator *self) {
     return ok;
 }
 
+static bool is_word(token found, const char *word) {
+    return found.kind != TOKEN_TEXT &&
+           names_alike(found.word.text, found.word.size, word, strlen(word));
+}
+
+/* Why an expression has ended before its text. */
+static const char *diagnose_rest(token next) {
+    if (is_word(next, "and"))
+        return "'and' is written &&";
+    if (is_word(next, "or"))
+        return "'or' is written ||";
+    if (is_word(next, "in") || next.kind == TOKEN_COMMA)
+        return "there are no lists; to keep several values, write x==1 || x==2";
+    if (next.kind == TOKEN_CLOSE || next.kind == TOKEN_ELSE)
+        return "this sign is out of place";
+    return "an operator is missing; a name with spaces goes in backticks";
+}
+
 static bool read_end(translator *self) {
-    token last = self->at.now;
-    bool is_and = name_is(last.word, "and");
-    if (is_and || name_is(last.word, "or"))
-        return fail_here(self, is_and ? "'and' is written &&" : "'or' is written ||");
-    return last.kind == TOKEN_END ||
-           fail_here(self,
-                     last.kind == TOKEN_CLOSE || last.kind == TOKEN_ELSE || last.kind == TOKEN_COMMA
-                         ? "this sign is out of place"
-                         : "an operator is missing; a name with spaces goes in backticks");
+    return self->at.now.kind == TOKEN_END || fail_here(self, diagnose_rest(self->at.now));
 }
 
 bool translate(const char *typed, const char *start, selection *chosen, translation *made,

@@ -5,6 +5,7 @@
 #include "io/read/values/converted.h"
 #include "io/read/values/strays.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -74,7 +75,9 @@ static string_problem diagnose_time(const column_reading *as, const char *text, 
     if (as->content == COLUMN_DURATIONS)
         return (string_problem){"is not a duration"};
     if (as->time_format)
-        return (string_problem){"is not a time in the given format"};
+        return (string_problem){"is not a time in the given format", time_needs_format(text, size)
+                                                                         ? CAUSE_FORMAT_MAY_BE_WRONG
+                                                                         : CAUSE_NONE};
     if (time_needs_format(text, size))
         return (string_problem){"is not in ISO 8601, and the order of day and month is never "
                                 "guessed",
@@ -121,6 +124,17 @@ static string_problem read_or_check(const column_reading *as, const typed_names 
                                                           &value->number, &value->is_absent);
 }
 
+static bool list_or_fail(const column_reading *as, typed_name text, uint64_t row,
+                         string_problem found, failure *error) {
+    if (as->strays)
+        return strays_add(as->strays, (stray_cell){row, .problem = found}, text.text, text.size,
+                          error);
+    char shown[QUOTED_SIZE + 1];
+    snprintf(shown, sizeof shown, "%.*s", (int)text.size, text.text);
+    return fail_because(error, STATUS_BAD_INPUT, found.cause, shown, "'%s%s' %s", shown,
+                        text.size > QUOTED_SIZE ? "..." : "", found.text);
+}
+
 bool string_read_row(const column_reading *as, const typed_names *marks, typed_name text,
                      uint64_t row, string_value *value, failure *error) {
     *value = (string_value){0};
@@ -129,12 +143,21 @@ bool string_read_row(const column_reading *as, const typed_names *marks, typed_n
         return as->content != COLUMN_TEXT || read_label(as->labels, marks, text.text, text.size,
                                                         &value->number, &value->is_absent, error);
     *value = (string_value){-1, true, true};
-    if (as->strays)
-        return strays_add(as->strays, (stray_cell){row, .problem = found}, text.text, text.size,
-                          error);
-    return fail_because(error, STATUS_BAD_INPUT, found.cause, NULL, "'%.*s%s' %s",
-                        (int)(text.size < QUOTED_SIZE ? text.size : QUOTED_SIZE), text.text,
-                        text.size > QUOTED_SIZE ? "..." : "", found.text);
+    return list_or_fail(as, text, row, found, error);
+}
+
+bool string_read_number(const column_reading *as, const typed_names *marks, typed_name text,
+                        uint64_t row, number *value, bool *is_absent, failure *error) {
+    bool flag;
+    *is_absent = false;
+    if (number_parse(text.text, text.size, value))
+        return true;
+    *is_absent = !string_read_flag(text.text, text.size, &flag);
+    *value = (number){NUMBER_SIGNED, flag, flag};
+    if (!*is_absent || text.size == 0 || string_is_absent(marks, text.text, text.size))
+        return true;
+    return list_or_fail(as, text, row, (string_problem){"is not a number", CAUSE_MAY_MARK_ABSENCE},
+                        error);
 }
 
 bool string_read(const column_reading *as, const typed_names *marks, const char *text, size_t size,

@@ -1,7 +1,8 @@
-/* What a string stands for, in any format: a label, a time, a duration, or nothing. */
+/* What a string stands for, in any format: a label, a time, a duration, a number, or nothing. */
 #ifndef IO_READ_VALUES_STRINGS_H
 #define IO_READ_VALUES_STRINGS_H
 
+#include "io/number.h"
 #include "io/read/names.h"
 #include "io/read/values/content.h"
 
@@ -48,5 +49,9 @@ bool string_read(const column_reading *as, const typed_names *marks, const char 
 /* The same for a row of the block, which may be listed as a stray. */
 bool string_read_row(const column_reading *as, const typed_names *marks, typed_name text,
                      uint64_t row, string_value *value, failure *error);
+
+/* Likewise for a column of numbers, in a format that has put this one in quotes. */
+bool string_read_number(const column_reading *as, const typed_names *marks, typed_name text,
+                        uint64_t row, number *value, bool *is_absent, failure *error);
 
 #endif

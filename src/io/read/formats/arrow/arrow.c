@@ -134,7 +134,10 @@ static bool start(reader *base, const read_request *request, failure *error) {
         wants[count + i] = wanted->as.keeps_digits;
         ok = check_column(self, wanted, error);
     }
-    ok = ok && start_lanes(self, (arrow_choice){fields, count, wants, wants + count}, error);
+    ok = ok &&
+         start_lanes(
+             self, (arrow_choice){fields, count, wants, wants + count, base->options->lists_strays},
+             error);
     free(fields);
     free(wants);
     return ok;

@@ -11,7 +11,7 @@ bool arrow_add_column(reader *file, const arrow_field *field, failure *error);
 /* The room that one column needs. Zero it to start. */
 typedef struct arrow_conversion {
     converted memory;
-    buffer meanings; /* of each string in the batch */
+    buffer meanings; /* of each string in the batch, or each row of numbers in quotes */
 } arrow_conversion;
 
 bool arrow_convert(const reader *file, const arrow_field *field, const requested_column *wanted,

@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Its number changes whenever this header does. */
-#define ARROW_PLUGIN clhist_arrow_plugin_1
+#define ARROW_PLUGIN clhist_arrow_plugin_2
 
 enum {
     ARROW_MESSAGE_SIZE = 512
@@ -67,6 +67,7 @@ typedef struct arrow_choice {
     const size_t *fields;
     size_t field_count;
     const bool *wants_strings, *wants_digits; /* for each, where JSON leaves the type open */
+    bool takes_nested; /* in JSON, a list or an object in place of a value is "{...}" */
     uint64_t first, end, step;
 } arrow_choice;
 
@@ -84,7 +85,8 @@ typedef struct arrow_plugin {
 
     arrow_scan *(*start)(arrow_source *source, const arrow_choice *choice, char *message);
 
-    /* For JSON, the batch is of these whole lines, which must last as long. Else they are NULL. */
+    /* For JSON, the batch is of these whole lines, which must last as long. Else they are NULL. A
+     * field whose type changes within them comes as strings. */
     bool (*next)(arrow_scan *scan, const char *lines, size_t size, arrow_batch *batch,
                  char *message);
     void (*end)(arrow_scan *scan);

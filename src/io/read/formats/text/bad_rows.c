@@ -60,6 +60,9 @@ void bad_row_of_string(chunk *part, const chunk_plan *plan, size_t column, strin
     if (plan->text->has_names)
         snprintf(name, sizeof name, " (%.*s)", QUOTED_SIZE, plan->text->columns[column].name);
     snprintf(text, sizeof text, "%.*s", (int)shown, cell.start);
+    if (plan->text->has_names && !found.cause &&
+        name_is((typed_name){cell.start, size}, plan->text->columns[column].name))
+        found.cause = CAUSE_HEADER_REPEATED;
     count_bad_row(part, found.cause, text, ", column %zu%s: '%s%s' %s", column + 1, name, text,
                   shown < size ? "..." : "", found.text);
 }

@@ -1,6 +1,7 @@
 #include "io/read/formats/text/delimiter.h"
 
 #include "io/read/formats/text/outline.h"
+#include "io/times.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -10,12 +11,14 @@ typedef struct reading {
     char delimiter;
     bool is_viable;
     bool requested, has_numbers, has_header;
+    bool is_ragged;       /* the rows differ in their count of cells, titles included */
     bool all_numbers;     /* no cell of data is text */
     size_t number_bytes;  /* in cells of data that are numbers */
     size_t rows, regular; /* of data, and those of them that have the table's width */
     /* Of the reading as one column: */
     bool comma_in_header;
     bool all_grouped;  /* every row is like 1,234 */
+    bool all_times;    /* every row is a date, or a count of days, with a time of day */
     bool leading_zero; /* one is like 1,05, which two whole numbers would not be */
     field example;
     uint64_t example_line;
@@ -27,8 +30,20 @@ static void note_commas(reading *result, const preview_cell *cell) {
     result->leading_zero |= comma && comma[1] == '0' && isdigit((unsigned char)comma[2]);
 }
 
+static bool is_date_and_time(field cell) {
+    size_t size = (size_t)(cell.end - cell.start);
+    const char *gap = memchr(cell.start, ' ', size);
+    nanoseconds time;
+    if (!gap || !memchr(gap, ':', (size_t)(cell.end - gap)) || memchr(cell.start, ',', size))
+        return false;
+    return time_parse(cell.start, size, &time) || duration_parse(cell.start, size, &time) ||
+           (time_needs_format(cell.start, size) &&
+            gap + 1 + strspn(gap + 1, "0123456789:.") >= cell.end);
+}
+
 static void measure_data(const preview *rows, const outline *found, reading *result) {
     result->all_numbers = result->all_grouped = true;
+    result->all_times = rows->delimiter == DELIMITER_NONE && found->first_data < rows->count;
     for (size_t i = found->first_data; i < rows->count; i++) {
         const record *entry = &rows->records[i];
         const preview_cell *cells = preview_cells(rows, entry);
@@ -41,6 +56,7 @@ static void measure_data(const preview *rows, const outline *found, reading *res
         for (size_t j = 0; j < entry->count; j++)
             if (is_number(&cells[j]))
                 result->number_bytes += (size_t)(cells[j].text.end - cells[j].text.start);
+        result->all_times = result->all_times && is_date_and_time(cells->text);
         if (rows->delimiter == DELIMITER_NONE)
             note_commas(result, cells);
     }
@@ -56,6 +72,8 @@ static bool measure(const preview *rows, const text_options *options, commented_
                         .has_numbers = found.has_numbers,
                         .has_header = found.header_fits || found.first_row_unsure};
     measure_data(rows, &found, result);
+    for (size_t i = 1; i < rows->count; i++)
+        result->is_ragged |= rows->records[i].count != rows->records[0].count;
     /* A lone header may have a number among its words, as in "Delta 15 N". */
     if (rows->count == 1 && splits_at_spaces(rows->delimiter))
         result->has_numbers &= result->all_numbers;
@@ -79,11 +97,14 @@ static bool is_better(const reading *other, const reading *best) {
         return other->is_viable;
     if (other->requested != best->requested)
         return other->requested;
+    if (other->all_times && splits_at_spaces(best->delimiter) && !best->requested)
+        return true;
     if (other->has_numbers != best->has_numbers)
         return other->has_numbers;
+    if (other->delimiter == DELIMITER_NONE && !other->has_numbers)
+        return splits_at_spaces(best->delimiter) && !best->requested && best->is_ragged;
     if (other->delimiter == DELIMITER_NONE)
-        return other->has_numbers && other->has_header && !best->has_header &&
-               !other->comma_in_header;
+        return other->has_header && !best->has_header && !other->comma_in_header;
     if (other->has_header != best->has_header)
         return other->has_header;
     if (other->all_numbers != best->all_numbers)

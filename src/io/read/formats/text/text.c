@@ -87,6 +87,21 @@ static const file_column *find_unsure_column(const text_reader *self, size_t pos
     return NULL;
 }
 
+/* The way out, where a column of text or times is read as numbers from its very first row. */
+static cause_code advise_on_content(const text_reader *self, size_t position) {
+    for (size_t i = 0; i < self->plan.request->count; i++) {
+        const requested_column *wanted = &self->plan.request->columns[i];
+        if (wanted->position != position || wanted->as.content != COLUMN_NUMBERS)
+            continue;
+        column_content content = self->base.columns[position].content;
+        if (content == COLUMN_TEXT && wanted->as.could_be_text)
+            return CAUSE_MAY_BE_TEXT;
+        if (content == COLUMN_TIMES || content == COLUMN_DURATIONS)
+            return wanted->as.could_be_text ? CAUSE_AXIS_NEEDS_NAME : CAUSE_MAY_MEAN_SECONDS;
+    }
+    return CAUSE_NONE;
+}
+
 /* Where the very first row is bad, the fault is more likely in the options than in the row. */
 static bool fail_bad_row(const text_reader *self, const chunk *part, uint64_t line,
                          failure *error) {
@@ -99,6 +114,11 @@ static bool fail_bad_row(const text_reader *self, const chunk *part, uint64_t li
         failure_add_cause(error, CAUSE_MAY_BE_TEXT, column->name);
         return false;
     }
+    cause_code advice = is_first && error->cause_count == 0
+                            ? advise_on_content(self, part->bad_column)
+                            : CAUSE_NONE;
+    if (advice)
+        failure_add_cause(error, advice, self->base.columns[part->bad_column].name);
     name_list names = {0};
     if (is_first && list_better_columns(self, &names)) {
         failure_add_cause(error, CAUSE_NUMERIC_COLUMNS, name_list_text(&names));
@@ -145,6 +165,18 @@ static bool mark_rows(text_reader *self, block *rows, const chunk *part, failure
     return true;
 }
 
+/* Among texts, the header of a file that was joined to another would pass for a row. */
+static void note_repeated_name(text_reader *self, size_t position, typed_name label) {
+    reader *base = &self->base;
+    failure *note = &base->notes.items[WARNING_HEADER_REPEATED];
+    const char *name = base->columns[position].name;
+    if (*note->message || !base->has_names || self->form.header_is_guess || !name_is(label, name))
+        return;
+    failure_set(note, STATUS_DONE, "%s: column '%s' has its own name as a value",
+                stream_name(base->stream), name);
+    failure_add_cause(note, CAUSE_HEADER_REPEATED, NULL);
+}
+
 /* Turns a chunk's own codes into those of the whole input. */
 static bool recode(text_reader *self, const requested_column *wanted, parsed_column *column,
                    size_t rows, failure *error) {
@@ -158,6 +190,8 @@ static bool recode(text_reader *self, const requested_column *wanted, parsed_col
                          labels_size(own, code), &codes[code], &is_absent, error))
             return reader_fail_in_column(&self->base, wanted->position, error);
         column->any_absent |= is_absent;
+        note_repeated_name(self, wanted->position,
+                           (typed_name){labels_text(own, code), labels_size(own, code)});
     }
     value_slot *slots = column->slots.data;
     uint8_t *absent = column->absent.data;
