@@ -87,7 +87,7 @@ CASES = {
     "two arrays": "rows.npy columns.npy -c 1 --stat max --value-column 2 -r -9:9",
     "fractions": "rows.npy -c 1,2 -b 5 --fraction --cumulative --format json",
     "deviation": "table.h5 -c x -b 3 --stat std --value-column y --format json",
-    "text and times": "typed.parquet -c kind,at -b 9",
+    "text and times": "typed.parquet -c kind,at -b 9 -r 5%:95%",
     "distinct times": "typed.parquet -c at --unique",
     "percentile limits": "0.csv 1.csv 2.csv -c x,y -r 1%:99% -b y=auto",
     "medians": "table.h5 -c x -b 900 --sparse --stat median --value-column y --check",
@@ -175,6 +175,7 @@ def test_a_failure_does_not_wait_for_the_others(mpirun, tmp_path):
 def test_what_every_rank_would_say_is_said_once(mpirun):
     assert mpirun(3, "--version").stdout.count("clhist") == 1
     assert mpirun(3, "rows.npy", "--bogus", status=2).stderr.count("clhist-mpi: ") == 1
+    assert mpirun(3, "rows.npy", "-c", "1", "--where", "2=99:").stderr.count("keeps no row") == 1
     assert mpirun(2, "-", status=2).stderr.count("cannot share standard input") == 1
 
 
