@@ -1,4 +1,4 @@
-/* Small arithmetic helpers. */
+/* Small helpers: arithmetic, large pages and text. */
 #ifndef CLHIST_CORE_UTIL_H
 #define CLHIST_CORE_UTIL_H
 

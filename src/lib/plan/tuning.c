@@ -32,7 +32,7 @@ static void tune_for_cpu(device_traits *traits) {
     tuned->hash_bytes = MIB(128);
 }
 
-/* ---- The only place where vendors are named ---- */
+/* ---- What each vendor's driver needs ---- */
 
 static void tune_nvidia(device_traits *traits) {
     tuning *tuned = &traits->tuned;

@@ -249,16 +249,3 @@ void serial_range(clhist_range *range, const rows *batch) {
         found.positive_lo = 0;
     clhist_range_merge(range, &found);
 }
-
-void clhist_range_merge(clhist_range *into, const clhist_range *from) {
-    if (from->count == 0)
-        return;
-    if (into->count == 0)
-        *into = (clhist_range){.lo = from->lo, .hi = from->hi};
-    into->count += from->count;
-    /* Adding zero turns -0 into 0, so that the order of the rows cannot show. */
-    into->lo = MIN(into->lo, from->lo) + 0.0;
-    into->hi = MAX(into->hi, from->hi) + 0.0;
-    if (into->positive_lo == 0 || (from->positive_lo > 0 && from->positive_lo < into->positive_lo))
-        into->positive_lo = from->positive_lo;
-}

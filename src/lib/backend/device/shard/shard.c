@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend/backend.h"
 #include "backend/device/memory/stream.h"
 #include "backend/device/process.h"
 #include "backend/device/shard/state.h"
@@ -142,8 +143,7 @@ bool shard_is_empty(const shard *self) {
 
 void shard_add_profile(const shard *self, bool is_latest, clhist_profile *profile) {
     if (self->rows_taken)
-        append_text(profile->device, sizeof profile->device, "%s%s",
-                    profile->device[0] ? " + " : "", self->task.traits->info.name);
+        profile_add_name(profile, self->task.traits->info.name);
     profile->build_seconds += self->times.build_seconds;
     profile->upload_seconds += self->times.upload_seconds;
     profile->kernel_seconds += self->times.kernel_seconds;
