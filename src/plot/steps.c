@@ -18,7 +18,6 @@ static void add_step(step_maker *maker, interval span, double value, double vari
     if (thin && column == maker->open_column) {
         step *last = &steps->items[steps->count - 1];
         *last = (step){{last->span.from, span.to}, fmin(last->low, value), fmax(last->high, value)};
-        steps->joined = true;
         return;
     }
     double error = maker->joins ? 0 : sqrt(variance);

@@ -17,7 +17,6 @@ typedef struct step_list {
     step *items;
     size_t count;
     extent values; /* with their errors */
-    bool joined;   /* some step has several bins */
 } step_list;
 
 /* Bins are joined only if there are more than `columns`. Free `items` afterwards. */

@@ -1,24 +1,21 @@
 #include "plot/time_ticks.h"
 
+#include "io/number.h"
+#include "io/times.h"
 #include "io/write/iso8601.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-
-__extension__ typedef __int128 wide;
 
 enum {
     MAX_INTERVALS = 12,
-    MONTHS_IN_400_YEARS = 4800,
-    DAYS_IN_400_YEARS = 146097,
     FIRST_MONDAY = 4 /* in days since 1970 began */
 };
 
 /* One of the two is 0. */
 typedef struct round_step {
-    wide nanoseconds;
+    wide_integer nanoseconds;
     int64_t months;
 } round_step;
 
@@ -41,28 +38,27 @@ static round_step choose_step(double least, bool is_duration) {
         return (round_step){round_number_from(least)};
     for (size_t i = 0; i < sizeof seconds / sizeof *seconds; i++)
         if ((double)(seconds[i] * CLHIST_SECOND) >= least)
-            return (round_step){(wide)seconds[i] * CLHIST_SECOND};
+            return (round_step){(wide_integer)seconds[i] * CLHIST_SECOND};
     if (is_duration)
-        return (round_step){(wide)round_number_from(least / day) * CLHIST_DAY};
+        return (round_step){(wide_integer)round_number_from(least / day) * CLHIST_DAY};
     for (size_t i = 0; i < sizeof days / sizeof *days; i++)
         if ((double)days[i] * day >= least)
-            return (round_step){(wide)days[i] * CLHIST_DAY};
+            return (round_step){(wide_integer)days[i] * CLHIST_DAY};
     for (size_t i = 0; i < sizeof months / sizeof *months; i++)
         if ((double)months[i] * month * 1.02 >= least)
             return (round_step){.months = months[i]};
     return (round_step){.months = 12 * round_number_from(least / (12.04 * month))};
 }
 
-static wide round_down(wide value, wide step) {
+static wide_integer round_down(wide_integer value, wide_integer step) {
     return value - (value % step + step) % step;
 }
 
 /* In nanoseconds. Month 0 is January of the year 0. */
-static wide start_of_month(wide month) {
-    wide cycles = round_down(month, MONTHS_IN_400_YEARS) / MONTHS_IN_400_YEARS;
-    struct tm date = {
-        .tm_year = -1900, .tm_mon = (int)(month - cycles * MONTHS_IN_400_YEARS), .tm_mday = 1};
-    return (wide)timegm(&date) * CLHIST_SECOND + cycles * DAYS_IN_400_YEARS * CLHIST_DAY;
+static wide_integer start_of_month(wide_integer month) {
+    wide_integer january = round_down(month, 12);
+    return (wide_integer)days_since_1970((int64_t)(january / 12), (int)(month - january) + 1, 1) *
+           CLHIST_DAY;
 }
 
 void name_duration(int64_t ticks, uint64_t tick_length, char *out) {
@@ -73,7 +69,7 @@ void name_duration(int64_t ticks, uint64_t tick_length, char *out) {
                  {ONE_MINUTE, "min"},        {CLHIST_SECOND, "s"},
                  {CLHIST_MILLISECOND, "ms"}, {CLHIST_MICROSECOND, "us"},
                  {CLHIST_NANOSECOND, "ns"}};
-    wide rest = (wide)ticks * tick_length * (ticks < 0 ? -1 : 1);
+    wide_integer rest = (wide_integer)ticks * tick_length * (ticks < 0 ? -1 : 1);
     const char *before = ticks < 0 ? "-" : "";
     stpcpy(out, "0");
     for (size_t i = 0; rest > 0; rest %= units[i++].length) {
@@ -114,20 +110,21 @@ static void name_tick(const clhist_time_axis *axis, int64_t ticks, round_step st
 static void add_round_times(const clhist_axis_options *axis, const scale *along, round_step step,
                             tick_list *ticks) {
     const clhist_time_axis *time = &axis->time;
-    wide start = (wide)time->edges[0] * time->tick;
-    wide stop = (wide)time->edges[axis->axis.bins] * time->tick;
+    wide_integer start = (wide_integer)time->edges[0] * time->tick;
+    wide_integer stop = (wide_integer)time->edges[axis->axis.bins] * time->tick;
     civil_time date = civil_time_of(time->edges[0], time->tick);
-    bool is_weekly = !time->is_duration && step.nanoseconds > 2 * (wide)CLHIST_DAY;
-    wide origin = is_weekly ? FIRST_MONDAY * CLHIST_DAY : 0;
-    wide place = step.months ? round_down((wide)date.year * 12 + date.month - 1, step.months)
-                             : round_down(start - origin, step.nanoseconds) + origin;
+    bool is_weekly = !time->is_duration && step.nanoseconds > 2 * (wide_integer)CLHIST_DAY;
+    wide_integer origin = is_weekly ? FIRST_MONDAY * CLHIST_DAY : 0;
+    wide_integer place =
+        step.months ? round_down((wide_integer)date.year * 12 + date.month - 1, step.months)
+                    : round_down(start - origin, step.nanoseconds) + origin;
     for (; ticks->count + 2 < MAX_TICKS; place += step.months + step.nanoseconds) {
-        wide nanoseconds = step.months ? start_of_month(place) : place;
-        if (nanoseconds > stop)
+        wide_integer moment = step.months ? start_of_month(place) : place;
+        if (moment > stop)
             return;
-        if (nanoseconds < start)
+        if (moment < start)
             continue;
-        int64_t at = (int64_t)(nanoseconds / time->tick);
+        int64_t at = (int64_t)(moment / time->tick);
         tick *added = &ticks->items[ticks->count++];
         *added = (tick){scale_position(along, ticks_from_start(axis, at))};
         name_tick(time, at, step, added->label);

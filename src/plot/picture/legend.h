@@ -1,33 +1,9 @@
-/* How series are told apart in a picture. */
+/* The names of overlaid series, each beside a sample of its look. */
 #ifndef PLOT_PICTURE_LEGEND_H
 #define PLOT_PICTURE_LEGEND_H
 
 #include "plot/overlay.h"
 #include "plot/picture/canvas.h"
-
-#define BACKGROUND_LOOK SIZE_MAX
-
-uint32_t look_colour(size_t look);
-
-/* Sets the pen's colour and dashes. */
-void look_apply(canvas *sheet, size_t look);
-
-/* A shape of about this radius, in the pen's colour. */
-void look_marker(canvas *sheet, size_t look, double x, double y, double radius);
-
-/* A piece of its line, for a legend. */
-void look_sample(canvas *sheet, size_t look, bool has_marker, double x, double y, double length);
-
-/* Fills and outlines the current path. */
-void look_bar(canvas *sheet, size_t look);
-
-typedef enum series_form {
-    FORM_STEPS,
-    FORM_POINTS,
-    FORM_BARS
-} series_form;
-
-series_form form_of(const overlay_line *line);
 
 /* The height that a legend is likely to take, before there is a page to measure on. */
 double legend_guess_height(const overlay *drawn, double width);

@@ -6,7 +6,7 @@
 
 #include "io/write/file.h"
 #include "plot/picture/frame.h"
-#include "plot/picture/legend.h"
+#include "plot/picture/look.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define PLOT_PICTURE_MARKS_H
 
 #include "plot/picture/frame.h"
-#include "plot/picture/legend.h"
+#include "plot/picture/look.h"
 #include "plot/raster.h"
 #include "plot/steps.h"
 
