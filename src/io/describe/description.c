@@ -1,5 +1,6 @@
 #include "io/describe/description.h"
 
+#include "io/number.h"
 #include "io/write/numbers.h"
 
 #include <inttypes.h>
@@ -85,11 +86,11 @@ static void format_rounded(char *out, double value, int digits) {
 static void format_quarters(const column_description *column, const clhist_quantile *found,
                             int digits, char *out) {
     static const char *const fractions[] = {"", ".25", ".5", ".75"};
-    __extension__ __int128 lower = found->lower.u64, gap = found->upper.u64 - found->lower.u64;
+    wide_integer lower = found->lower.u64, gap = found->upper.u64 - found->lower.u64;
     if (column->figure_type == CLHIST_I64)
         lower = found->lower.i64;
-    __extension__ __int128 quarters = 4 * lower + gap * (int)(4 * found->weight);
-    __extension__ __int128 size = quarters < 0 ? -quarters : quarters;
+    wide_integer quarters = 4 * lower + gap * (int)(4 * found->weight);
+    wide_integer size = quarters < 0 ? -quarters : quarters;
     if (digits > 0 && (double)size / 4 >= pow(10, digits - 1))
         size = (size + 2) / 4 * 4;
     snprintf(out, TIME_TEXT_SIZE, "%s%" PRIu64 "%s", quarters < 0 ? "-" : "", (uint64_t)(size / 4),

@@ -1,5 +1,7 @@
 #include "io/result/parts.h"
 
+#include "io/number.h"
+
 #include <math.h>
 #include <search.h>
 #include <stdlib.h>
@@ -138,9 +140,8 @@ static bool same_bin(const clhist_axis_options *one, const clhist_axis_options *
     }
     if (!is_time(one))
         return one->axis.edges[i] == other->axis.edges[i];
-    __extension__ typedef __int128 wide;
-    return (wide)one->time.edges[i] * one->time.tick ==
-           (wide)other->time.edges[i] * other->time.tick;
+    return (wide_integer)one->time.edges[i] * one->time.tick ==
+           (wide_integer)other->time.edges[i] * other->time.tick;
 }
 
 bool cells_share_bins(const result_cells *one, const result_cells *other) {

@@ -3,6 +3,7 @@
 #ifdef HAVE_JANSSON
 
 #include "io/buffer.h"
+#include "io/saved/json_numbers.h"
 #include "io/saved/uhi_foreign.h"
 
 #include <jansson.h>

@@ -2,6 +2,7 @@
 
 #ifdef HAVE_JANSSON
 
+#include "io/saved/json_numbers.h"
 #include "io/saved/uhi_means.h"
 
 #include <inttypes.h>

@@ -2,7 +2,6 @@
 #ifndef IO_SAVED_UHI_STORAGE_H
 #define IO_SAVED_UHI_STORAGE_H
 
-#include "io/number.h"
 #include "io/saved/loader.h"
 
 struct json_t;
@@ -35,14 +34,6 @@ void storage_set_keys(const uhi_storage *storage);
 
 /* Likewise gives the loader's accumulator of counts, weights or squared weights its data. */
 bool storage_read_accumulator(const uhi_storage *storage, clhist_accumulator *raw);
-
-/* Whether the type holds the number, which is then element `index` of the array. */
-bool store_number(const number *value, clhist_type type, void *array, uint64_t index);
-
-/* Python writes NaN, Infinity and -Infinity, which JSON lacks. This makes them, in place, strings
- * that real_of_json() knows. */
-void quote_special_numbers(char *text, size_t size);
-bool real_of_json(const struct json_t *item, double *value);
 
 #define fail_member(loader, key) fail_invalid(loader, "'%s' is missing or has the wrong form", key)
 
