@@ -58,7 +58,21 @@ static void receive_bytes(void *bytes, size_t size, int from) {
                  MPI_STATUS_IGNORE);
 }
 
-/* `*bytes` is for the caller to free, after a failure too. */
+static void send_sized(const void *bytes, uint64_t size, int to) {
+    send_bytes(&size, sizeof size, to);
+    send_bytes(bytes, size, to);
+}
+
+/* Here and below, `*bytes` is for the caller to free, after a failure too. */
+static bool receive_sized(void **bytes, uint64_t *size, int from, failure *error) {
+    receive_bytes(size, sizeof *size, from);
+    *bytes = malloc(*size + 1);
+    if (!*bytes)
+        return fail_memory(error);
+    receive_bytes(*bytes, *size, from);
+    return true;
+}
+
 static bool serialize(clhist_histogram *histogram, void **bytes, uint64_t *size, failure *error) {
     return library_ok(clhist_histogram_serialize(histogram, NULL, 0, size), error) &&
            ((*bytes = malloc(*size)) || fail_memory(error)) &&
@@ -69,23 +83,18 @@ static bool send_histogram(clhist_histogram *histogram, int to, failure *error) 
     void *bytes = NULL;
     uint64_t size = 0;
     bool ok = serialize(histogram, &bytes, &size, error);
-    if (ok) {
-        send_bytes(&size, sizeof size, to);
-        send_bytes(bytes, size, to);
-    }
+    if (ok)
+        send_sized(bytes, size, to);
     free(bytes);
     return ok;
 }
 
 static bool add_histogram(clhist_histogram *histogram, int from, failure *error) {
+    void *bytes = NULL;
     uint64_t size = 0;
-    receive_bytes(&size, sizeof size, from);
-    void *bytes = malloc(size + 1);
-    if (!bytes)
-        return fail_memory(error);
-    receive_bytes(bytes, size, from);
-    clhist_histogram *part;
-    bool ok = library_ok(clhist_histogram_deserialize(NULL, bytes, size, &part), error);
+    clhist_histogram *part = NULL;
+    bool ok = receive_sized(&bytes, &size, from, error) &&
+              library_ok(clhist_histogram_deserialize(NULL, bytes, size, &part), error);
     free(bytes);
     ok = ok && library_ok(clhist_histogram_merge(histogram, part), error);
     clhist_histogram_destroy(part);
@@ -142,13 +151,10 @@ static bool export_search(clhist_quantiles *search, void **bytes, uint64_t *size
 }
 
 static bool add_search(clhist_quantiles *search, int from, failure *error) {
+    void *bytes = NULL;
     uint64_t size = 0;
-    receive_bytes(&size, sizeof size, from);
-    void *bytes = malloc(size + 1);
-    if (!bytes)
-        return fail_memory(error);
-    receive_bytes(bytes, size, from);
-    bool ok = library_ok(clhist_quantiles_import_pass(search, bytes, size, false), error);
+    bool ok = receive_sized(&bytes, &size, from, error) &&
+              library_ok(clhist_quantiles_import_pass(search, bytes, size, false), error);
     free(bytes);
     return ok;
 }
@@ -164,8 +170,7 @@ bool exchange_search(void *state, clhist_quantiles *search, failure *error) {
         ok = self->rank + step >= self->size || add_search(search, self->rank + step, error);
     ok = ok && export_search(search, &bytes, &size, error);
     if (ok && self->rank > 0) {
-        send_bytes(&size, sizeof size, self->rank - step);
-        send_bytes(bytes, size, self->rank - step);
+        send_sized(bytes, size, self->rank - step);
         free(bytes);
         bytes = NULL;
     }

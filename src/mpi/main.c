@@ -1,4 +1,4 @@
-/* clhist-mpi: the file command, run by all the processes of an MPI job together. */
+/* clhist-mpi: the commands that read columns, run by all the processes of an MPI job together. */
 #include "cli/run.h"
 #include "mpi/exchange.h"
 #include "mpi/placement.h"
