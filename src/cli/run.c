@@ -39,7 +39,7 @@ static bool run_command(const cli_options *options, const team *members, failure
 static bool dispatch(const cli_options *options, const team *members, failure *error) {
     if (!options->help && !options->version && !options->usage)
         return run_command(options, members, error);
-    bool speaks = !members || members->rank == 0;
+    bool speaks = team_writes(members);
     if (speaks && options->help)
         help_print(stdout, options->command);
     else if (speaks && options->version)

@@ -6,6 +6,7 @@
 #include "cli/selftest/bench/target.h"
 #include "cli/selftest/bench/workload.h"
 #include "cli/selftest/measure/measure.h"
+#include "io/write/file.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -130,7 +131,7 @@ static bool visit(job *work, const entry *next, failure *error) {
         return false;
     if (!work->options->quiet)
         report_latest(&work->visited);
-    return fflush(stdout) == 0 || fail_errno(error, "cannot write standard output");
+    return output_flush(stdout, "standard output", error);
 }
 
 static bool visit_serial(job *work, failure *error) {
@@ -151,7 +152,8 @@ static bool visit_target(job *work, target *device, failure *error) {
     for (uint32_t place = 0; place < plan->places.count; place++)
         for (uint32_t i = 0; i < (each_method ? plan->methods.count : 1); i++) {
             entry next = {device, plan->places.items[place] == PLACE_DEVICE,
-                          sweep_method_name(has_methods ? plan->methods.items[i] : 0), i == 0};
+                          method_choice(has_methods ? (uint32_t)plan->methods.items[i] : 0),
+                          i == 0};
             bool is_moot = target_is_host(device) && next.resident && plan->places.count > 1;
             if (!is_moot && !visit(work, &next, error))
                 return false;

@@ -280,11 +280,7 @@ static bool run_passes(job *work, failure *error) {
 }
 
 static bool check_outdir(const cli_options *options, failure *error) {
-#ifdef HAVE_CAIRO
-    return !options->outdir || outdir_create(options->outdir, error);
-#else
-    return !options->outdir || fail_feature(error, "plots", "libcairo2-dev");
-#endif
+    return !options->outdir || (picture_available(error) && outdir_create(options->outdir, error));
 }
 
 static bool finish(const job *work, failure *error) {

@@ -5,6 +5,7 @@
 #include "cli/selftest/measure/measure.h"
 #include "cli/steps/outdir.h"
 #include "plot/lines.h"
+#include "plot/plot.h"
 #include "system/resources.h"
 
 #include <ctype.h>
@@ -29,24 +30,18 @@ enum {
     NOTE_SIZE = 4 * LABEL_SIZE
 };
 
-#ifdef HAVE_CAIRO
-static const bool can_plot = true;
-#else
-static const bool can_plot = false;
-#endif
-
 typedef struct measure_kind {
     const char *prefix, *label;
     field column;
 } measure_kind;
 
 /* Room for a plot of every record. */
-typedef struct canvas {
+typedef struct plot_room {
     double *x, *y;
     line_series *series;
     line_panel *panels;
     char (*series_names)[LABEL_SIZE], (*panel_titles)[LABEL_SIZE];
-} canvas;
+} plot_room;
 
 static int compare_fields(const record *first, const record *second, size_t depth) {
     int difference = 0;
@@ -142,7 +137,7 @@ static const char *name_hardware(record *const *rows, size_t count, char note[NO
 }
 
 static bool save_plot(record *const *rows, size_t count, const measure_kind *kind,
-                      const canvas *room, const char *folder, failure *error) {
+                      const plot_room *room, const char *folder, failure *error) {
     char title[LABEL_SIZE], name[LABEL_SIZE], note[NOTE_SIZE], path[PATH_MAX];
     line_plot plot = {title, "rows", kind->label, true, true, room->panels};
     plot.note = name_hardware(rows, count, note);
@@ -178,12 +173,12 @@ static bool save_plot(record *const *rows, size_t count, const measure_kind *kin
 static bool save_plots(record *const *rows, size_t count, const char *folder, failure *error) {
     static const measure_kind time = {"time", "median time (s)", FIELD_MEDIAN};
     static const measure_kind speedup = {"speedup", "speed-up over serial C", FIELD_SPEEDUP};
-    canvas room = {calloc(count, sizeof *room.x),
-                   calloc(count, sizeof *room.y),
-                   calloc(count, sizeof *room.series),
-                   calloc(count, sizeof *room.panels),
-                   calloc(count, sizeof *room.series_names),
-                   calloc(count, sizeof *room.panel_titles)};
+    plot_room room = {calloc(count, sizeof *room.x),
+                      calloc(count, sizeof *room.y),
+                      calloc(count, sizeof *room.series),
+                      calloc(count, sizeof *room.panels),
+                      calloc(count, sizeof *room.series_names),
+                      calloc(count, sizeof *room.panel_titles)};
     bool ok = (room.x && room.y && room.series && room.panels && room.series_names &&
                room.panel_titles) ||
               fail_memory(error);
@@ -204,7 +199,7 @@ static bool save_plots(record *const *rows, size_t count, const char *folder, fa
 
 bool plots_save(const record_list *records, const record *model, bool every_method,
                 const char *folder, failure *error) {
-    if (!can_plot) {
+    if (!picture_available(&(failure){0})) {
         fputs("clhist: note: no plots; install libcairo2-dev and build clhist again\n", stderr);
         return true;
     }

@@ -16,13 +16,9 @@ typedef struct list_rule {
     const char *usual;
 } list_rule;
 
-const char *sweep_method_name(uint64_t method) {
-    return method == 0 ? "auto" : clhist_method_name((uint32_t)method - 1);
-}
-
-static uint64_t method_number(const char *name) {
-    uint64_t method = 0;
-    while (sweep_method_name(method) && strcmp(sweep_method_name(method), name) != 0)
+static uint32_t method_number(const char *name) {
+    uint32_t method = 0;
+    while (method_choice(method) && strcmp(method_choice(method), name) != 0)
         method++;
     return method;
 }
@@ -205,7 +201,7 @@ static void add_usual_choices(sweep *plan) {
         add_value(axes, CLHIST_ALL_AXES);
     for (uint64_t axis = 0; !plan->axes_given && axis < CLHIST_MAX_RANK; axis++)
         add_value(axes, axis);
-    for (uint64_t method = 0; !plan->methods_given && sweep_method_name(method); method++)
+    for (uint32_t method = 0; !plan->methods_given && method_choice(method); method++)
         add_value(&plan->methods, method);
 }
 

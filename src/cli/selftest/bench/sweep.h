@@ -56,7 +56,7 @@ typedef struct value_list {
 typedef struct sweep {
     value_list values[VARIABLES];
     value_list places;
-    value_list methods; /* 0 is the planner's choice, and i + 1 is clhist_method_name(i) */
+    value_list methods;                               /* as method_choice() numbers them */
     char devices[MAX_SWEEP_VALUES][DEVICE_NAME_SIZE]; /* besides serial C */
     uint32_t device_count;
     bool axes_given, methods_given, devices_given;
@@ -74,7 +74,5 @@ bool sweep_read(const cli_options *options, sweep *plan, failure *error);
 
 /* Moves to the next case, if there is one. */
 bool sweep_next(const sweep *plan, bench_case *current);
-
-const char *sweep_method_name(uint64_t method);
 
 #endif

@@ -14,7 +14,8 @@ static int compare_seconds(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-timing timing_summarise(double *seconds, uint64_t count) {
+/* Of at least one time. Sorts them. */
+static timing summarise(double *seconds, uint64_t count) {
     qsort(seconds, count, sizeof *seconds, compare_seconds);
     double sum = 0, squares = 0;
     for (uint64_t i = 0; i < count; i++)
@@ -45,7 +46,7 @@ bool timing_repeat(timed_work work, void *state, timing_rule rule, timing *times
     } while (ok && count < most &&
              (rule.trials || spent < rule.budget || (count < 3 && spent < rule.patience)));
     if (ok)
-        *times = timing_summarise(seconds, count);
+        *times = summarise(seconds, count);
     free(seconds);
     return ok;
 }

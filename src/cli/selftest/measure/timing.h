@@ -19,7 +19,4 @@ typedef bool (*timed_work)(void *state, failure *error);
 
 bool timing_repeat(timed_work work, void *state, timing_rule rule, timing *times, failure *error);
 
-/* Of at least one time. Sorts them. */
-timing timing_summarise(double *seconds, uint64_t count);
-
 #endif
