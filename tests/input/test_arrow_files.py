@@ -3,6 +3,7 @@
 import datetime as dt
 import gzip
 import io
+import json
 import shutil
 import subprocess
 from decimal import Decimal
@@ -140,6 +141,17 @@ def test_json_numbers_may_be_in_quotes(clhist):
     assert list(times) == ["2024-05-01T12:00:00", "2024-05-01T12:00:01"]
     assert "--na '-'" in refusal(clhist, "-c", "up", stdin=data)
     assert labels(clhist, "-c", "up", "--na=-", stdin=data) == {"12": 1}
+
+
+def test_json_as_python_writes_it(clhist):
+    given = [np.inf, np.nan, 1.5, -np.inf]
+    records = [{"k": 'a "NaN" \\', "x": x} for x in given]
+    data = "\n".join(map(json.dumps, records))
+    assert values(clhist, "-c", "x", convert=str, stdin=data) == ["-inf", "1.5", "inf"]
+    assert list(labels(clhist, "-c", "k", stdin=data).values()) == [4]
+    assert '"NaN"' in next(iter(labels(clhist, "-c", "k", stdin=data)))
+    indented = json.dumps(records, indent=2)
+    assert "one record on each line" in refusal(clhist, "-c", "x", stdin=indented)
 
 
 def test_a_missing_column_may_be_in_the_names_of_folders(clhist, tmp_path):

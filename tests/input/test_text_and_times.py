@@ -195,6 +195,7 @@ def test_a_lone_column_is_not_split_at_its_spaces(clhist):
         "red deer": 1,
         "red fox": 1,
     }
+    assert labels(clhist, "-c", 1, stdin="kind,\nred fox,\nred fox,\n") == {"red fox": 2}
     assert labels(clhist, "-c", "day", stdin="day time\n" + times) == {"2024-05-01": 2}
     assert "-c 'column1'" in refusal(clhist, "-", stdin=times)
 

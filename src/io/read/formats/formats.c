@@ -11,6 +11,7 @@ extern const input_format text_format, raw_format, npy_format, npz_format, hdf5_
 #define MAGIC(text) text, sizeof(text) - 1
 #define HDF5_MAGIC MAGIC("\x89HDF\r\n\x1a\n")
 #define REFUSED(name, instead) &(const input_format){name}, instead
+#define JSON_ARRAY REFUSED("JSON array", "save it with one record on each line")
 
 enum {
     SIGNATURE_REACH = 4096
@@ -46,7 +47,11 @@ static const struct signature {
     {MAGIC("ustar\0"), 257, REFUSED("tar", "unpack it first")},
     {MAGIC("ustar  \0"), 257, REFUSED("tar", "unpack it first")},
     {MAGIC("FEA1\0"), 0, REFUSED("Feather 1", "save it again with today's pyarrow")},
-    {MAGIC("[{\""), 0, REFUSED("JSON array", "save it with one record on each line")},
+    {MAGIC("[{\""), 0, JSON_ARRAY},
+    {MAGIC("[\n{\""), 0, JSON_ARRAY},
+    {MAGIC("[\n\t{"), 0, JSON_ARRAY},
+    {MAGIC("[\n  "), 0, JSON_ARRAY},
+    {MAGIC("[\r\n "), 0, JSON_ARRAY},
     {MAGIC("root\0"), 0, REFUSED("ROOT", "convert it to CSV, .npy or HDF5")},
     {MAGIC("\xd0\xcf\x11\xe0\xa1\xb1"), 0, REFUSED("Excel", "save it as CSV")},
 };

@@ -6,11 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-/* Logs put numbers in quotes. A code such as "007", or a long one, is text. */
+/* Logs put numbers in quotes. A code such as "007" or "1e5", or a long one, is text. */
 static bool is_quoted_number(const char *text) {
     number value;
     bool has_leading_zero = text[0] == '0' && text[1] >= '0' && text[1] <= '9';
-    return number_parse(text, strlen(text), &value) && !has_leading_zero && fabs(value.real) < 1e15;
+    return number_parse(text, strlen(text), &value) && !has_leading_zero &&
+           (value.kind == NUMBER_REAL ? strpbrk(text, ".n") != NULL : fabs(value.real) < 1e15);
 }
 
 bool arrow_add_column(reader *file, const arrow_field *field, failure *error) {

@@ -79,7 +79,7 @@ static bool measure(const preview *rows, const text_options *options, commented_
         result->has_numbers &= result->all_numbers;
     result->is_viable =
         found.width > 1 || rows->too_wide || rows->delimiter == DELIMITER_NONE ||
-        (found.has_numbers && !splits_at_spaces(rows->delimiter) &&
+        ((found.has_numbers || !result->is_ragged) && !splits_at_spaces(rows->delimiter) &&
          rows->records[rows->count - 1].count > 1 && result->regular == result->rows);
     if (found.header)
         result->comma_in_header =

@@ -10,6 +10,7 @@
 #include <arrow/json/reader.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 namespace plugin {
@@ -21,6 +22,29 @@ using DataType = std::shared_ptr<arrow::DataType>;
 
 constexpr int64_t EXAMPLES = 300;
 constexpr size_t LINES_TRIED = 300;
+
+/* Python writes NaN and Infinity, which JSON lacks. If the lines may have those, this gives a copy,
+ * made in `room`, that has null and "inf" in their place. */
+std::string_view mend_constants(std::string_view lines, std::string *room) {
+    static constexpr std::pair<std::string_view, std::string_view> constants[] = {
+        {"NaN", "null"}, {"Infinity", "\"inf\""}, {"-Infinity", "\"-inf\""}};
+    if (!memmem(lines.data(), lines.size(), "NaN", 3) &&
+        !memmem(lines.data(), lines.size(), "Infinity", 8))
+        return lines;
+    room->clear();
+    for (bool is_quoted = false; !lines.empty();) {
+        std::string_view taken = lines.substr(0, lines[0] == '\\' ? 2 : 1), given = taken;
+        is_quoted = lines[0] != '\n' && is_quoted != (lines[0] == '"');
+        for (const auto &[written, meant] : constants)
+            if (!is_quoted && lines.starts_with(written)) {
+                taken = written;
+                given = meant;
+            }
+        room->append(given);
+        lines.remove_prefix(taken.size());
+    }
+    return *room;
+}
 
 /* With no schema, every field is read. */
 arrow::json::ParseOptions options_for(std::shared_ptr<arrow::Schema> schema) {
@@ -148,6 +172,7 @@ class LinesScan : public Scan {
     }
 
     arrow::Result<arrow::ArrayVector> next(std::string_view lines) override {
+        lines = mend_constants(lines, &mended_);
         std::vector<const Leaf *> all;
         for (const Leaf &leaf : leaves_)
             all.push_back(&leaf);
@@ -179,6 +204,7 @@ class LinesScan : public Scan {
     }
 
     bool takes_nested_;
+    std::string mended_;
     std::vector<Leaf> leaves_;
 };
 
@@ -250,7 +276,8 @@ class LinesSource : public Source {
 
 arrow::Result<std::unique_ptr<Source>> open_lines(std::string_view first_lines) {
     auto source = std::make_unique<LinesSource>();
-    ARROW_RETURN_NOT_OK(source->open(first_lines));
+    std::string mended;
+    ARROW_RETURN_NOT_OK(source->open(mend_constants(first_lines, &mended)));
     return source;
 }
 
