@@ -10,8 +10,10 @@
 
 static const uint64_t BYTES_PER_READ = MIB(4);
 
-static clhist_status report_lost_rows(const shard *self, const char *what, uint64_t found,
+static clhist_status report_lost_rows(shard *self, const char *what, uint64_t found,
                                       uint64_t expected) {
+    /* The launch that went wrong was also to clear the spare state, which others would inherit. */
+    self->spare_bytes_cleared = 0;
     return FAIL(CLHIST_ERROR_DEVICE,
                 "the kernels on %s %s %" PRIu64 " rows in place of %" PRIu64
                 ", so its driver or hardware is faulty; use another device",
@@ -33,8 +35,7 @@ static clhist_status read_totals(shard *self, clhist_totals *totals) {
     return CLHIST_OK;
 }
 
-static clhist_status check_counted(const shard *self, uint64_t counted,
-                                   const clhist_totals *totals) {
+static clhist_status check_counted(shard *self, uint64_t counted, const clhist_totals *totals) {
     uint64_t expected = totals->in_range + (self->task.shape->flow ? totals->outside : 0);
     return counted == expected ? CLHIST_OK : report_lost_rows(self, "counted", counted, expected);
 }
