@@ -37,6 +37,10 @@ static glob_t files_in_folder(void) {
 
 /* ---- Programs ---- */
 
+/* Not on the stack: how rows are aligned chooses the program that reads them. */
+static const double values[] = {0, 1, 2};
+static const clhist_column samples = {values, CLHIST_F64};
+
 typedef struct run {
     uint64_t builds, waits, ends;
 } run;
@@ -57,8 +61,8 @@ static run count_in_new_context(const char *tune) {
     clhist_context *context = stand_in_context(AS_IT_IS, all);
     device_of(context)->programs.hook = (build_hook){watch_build, &seen};
     uint64_t counts[2] = {0};
-    CU_ASSERT(has_status(clhist_count(context, 1, &REGULAR(2, 0, 2), &DOUBLES(0, 1, 2), 3, counts),
-                         CLHIST_OK));
+    CU_ASSERT(
+        has_status(clhist_count(context, 1, &REGULAR(2, 0, 2), &samples, 3, counts), CLHIST_OK));
     CU_ASSERT(counts[0] == 1 && counts[1] == 2 && seen.waits == seen.ends);
     clhist_context_destroy(context);
     seen.builds = stand_in.source_builds;
@@ -130,8 +134,7 @@ static void fail_each_allocation(bool is_cached) {
         uint64_t counts[2] = {0};
         spy.failed = NULL;
         spy.failing_call[FAULT_IN_ALLOCATION] = spy.calls[FAULT_IN_ALLOCATION] + turn;
-        clhist_status status =
-            clhist_count(context, 1, &REGULAR(2, 0, 2), &DOUBLES(0, 1, 2), 3, counts);
+        clhist_status status = clhist_count(context, 1, &REGULAR(2, 0, 2), &samples, 3, counts);
         spy.failing_call[FAULT_IN_ALLOCATION] = 0;
         CU_ASSERT(status == CLHIST_OK ? counts[0] == 1 && counts[1] == 2
                                       : has_status(status, CLHIST_ERROR_MEMORY));
@@ -238,7 +241,7 @@ static void a_fill_leaves_a_note_of_its_job(void) {
         &(clhist_context_options){sizeof(clhist_context_options), "gpu"}, &context));
     CU_ASSERT_EQUAL(foresee_costs(CLHIST_DEVICE_GPU, job_of_fill(&shape, &batch)).build_seconds,
                     1.8);
-    ASSERT_OK(clhist_count(context, 1, &REGULAR(2, 0, 2), &DOUBLES(0, 1, 2), 3, counts));
+    ASSERT_OK(clhist_count(context, 1, &REGULAR(2, 0, 2), &samples, 3, counts));
     CU_ASSERT_EQUAL(foresee_costs(CLHIST_DEVICE_GPU, job_of_fill(&shape, &batch)).build_seconds,
                     0.1);
     batch.columns[0].type = CLHIST_F32;
