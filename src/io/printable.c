@@ -97,3 +97,10 @@ int text_columns(const char *text) {
     }
     return columns;
 }
+
+char *text_printable_within(char *out, size_t capacity, const char *text, int columns) {
+    capacity = strlen(text_printable(out, capacity, text)) + 1;
+    while (text_columns(out) > columns && capacity > sizeof "...")
+        text_printable(out, --capacity, text);
+    return out;
+}

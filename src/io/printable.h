@@ -17,6 +17,9 @@ char *text_printable(char *out, size_t capacity, const char *text);
 /* The same, for a message's argument. It lasts until the enclosing block ends. */
 #define PRINTABLE(name) text_printable((char[256]){0}, 256, name)
 
+/* The same as text_printable(), and no wider in a terminal than `columns`, or than "...". */
+char *text_printable_within(char *out, size_t capacity, const char *text, int columns);
+
 /* The same as text_printable(), but newlines stay. */
 char *text_printable_message(char *out, size_t capacity, const char *text);
 

@@ -41,16 +41,9 @@ terminal terminal_of(FILE *stream) {
 void terminal_line(const terminal *screen, const char *text, int indent, double anchor) {
     char shown[2 * MAX_TERMINAL_COLUMNS];
     int room = screen->columns - 1 - indent;
-    size_t capacity = sizeof shown;
-    while (text_columns(text_printable(shown, capacity, text)) > room && capacity > sizeof "...")
-        capacity--;
-    terminal_repeat(screen, " ", indent + (int)(anchor * (room - text_columns(shown))));
-    fprintf(screen->stream, "%s\n", shown);
-}
-
-void terminal_repeat(const terminal *screen, const char *text, int count) {
-    for (int i = 0; i < count; i++)
-        fputs(text, screen->stream);
+    text_printable_within(shown, sizeof shown, text, room);
+    int blanks = indent + (int)(anchor * (room - text_columns(shown)));
+    fprintf(screen->stream, "%*s%s\n", blanks > 0 ? blanks : 0, "", shown);
 }
 
 /* The six levels of the 256-colour cube are 0, 95, 135, 175, 215 and 255. */

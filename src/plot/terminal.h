@@ -25,8 +25,6 @@ terminal terminal_of(FILE *stream);
  * after `indent` columns that goes before it. */
 void terminal_line(const terminal *screen, const char *text, int indent, double anchor);
 
-void terminal_repeat(const terminal *screen, const char *text, int count);
-
 /* These do nothing without colour. */
 void terminal_colour(const terminal *screen, uint32_t colour, bool background);
 void terminal_plain(const terminal *screen);

@@ -72,10 +72,7 @@ static void put_cell(table *self, const char *text, int width) {
 
 /* As much of a user's text as fits in so many columns, and "..." if that is not all. */
 static char *shorten(const char *text, int room, char out[SHOWN_SIZE]) {
-    size_t capacity = strlen(text_printable(out, SHOWN_SIZE, text)) + 1;
-    while (text_columns(out) > room && capacity > sizeof "...")
-        text_printable(out, --capacity, text);
-    return out;
+    return text_printable_within(out, SHOWN_SIZE, text, room);
 }
 
 /* Enough to show two digits of the spread, which for latitudes or epochs is far below the size. */
