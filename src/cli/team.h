@@ -1,21 +1,9 @@
-/* Several processes that make one histogram together. Each runs the file command on its own share
- * of the input, and the first one writes. */
+/* Several processes that run one command together, each on its own share of the input. The first
+ * one writes. */
 #ifndef CLI_TEAM_H
 #define CLI_TEAM_H
 
 #include "io/error.h"
-
-/* What a pass has shown of a column, in the members that suit it. */
-typedef struct axis_range {
-    clhist_range numbers;
-    clhist_time_range times;
-    clhist_summary summary;
-    clhist_type type; /* common to its batches; 0 if there were none */
-    bool has_fractions, is_spoilt;
-} axis_range;
-
-clhist_type common_type(clhist_type first, clhist_type second);
-void axis_range_merge(axis_range *into, const axis_range *from);
 
 enum {
     MAX_ITEM_SIZE = 1024
@@ -53,7 +41,8 @@ static inline bool team_writes(const team *members) {
     return !members || members->rank == 0;
 }
 
-/* Makes each range that of all the shares. */
-bool team_share_ranges(const team *members, axis_range *ranges, size_t count, failure *error);
+static inline bool team_choose_device(const team *members, const char **device, failure *error) {
+    return !members || members->choose_device(members->state, device, error);
+}
 
 #endif

@@ -120,12 +120,11 @@ static bool open_table_or_flatten(job *work, reading *files, failure *error) {
 }
 
 static bool ensure_context(job *work, uint64_t expected_rows, failure *error) {
-    const team *members = work->members;
     const char *device = work->options.device;
     if (work->has_context)
         return true;
     work->has_context = true;
-    return (!members || members->choose_device(members->state, &device, error)) &&
+    return team_choose_device(work->members, &device, error) &&
            context_for(&work->options, device, expected_rows, &work->context, error);
 }
 

@@ -77,8 +77,7 @@ static bool open_input(run *work, failure *error) {
 
 static bool open_context(run *work, failure *error) {
     const char *device = work->options->device;
-    const team *members = work->shared.members;
-    if (members && !members->choose_device(members->state, &device, error))
+    if (!team_choose_device(work->shared.members, &device, error))
         return false;
     /* A forced method needs OpenCL, whichever histogram has it. */
     cli_options needs = *work->options;

@@ -3,6 +3,7 @@
 #include "cli/options/arguments.h"
 #include "cli/options/percentiles.h"
 #include "cli/selftest/check/compare.h"
+#include "cli/steps/axis_range.h"
 #include "cli/steps/context.h"
 #include "cli/steps/memory.h"
 #include "cli/steps/outputs.h"
@@ -30,10 +31,6 @@ typedef struct job {
     clhist_quantile *quantiles;
     double reduce_seconds, check_seconds;
 } job;
-
-static bool writes(const job *work) {
-    return !work->members || work->members->rank == 0;
-}
 
 static bool make_room(job *work, double count, failure *error) {
     bool check = work->options->check;
@@ -111,7 +108,7 @@ static void drop_spoilt_columns(job *work) {
     }
     work->list.count = kept;
     char shown[sizeof dropped.text];
-    if (dropped.count > 0 && writes(work))
+    if (dropped.count > 0 && team_writes(work->members))
         fprintf(stderr, "clhist: note: left out for having text below empty cells: %s\n",
                 text_printable(shown, sizeof shown, name_list_text(&dropped)));
 }
@@ -129,7 +126,7 @@ static bool settle_columns(job *work, failure *error) {
         work->columns[column].summary = *summary;
         work->columns[column].is_spoilt = source->is_spoilt;
     }
-    if (!team_share_ranges(work->members, work->columns, work->list.count, error))
+    if (!axis_range_share(work->members, work->columns, work->list.count, error))
         return false;
     for (size_t column = 0; column < work->list.count; column++)
         work->summaries[column] = work->columns[column].summary;
@@ -145,8 +142,7 @@ static bool find_percentiles(job *work, failure *error) {
     bool ok = (requests && work->quantiles) || fail_memory(error);
     for (size_t column = 0; ok && column < count; column++) {
         const axis_range *seen = &work->columns[column];
-        /* Integers of several types stay whole if one type holds them all. */
-        clhist_type type = seen->type == CLHIST_F64 ? seen->summary.type : seen->type;
+        clhist_type type = axis_range_quantile_type(seen);
         requests[column] = (quantile_request){work->files.queries[0],
                                               column,
                                               type,
@@ -174,8 +170,7 @@ static bool summarise_columns(job *work, failure *error) {
         return fail_memory(error);
     if (work->wanted.count > 0)
         input_plan_rewind(work->files.in);
-    if (!make_room(work, (double)count, error) ||
-        (members && !members->choose_device(members->state, &device, error)) ||
+    if (!make_room(work, (double)count, error) || !team_choose_device(members, &device, error) ||
         !context_for(options, device, input_estimate_rows(work->files.in), &work->context, error) ||
         !add_batches(work, error))
         return false;
@@ -235,10 +230,10 @@ bool stats_run(const cli_options *options, const team *members, failure *error) 
     job work = {.options = options, .members = members};
     bool ok =
         reading_check_outputs(options, error) &&
-        (!writes(&work) || outputs_check_files(options, error)) &&
+        (!team_writes(members) || outputs_check_files(options, error)) &&
         (options->reduced_axes ? summarise_array(&work, error) : summarise_columns(&work, error)) &&
-        (!writes(&work) || outputs_write_summaries(options, &work.list, error));
-    if (ok && writes(&work))
+        (!team_writes(members) || outputs_write_summaries(options, &work.list, error));
+    if (ok && team_writes(members))
         report(&work, start);
     else if (!ok && failure_has_cause(error, CAUSE_ARRAY_IS_NO_TABLE))
         failure_add_cause(error, CAUSE_MAY_MEAN_WHOLE_ARRAY, NULL);

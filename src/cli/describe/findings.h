@@ -4,6 +4,7 @@
 
 #include "cli/describe/texts.h"
 #include "cli/selftest/check/summary_reference.h"
+#include "cli/steps/axis_range.h"
 #include "io/query/query.h"
 
 /* The first in the input; or where there are no lines, the first in sorted order. */

@@ -3,6 +3,7 @@
 #define CLI_DESCRIBE_SHAPES_H
 
 #include "cli/describe/counter.h"
+#include "cli/steps/axis_range.h"
 #include "io/describe/description.h"
 
 typedef enum shape_use {

@@ -87,8 +87,7 @@ static bool run_later_passes(survey *self, quantile_passes passes, failure *erro
         const axis_range *seen = &self->found[i].values;
         if (!has_figures(column))
             continue;
-        /* Integers of several types stay whole if one type holds them all. */
-        clhist_type type = seen->type == CLHIST_F64 ? seen->summary.type : seen->type;
+        clhist_type type = axis_range_quantile_type(seen);
         self->requests[wanted++] =
             (quantile_request){self->asked, i, type, 3, quartiles, &column->figures[1]};
         if (!shapes_create(&self->columns[i].later, &self->setting, seen, column, error))

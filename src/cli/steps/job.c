@@ -123,7 +123,7 @@ bool job_survey(job *self, const block *rows, failure *error) {
 }
 
 bool job_share_ranges(job *self, failure *error) {
-    return team_share_ranges(self->shared->members, self->ranges, self->grid.named.rank, error);
+    return axis_range_share(self->shared->members, self->ranges, self->grid.named.rank, error);
 }
 
 void job_request_limits(job *self, quantile_request *requests) {
@@ -205,7 +205,7 @@ bool job_request_cells(job *self, quantile_request *request, failure *error) {
     clhist_histogram **histogram = &self->made.histogram;
     uint64_t cells;
     if ((members && !(members->share_histogram(members->state, histogram, error) &&
-                      team_share_ranges(members, &self->values, 1, error))) ||
+                      axis_range_share(members, &self->values, 1, error))) ||
         !library_ok(clhist_histogram_cells(*histogram, &cells), error))
         return false;
     self->shared->bytes += (double)cells * BYTES_PER_QUANTILE_CELL;

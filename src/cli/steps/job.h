@@ -4,6 +4,7 @@
 #define CLI_STEPS_JOB_H
 
 #include "cli/selftest/check/reference.h"
+#include "cli/steps/axis_range.h"
 #include "cli/steps/suited_bins.h"
 
 /* What the jobs of a run have in common. */

@@ -3,6 +3,7 @@
 #ifndef CLI_STEPS_SUITED_BINS_H
 #define CLI_STEPS_SUITED_BINS_H
 
+#include "cli/steps/axis_range.h"
 #include "cli/steps/binning.h"
 #include "cli/steps/quantiles.h"
 

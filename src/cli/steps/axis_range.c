@@ -1,4 +1,4 @@
-#include "cli/team.h"
+#include "cli/steps/axis_range.h"
 
 clhist_type common_type(clhist_type first, clhist_type second) {
     return !first || first == second ? second : !second ? first : CLHIST_F64;
@@ -13,11 +13,15 @@ void axis_range_merge(axis_range *into, const axis_range *from) {
     into->is_spoilt |= from->is_spoilt;
 }
 
+clhist_type axis_range_quantile_type(const axis_range *seen) {
+    return seen->type == CLHIST_F64 ? seen->summary.type : seen->type;
+}
+
 static void merge_ranges(void *into, const void *later) {
     axis_range_merge(into, later);
 }
 
-bool team_share_ranges(const team *members, axis_range *ranges, size_t count, failure *error) {
+bool axis_range_share(const team *members, axis_range *ranges, size_t count, failure *error) {
     return !members ||
            members->combine(members->state, ranges, count, sizeof *ranges, merge_ranges, error);
 }
