@@ -8,6 +8,7 @@
 
 #include "backend/device/cuda/compiler.h"
 #include "clhist_cuda.h"
+#include "core/error.h"
 #include "engine/fixture.h"
 #include "engine/spy.h"
 #include "support/cuda/stand_in.h"
@@ -440,19 +441,69 @@ static clhist_status use_every_call(uint64_t *output, cuda_stream stream) {
     return status;
 }
 
+static clhist_status survey(clhist_context *where, cuda_stream stream) {
+    const clhist_column column = {samples, CLHIST_F32};
+    const clhist_array array = {samples, CLHIST_F32, 1, (uint64_t[]){ROWS}};
+    clhist_range range = {0};
+    clhist_summary summary;
+    TRY(clhist_cuda_range_update(where, &range, &column, NULL, ROWS, stream));
+    TRY(clhist_cuda_reduce(where, &array, 1, &summary, 1, stream));
+    clhist_quantiles_options options = {sizeof options, CLHIST_F32, 1, &(double){0.5}};
+    clhist_quantiles_batch batch = {sizeof batch, ROWS, column};
+    clhist_quantiles *search;
+    clhist_quantile median = {0};
+    clhist_status status = clhist_quantiles_create(where, &options, &search);
+    for (bool is_done = false; status == CLHIST_OK && !is_done;)
+        if ((status = clhist_cuda_quantiles_add(search, &batch, stream)) == CLHIST_OK)
+            status = clhist_quantiles_end_pass(search, &is_done);
+    if (status == CLHIST_OK)
+        status = clhist_quantiles_read(search, &median, 1);
+    clhist_quantiles_destroy(search);
+    CU_ASSERT(status != CLHIST_OK || (range.hi == 9.5 && summary.mean == 5 && median.value == 5));
+    return status;
+}
+
+static clhist_status count_sparsely(clhist_histogram *histogram, clhist_context *where,
+                                    uint64_t *output, cuda_stream stream) {
+    TRY(clhist_histogram_fill(histogram, BATCH(ROWS, &(clhist_column){host_samples, CLHIST_F32})));
+    TRY(clhist_cuda_histogram_move(histogram, where));
+    for (int i = 0; i < 4; i++)
+        TRY(fill(histogram, samples, stream));
+    TRY(clhist_cuda_histogram_read_edges(histogram, 0, CLHIST_F64, output, BINS + 1, stream));
+    TRY(clhist_cuda_histogram_read_keys(histogram, output, BINS, stream));
+    TRY(clhist_cuda_histogram_read_counts(histogram, 0, output, BINS, stream));
+    return clhist_cuda_context_release_scratch(where, NULL);
+}
+
+static clhist_status use_the_calls_that_wait(uint64_t *output, cuda_stream stream) {
+    clhist_context *fresh;
+    clhist_histogram *histogram = NULL;
+    clhist_histogram_options options = {sizeof options, 1, &REGULAR(BINS, 0, BINS), .sparse = true};
+    TRY(clhist_cuda_context_create(0, NULL, &fresh));
+    clhist_status status = survey(fresh, stream);
+    if (status == CLHIST_OK)
+        status = clhist_histogram_create(NULL, &options, &histogram);
+    if (status == CLHIST_OK)
+        status = count_sparsely(histogram, fresh, output, stream);
+    clhist_histogram_destroy(histogram);
+    clhist_context_destroy(fresh);
+    return status;
+}
+
 /* The result is right or there is an error, and nothing is left behind. */
-static void fail_in_turn(uint64_t *failing, uint64_t (*calls_so_far)(void)) {
+static void fail_in_turn(clhist_status (*job)(uint64_t *, cuda_stream), uint64_t *failing,
+                         uint64_t (*calls_so_far)(void)) {
     uint64_t *output = on_gpu(NULL, 256);
     cuda_stream stream = new_stream();
     uint64_t errors = 0;
-    ASSERT_OK(use_every_call(output, stream));
+    ASSERT_OK(job(output, stream));
     for (uint64_t turn = 1, has_failed = true; has_failed; turn++) {
         CU_ASSERT(!cu.MemsetD32Async(address_of(output), 0, 64, stream));
         compiler_close();
         int64_t objects = driver->live_objects;
         int64_t blocks = spy.live_blocks;
         *failing = calls_so_far() + turn;
-        clhist_status status = use_every_call(output, stream);
+        clhist_status status = job(output, stream);
         has_failed = calls_so_far() >= *failing;
         *failing = 0;
         errors += status != CLHIST_OK;
@@ -474,16 +525,19 @@ static uint64_t allocations(void) {
 }
 
 static void each_call_of_the_driver_fails_in_turn(void) {
-    if (set_up())
-        fail_in_turn(&driver->failing_call, driver_calls);
+    if (!set_up())
+        return;
+    fail_in_turn(use_every_call, &driver->failing_call, driver_calls);
+    fail_in_turn(use_the_calls_that_wait, &driver->failing_call, driver_calls);
 }
 
 static void each_allocation_fails_in_turn(void) {
     if (!set_up())
         return;
     setenv("CLHIST_CACHE_DIR", "/dev/null", 1);
-    fail_in_turn(&spy.failing_call[FAULT_IN_ALLOCATION], allocations);
+    fail_in_turn(use_every_call, &spy.failing_call[FAULT_IN_ALLOCATION], allocations);
     setenv("CLHIST_CACHE_DIR", cache, 1);
+    fail_in_turn(use_the_calls_that_wait, &spy.failing_call[FAULT_IN_ALLOCATION], allocations);
 }
 
 SUITE("cuda", TEST(dense_results_go_to_the_gpu), TEST(sparse_results_go_to_the_gpu),
