@@ -98,6 +98,14 @@ class Model:
             self.totals["outside" if {BELOW, ABOVE} & {*key} else "in_range"] += 1
             self.add(key, Sums(w, w * w, w * v, w * v * v, v, v))
 
+    def fill_across(self, a, columns, weights, values, kept):
+        """`weights` has a column for each bin of axis `a`, whose own column is not read."""
+        line, before = self.lines[a], self.totals.copy()
+        for place, own in zip(line.bins, weights.T, strict=True):
+            self.totals = before.copy()
+            inside = np.array([place] * len(own), None if line.edges else object)
+            self.fill([*columns[:a], inside, *columns[a + 1 :]], own, values, kept)
+
     def moved(self, lines, new_key):
         """`new_key` gives None for a cell that is left out."""
         made = Model(lines, self.options, totals=self.totals.copy())

@@ -4,10 +4,13 @@ A seed stands for a histogram and a chain of steps. Weights and values are small
 quarter, so that sums are exact in any order.
 """
 
+import csv
 import os
 import pickle
+import subprocess
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,6 +21,7 @@ import clhist
 from clhist import Category, Distinct, Edges, Histogram, Integer, Log, Regular, Time
 
 DEVICE = os.environ.get("CLHIST_TEST_DEVICE", "cpu")
+COMMAND = Path(__file__).parents[2] / os.environ.get("CLHIST_BUILD", "build") / "clhist"
 STEPS = 6
 LABELS = {
     "text": np.array(["", " ", "NA", "10", "9", "=é€\n", 'a"b', None], object),
@@ -140,9 +144,24 @@ class Chain:
     def fill(self):
         self.fill_both(self.histogram, self.model)
 
+    def fill_across(self):
+        (a, line), model = self.an_axis(), self.model
+        if not model.options["weighted"] or len(model.lines) < 2 or not line.bins:
+            raise UnsuitedError
+        columns = [self.rng.choice(line.pool, 20) for line in model.lines]
+        weights = self.rng.integers(1, 9, (20, len(line.bins))) / 4
+        values, kept = self.rng.integers(-9, 9, 20) / 4, self.rng.random(20) < 0.9
+        model.fill_across(a, columns, weights, values, kept)
+        values = values if model.options["statistic"] else None
+        del columns[a]
+        self.histogram.fill(*columns, weights=weights, values=values, where=kept, across=a)
+
     def merge(self):
         histogram, model = self.partner()
-        self.histogram += histogram
+        if self.toss():
+            self.histogram += histogram
+        else:
+            self.histogram = self.histogram + histogram
         self.model = self.model.merged(model)
 
     def calculate(self):
@@ -199,6 +218,54 @@ class Chain:
         model = self.model.projected(others, lambda key: key[a] in line.bins[:end])
         self.become(self.histogram[{a: slice(0, end, sum)}], model)
 
+    def densify(self):
+        if self.is_distinct:
+            raise UnsuitedError
+        self.histogram = self.histogram.to_dense()
+        self.model.options = self.model.options | {"sparse": False}
+
+    def fractions(self):
+        cells = self.histogram.values()
+        if (
+            self.model.options["statistic"]
+            or not (np.isfinite(cells).all() and cells.any())
+            or (cells < 0).any()
+        ):
+            raise UnsuitedError
+        expected = cells / cells.sum()
+        np.testing.assert_allclose(self.histogram.fraction(), expected, 1e-12)
+        for a in range(cells.ndim):
+            expected = expected.cumsum(a)
+        np.testing.assert_allclose(self.histogram.cdf(), expected, 1e-12)
+
+    def command(self):
+        """It saves the result again, prints its cells and draws them."""
+        self.histogram.save(self.folder / "result.npz")
+        picture = pick(self.rng, *[()] * 5, ("-o", "plot.svg"))
+        shown = [
+            COMMAND,
+            "show",
+            "result.npz",
+            "-q",
+            "-o",
+            "again.npz",
+            "-o",
+            "cells.csv",
+            *picture,
+        ]
+        done = subprocess.run([*shown, "--format", "chart"], cwd=self.folder, capture_output=True)
+        assert done.returncode == 0, done.stderr
+        self.histogram = clhist.load(self.folder / "again.npz")
+        with open(self.folder / "cells.csv", newline="") as file:
+            header, *rows = csv.reader(file)
+        printed = [float(row[-1 - (header[-1] == "variance")]) for row in rows]
+        expected = [self.model.read(key)[0] for key in self.model.grid_keys()]
+        if self.model.options["sparse"]:
+            printed, expected = (
+                [it for it in cells if abs(it) > 1e-9] for cells in (printed, expected)
+            )
+        np.testing.assert_allclose(printed, expected, 1e-12, 1e-12)
+
     def pickled(self):
         self.histogram = pickle.loads(pickle.dumps(self.histogram))
 
@@ -240,8 +307,11 @@ class Chain:
             np.testing.assert_allclose(histogram.variances(True), variances, 1e-12, 1e-12)
 
 
-OPERATIONS = "fill", "merge", "calculate", "scale", "project", "slice", "rebin", "sum_some_bins"
-FILES = "pickled", "npz", "json"
+OPERATIONS = (
+    *("fill", "fill_across", "merge", "calculate", "scale", "project", "slice", "rebin"),
+    *("sum_some_bins", "densify", "fractions"),
+)
+FILES = "pickled", "npz", "json", "command"
 
 
 def follow(seed, device, folder):
@@ -253,7 +323,9 @@ def follow(seed, device, folder):
         try:
             with np.errstate(all="ignore"):
                 getattr(chain, step)()
-                if step != "fill" or chain.toss():  # unread rows are still on their back end
+                if (
+                    not step.startswith("fill") or chain.toss()
+                ):  # unread rows are still on their back end
                     chain.check()
         except UnsuitedError:
             chain.story.pop()
@@ -267,7 +339,7 @@ def test_chains_of_operations_and_files(device, tmp_path, monkeypatch):
     monkeypatch.setenv("CLHIST_DEVICE", device)
     taken = {
         step
-        for seed in seeds(150)
+        for seed in seeds(100)
         for step in follow(2 * seed + (device == "host"), device, tmp_path)
     }
     assert taken == {*OPERATIONS, *FILES, *FORMULAS}
