@@ -2,8 +2,11 @@
 
 import io
 import re
+import resource
 import shlex
+import subprocess
 
+import h5py
 import numpy as np
 
 SERIAL = ("--device", "serial")
@@ -82,3 +85,25 @@ def summary(clhist, *arguments, **keywords):
 def advice(message):
     """The options that a message says to give, each as the words to type."""
     return [shlex.split(found) for found in re.findall(r"--[a-z-]+ '[^']*'", message)]
+
+
+def hdf5(fill):
+    with h5py.File(stream := io.BytesIO(), "w") as file:
+        fill(file)
+    return stream.getvalue()
+
+
+def run_limited(build, tmp_path, arguments, limits, stdin=b""):
+    def restrict():
+        for kind, value in limits.items():
+            resource.setrlimit(kind, (value, value))
+
+    return subprocess.run(
+        [build / "clhist", *arguments, *SERIAL],
+        input=stdin,
+        capture_output=True,
+        cwd=tmp_path,
+        env={"TMPDIR": str(tmp_path)},
+        preexec_fn=restrict,
+        check=False,
+    )

@@ -2,6 +2,8 @@
 
 import itertools
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -84,3 +86,36 @@ def test_a_small_part_of_a_grid_has_its_own_cells(seed):
         assert (histogram[tuple(box)].values() == cells[tuple(box)]).all()
         line = histogram[box[0].start : box[0].stop : sum, :, first[2]]
         assert (line.values() == cells[box[0], :, first[2]].sum(0)).all()
+
+
+UNDER_A_CAP = """
+import os, resource
+import numpy as np
+from clhist import *
+
+mapped = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+resource.setrlimit(resource.RLIMIT_AS, (mapped + (300 << 20),) * 2)
+huge = Histogram(*[Regular(2**28, 0, 1)] * 2, sparse=True).fill(1, 1)
+assert (huge + huge)[-1, -1] == (huge * 2).project(1).sum() == 2 and huge._repr_html_()
+ids = np.arange(50_000)
+for call in (
+    lambda: Histogram(*[Integer(0, 0)] * 33),
+    lambda: Log(2**28 + 1, 1, 2),
+    lambda: Time("2000", "2020", "1s"),
+    lambda: Category(["a" * 4097]),
+    lambda: Histogram(Category(), Category()).fill(ids, ids),
+    lambda: Histogram(*[Category()] * 5, sparse=True).fill(*[ids] * 5),
+    lambda: binned_quantile([[0], [0]], [1], [0.1, 0.2], [2**14, 2**13 + 1]),
+):
+    try:
+        call()
+    except (ValueError, MemoryError) as error:
+        print(error)
+"""
+
+
+def test_huge_grids_take_little_memory_and_what_is_past_a_limit_takes_none():
+    said = subprocess.check_output([sys.executable, "-c", UNDER_A_CAP], text=True)
+    limits = "32 axes", "268435456", "268435456", "4096", "dense", "2^63", "2^28"
+    for line, limit in zip(said.splitlines(), limits, strict=True):
+        assert limit in line

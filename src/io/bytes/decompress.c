@@ -10,6 +10,7 @@
 #endif
 #ifdef HAVE_ZSTD
 #include <zstd.h>
+#include <zstd_errors.h>
 #endif
 
 #if defined(HAVE_ZLIB) || defined(HAVE_ZSTD)
@@ -116,6 +117,8 @@ static const char *run_zstd(decoder *self, step *work) {
     work->in_size = in.pos;
     work->out_size = out.pos;
     self->between_frames = status == 0;
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+        return "its window is past the limit of 128 MiB; pipe it through zstd -d --long=31";
     return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
 }
 

@@ -37,14 +37,14 @@ def _coarse(axis: Axis, most: int) -> c.Selection:
     return keys.listed(c.SELECT_EDGES, [*range(0, len(axis), -(-len(axis) // most)), len(axis)])
 
 
-def _drawn_cells(histogram: Indexing) -> NDArray[Any]:
-    """Those of the first two axes, combined along the others."""
+def _drawn(histogram: Indexing) -> Indexing:
+    """The first two axes, with few bins, combined along the others."""
     if histogram._distinct:
-        return histogram.values()[:MOST_BARS]
+        return histogram
     axes = histogram.axes
     selections = [_coarse(axis, MOST_BARS if len(axes) == 1 else MOST_TILES) for axis in axes[:2]]
     selections += [c.Selection(c.SELECT_SUM, 0, len(axis)) for axis in axes[2:]]
-    return histogram._select(selections).values()
+    return histogram._select(selections)
 
 
 def _heights(cells: NDArray[Any]) -> tuple[NDArray[Any], float]:
@@ -76,7 +76,8 @@ def _tiles(cells: NDArray[Any]) -> str:
 def _picture(histogram: Indexing) -> str:
     if not all(histogram.shape):
         return ""
-    cells, axis = _drawn_cells(histogram), histogram.axes[0]
+    drawn = _drawn(histogram)
+    cells, axis = drawn.values()[:MOST_BARS], drawn.axes[0]
     ends = (axis[0], axis[len(cells) - 1]) if axis.traits.discrete else axis.edges[[0, -1]]
     captions = zip((0, WIDTH), ("start", "end"), ends)
     return (

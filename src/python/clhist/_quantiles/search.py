@@ -46,12 +46,12 @@ def run_passes(
 ) -> NDArray[Any]:
     """The library's records, by group and then by quantile. `size` is the groups and the rows."""
     fractions, method = wanted.fractions, library.METHODS.index(wanted.method)
-    records = np.empty((size[0], fractions.size), _RECORD)
     options = library.Options(sample_type, fractions.size, fractions.ctypes.data, None, method)
     options.groups, options.expected_rows = size
     search, is_done = c_void_p(), c_bool()
     try:
         library.create(context.pointer, options, search)
+        records = np.empty((size[0], fractions.size), _RECORD)
         while not is_done:
             for batch in batches():
                 if stream is None:

@@ -84,7 +84,7 @@ static bool parse_string(parser *p, char text[MAX_NAME_SIZE]) {
         if (character == '\\' && (p->next == p->end || !parse_escape(p, &character)))
             return false;
         if (used + 5 > MAX_NAME_SIZE)
-            return reject(p, "a field's name is too long");
+            return reject(p, "a field's name is past the limit of 1023 bytes");
         used += (size_t)utf8proc_encode_char(character, (uint8_t *)text + used);
     }
     text[used] = '\0';
@@ -191,7 +191,7 @@ static bool repeat_fields(parser *p, size_t first, uint64_t start, size_t prefix
         char name[MAX_NAME_SIZE];
         if (snprintf(name, sizeof name, "%.*s[%u]%s", (int)prefix_length, field.name,
                      (unsigned)(copy / each), field.name + prefix_length) >= (int)sizeof name)
-            return reject(p, "a field's name is too long");
+            return reject(p, "a field's name is past the limit of 1023 bytes");
         field.offset += copy / each * size;
         if (!add_field(p, field, name))
             return false;
@@ -221,7 +221,7 @@ static bool parse_member(parser *p, const char *parent, int depth) {
         return false;
     if (snprintf(name, sizeof name, "%s%s%s", parent ? parent : "", parent ? "." : "", own) >=
         (int)sizeof name)
-        return reject(p, "a field's name is too long");
+        return reject(p, "a field's name is past the limit of 1023 bytes");
     if (++p->fields_visited > 2 * MAX_FILE_COLUMNS)
         return reject(p, "it has too many fields");
     size_t first = p->header->field_count;
