@@ -25,7 +25,7 @@ test-aarch64: $(ARM_CUNIT)
 	$(call run_on_host,$(ARM_BUILD),$(ARM_SUITES),qemu-aarch64 -L /usr/$(ARM))
 
 THREADS_BUILD := $(BUILD)/threads
-THREAD_SUITES := ranges summaries system
+THREAD_SUITES := ranges summaries system labels quantiles
 
 test-threads: export TSAN_OPTIONS := halt_on_error=1:die_after_fork=0
 test-threads:
