@@ -14,7 +14,7 @@ enum {
     MAX_LANES = 32
 };
 
-extern const input_format parquet_format, arrow_file_format, json_lines_format;
+extern const input_format parquet_format, arrow_file_format;
 
 typedef struct lane {
     arrow_scan *scan;
@@ -37,10 +37,6 @@ typedef struct arrow_reader {
     size_t lane_count, next_lane;
     uint64_t rows_read, next_line;
 } arrow_reader;
-
-static bool is_json(const arrow_reader *self) {
-    return self->base.format == &json_lines_format;
-}
 
 static bool fail_to_read(const arrow_reader *self, const char *message, failure *error) {
     return fail_input(error, "cannot read %s as %s: %.*s", stream_name(self->base.stream),
@@ -77,7 +73,7 @@ static bool open_reader(reader *base, failure *error) {
     arrow_reader *self = (arrow_reader *)base;
     char message[ARROW_MESSAGE_SIZE];
     if (!(self->plugin = arrow_load(base->format->name, error)) ||
-        !(is_json(self) ? open_lines : open_file)(self, message, error))
+        !(arrow_is_json(&self->base) ? open_lines : open_file)(self, message, error))
         return false;
     if (!self->source)
         return fail_to_read(self, message, error);
@@ -108,8 +104,8 @@ static bool start_lanes(arrow_reader *self, arrow_choice choice, failure *error)
     uint64_t own = choice.end - choice.first;
     threads = threads ? threads : usable_cores();
     threads = threads < MAX_LANES ? threads : MAX_LANES;
-    choice.step = own > 0 && (is_json(self) || threads < own) ? threads : own;
-    if (!is_json(self) || own == 0)
+    choice.step = own > 0 && (arrow_is_json(&self->base) || threads < own) ? threads : own;
+    if (!arrow_is_json(&self->base) || own == 0)
         base->estimated_rows = own ? self->outline.rows / groups * own : 0;
     for (; self->lane_count < choice.step; self->lane_count++, choice.first++) {
         lane *added = &self->lanes[self->lane_count];
@@ -165,7 +161,7 @@ static void decode(void *state, uint64_t index) {
     arrow_reader *self = state;
     lane *own = &self->lanes[index];
     own->batch.rows = 0;
-    if (!is_json(self))
+    if (!arrow_is_json(&self->base))
         own->failed = !self->plugin->next(own->scan, NULL, 0, &own->batch, own->message);
     else if (own->size > 0)
         own->failed = !decode_lines(self, own, 0, own->size);
@@ -189,7 +185,7 @@ static bool fail_lane(const arrow_reader *self, lane *own, failure *error) {
 }
 
 static bool run_round(arrow_reader *self, bool *has_more, failure *error) {
-    for (size_t i = 0; is_json(self) && i < self->lane_count; i++)
+    for (size_t i = 0; arrow_is_json(&self->base) && i < self->lane_count; i++)
         if (!take_lines(self, &self->lanes[i], error))
             return false;
     run_in_parallel((uint32_t)self->lane_count, decode, self, self->lane_count);

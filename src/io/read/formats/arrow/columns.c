@@ -119,8 +119,9 @@ static bool convert_quoted_numbers(const reader *file, const column_reading *as,
 /* JSON does not say whether a number that has become real was whole. */
 static bool may_have_lost_digits(const reader *file, const block_column *given, uint64_t rows) {
     const double *values = given->samples.data;
-    for (uint64_t row = 0; file->format->is_slow && given->samples.type == CLHIST_F64 && row < rows;
-         row++)
+    if (!arrow_is_json(file) || given->samples.type != CLHIST_F64)
+        return false;
+    for (uint64_t row = 0; row < rows; row++)
         if (!(given->absent && given->absent[row]) && fabs(values[row]) >= 0x1p53 &&
             fabs(values[row]) < 1e40)
             return true;

@@ -6,6 +6,12 @@
 #include "io/read/reader.h"
 #include "io/read/values/converted.h"
 
+extern const input_format json_lines_format;
+
+static inline bool arrow_is_json(const reader *file) {
+    return file->format == &json_lines_format;
+}
+
 bool arrow_add_column(reader *file, const arrow_field *field, failure *error);
 
 /* The room that one column needs. Zero it to start. */
