@@ -1,4 +1,4 @@
-/* A file of one or more binary arrays.  */
+/* A file of one or more binary arrays. */
 #ifndef IO_READ_ARRAYS_ARRAY_FILE_H
 #define IO_READ_ARRAYS_ARRAY_FILE_H
 

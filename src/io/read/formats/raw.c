@@ -10,17 +10,11 @@ static bool list(array_file *file, failure *error) {
         return fail_because(error, STATUS_USAGE, CAUSE_RAW_ROW_TOO_WIDE, NULL,
                             "%u is past the limit of %d columns", dims, MAX_FILE_COLUMNS);
     size_t size = clhist_type_size(type);
-    array_layout layout = {.rank = dims > 1 ? 2 : 1,
-                           .shape = {0, dims},
-                           .element_size = size,
-                           .field_count = 1,
-                           .fields = malloc(sizeof(array_field))};
-    if (!layout.fields)
-        return fail_memory(error);
-    *layout.fields = (array_field){.kind = *clhist_type_name(type),
-                                   .size = size,
-                                   .swapped = HOST_IS_BIG_ENDIAN && size > 1,
-                                   .type = type};
+    array_layout layout = {.rank = dims > 1 ? 2 : 1, .shape = {0, dims}};
+    if (!array_layout_set_scalar(&layout, *clhist_type_name(type), size, error))
+        return false;
+    layout.fields->type = type;
+    layout.fields->swapped = HOST_IS_BIG_ENDIAN && size > 1;
     return array_file_add_stream(file, &layout, true, error);
 }
 

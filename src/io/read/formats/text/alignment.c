@@ -35,12 +35,6 @@ static bool next_word(word *at) {
     return true;
 }
 
-static bool is_number_word(field text) {
-    number value;
-    return cell_read(text, (number_style){'.', true}, &value) == CELL_NUMBER ||
-           cell_read(text, (number_style){',', true}, &value) == CELL_NUMBER;
-}
-
 static bool overlaps(const word *at, const column_span *span) {
     return at->start < span->end && at->end > span->start;
 }
@@ -74,7 +68,7 @@ static size_t split_by_place(const alignment *layout, const char *line, field *f
         field *cell = &fields[column];
         if (cell->start == cell->end)
             cell->start = at.text.start;
-        else if (layout->spans[column].is_numeric && is_number_word(*cell))
+        else if (layout->spans[column].is_numeric && cell_may_be_number(*cell))
             return 0;
         cell->end = at.text.end;
     }
@@ -137,7 +131,7 @@ static size_t list_lines(const char *text, const char *end, text_line *lines) {
             continue;
         for (word at = before_line(next.start); next.words <= MAX_PLACES && next_word(&at);
              next.words++)
-            next.numbers += is_number_word(at.text);
+            next.numbers += cell_may_be_number(at.text);
         if (next.words > 0)
             lines[count++] = next;
         next.after_blank = next.words == 0;
@@ -169,7 +163,7 @@ static bool ends_with_free_text(const table_lines *table) {
             if (*at.text.start == '"' && i + 1 < width)
                 return false;
             else if (!is_stand_in(table, at.text))
-                (is_number_word(at.text) ? has_numbers : has_words)[i] = true;
+                (cell_may_be_number(at.text) ? has_numbers : has_words)[i] = true;
     }
     /* Over rows that all have more words, the top line is more likely a title. */
     for (word at = before_line(table->top->start); next_word(&at);)
@@ -201,9 +195,9 @@ static bool map_places(const table_lines *table, uint8_t *places) {
             if (at.end >= MAX_PLACES)
                 return false;
             is_padded |= at.start > last_end + 1;
-            uint8_t kind = line == table->top && line->numbers == 0                 ? IN_HEADER
-                           : is_number_word(at.text) || is_stand_in(table, at.text) ? IN_NUMBER
-                                                                                    : IN_TEXT;
+            uint8_t kind = line == table->top && line->numbers == 0                     ? IN_HEADER
+                           : cell_may_be_number(at.text) || is_stand_in(table, at.text) ? IN_NUMBER
+                                                                                        : IN_TEXT;
             for (size_t i = at.start; i < at.end; i++)
                 places[i] |= kind;
         }
@@ -251,7 +245,7 @@ static bool explains_lines(const table_lines *table, const alignment *layout, fi
             if (memmem(cell->start, (size_t)(cell->end - cell->start), "  ", 2))
                 return false;
             filled += cell->start < cell->end;
-            numbers += is_number_word(*cell);
+            numbers += cell_may_be_number(*cell);
         }
         if (line == table->top && line->numbers == 0 && filled + 1 < layout->width)
             return false;

@@ -118,6 +118,12 @@ cell_kind cell_read(field cell, number_style style, number *value) {
     return cell_read_marked(cell, style, &(typed_names){0}, value);
 }
 
+bool cell_may_be_number(field cell) {
+    number value;
+    return cell_read(cell, (number_style){'.', true}, &value) == CELL_NUMBER ||
+           cell_read(cell, (number_style){',', true}, &value) == CELL_NUMBER;
+}
+
 bool cell_is_long_whole(field cell, number_style style, const number *value) {
     if (!(fabs(value->real) >= 0x1p53) || isinf(value->real))
         return false;

@@ -27,6 +27,9 @@ cell_kind cell_read(field cell, number_style style, number *value);
 /* The same, with more marks for an absent value. */
 cell_kind cell_read_marked(field cell, number_style style, const typed_names *marks, number *value);
 
+/* With either decimal mark. */
+bool cell_may_be_number(field cell);
+
 /* Whether a cell that was read as this number is whole, and has more digits than float64 keeps. */
 bool cell_is_long_whole(field cell, number_style style, const number *value);
 

@@ -31,10 +31,8 @@ static bool is_labelled(const field *cells, size_t count, const char *const *wor
 
 static size_t count_numbers(const field *cells, size_t count) {
     size_t found = 0;
-    number value;
     for (size_t i = 0; i < count; i++)
-        found += cell_read(cells[i], (number_style){'.', true}, &value) == CELL_NUMBER ||
-                 cell_read(cells[i], (number_style){',', true}, &value) == CELL_NUMBER;
+        found += cell_may_be_number(cells[i]);
     return found;
 }
 
