@@ -218,6 +218,12 @@ def test_text_that_cannot_be_set_is_reported_once(clhist, label, warning):
     assert run.err.count("warning") == run.err.count(warning) == 1
 
 
+def test_a_chosen_font_is_the_one_that_is_used(clhist):
+    options = "-c", "g", "-o", "p.png", "--font", "DejaVu Serif"
+    run = clhist("-", *options, stdin=groups(["\U0010fffd"]))
+    assert "the font DejaVu Serif has no" in run.err
+
+
 @pytest.mark.parametrize("options", ["-r 7:8", "-r 7:8 --where x=9:"])
 def test_no_rows_leave_the_axes_as_they_would_be(words, chart, options):
     options = f"-c x -b 2 --by g --ratio {options}"
