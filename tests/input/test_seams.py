@@ -40,7 +40,8 @@ def test_a_reader_knows_nothing_of_what_calls_it(folder):
 
 @pytest.mark.parametrize("step", STEPS)
 def test_no_option_is_spelt_out(step):
-    option = re.compile(r"""[ "](--[a-z]|-[a-z] ['"a-z])""")
+    """None of clhist's, that is. A message may say how to run zstd."""
+    option = re.compile(r"""(?<!zstd -d)[ "](--[a-z]|-[a-z] ['"a-z])""")
     found = {
         (name, match[0]) for name, text in files(step).items() for match in option.finditer(text)
     }
