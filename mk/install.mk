@@ -97,8 +97,9 @@ DIST_ARCHIVE := $(BUILD)/clhist-$(VERSION).tar.gz
 
 dist:
 	@mkdir -p $(BUILD)
-	tar --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ --exclude='*~' \
-	    --transform='s,^,clhist-$(VERSION)/,S' -czf $(DIST_ARCHIVE) $(DIST_FILES)
+	find $(DIST_FILES) -name __pycache__ -prune -o ! -type d ! -name '*~' -print | LC_ALL=C sort | \
+	    tar --owner=0 --group=0 --numeric-owner --transform='s,^,clhist-$(VERSION)/,S' \
+	    -czf $(DIST_ARCHIVE) --files-from=-
 
 $(BUILD)/make-events: $(call objects_of,tools/make_events.c)
 	$(call brief,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@

@@ -30,8 +30,9 @@ PYTEST := CLHIST_BUILD=$(BUILD) $(PYTHON) -m pytest
 # Only the modules that are used get compiled, and only once. Container images often forbid that.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: venv
+.PHONY: venv venv-tools
 venv: $(VENV)
+venv-tools: $(TOOLS)
 
 PYTHON_HEADERS := $(shell $(if $(VENV),$(PYTHON_FOR_VENV),$(PYTHON)) -c \
     'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null)
