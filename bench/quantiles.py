@@ -81,6 +81,7 @@ def _on_gpu(session: Session) -> None:
         )
 
     for dtype in types(session):
+        clhist.release_gpu_memory()  # what earlier rows left must not count
         x = cupy.random.default_rng(1).standard_normal(session.scaled(1 << 27), dtype)
         line = "Q1", f"{dtype}, three percentiles", 4 if dtype == "float32" else 3
         peers = {"CuPy": lambda x=x: call(cupy.percentile, x)}
