@@ -155,6 +155,22 @@ static void any_range_fits(void) {
     }
 }
 
+static void the_grain_is_the_greatest_common_divisor(void) {
+    uint64_t state = 5;
+    for (int trial = 0; trial < 1000; trial++) {
+        int64_t grain = (int64_t)(1 + random_below(&state, 100000)) << random_below(&state, 20);
+        int64_t ticks[300] = {0};
+        for (size_t i = 1; i < COUNT_OF(ticks); i++)
+            ticks[i] = grain * 6 * ((int64_t)random_below(&state, 1 << 20) - (1 << 19));
+        ticks[100] = grain * -2;
+        ticks[299] = grain * 3;
+        clhist_time_range range = {0};
+        ASSERT_OK(clhist_time_range_update(&range, &(clhist_column){ticks, CLHIST_I64, 0}, NULL,
+                                           COUNT_OF(ticks)));
+        CU_ASSERT_EQUAL(range.grain, grain);
+    }
+}
+
 static void bad_axes_are_refused(void) {
     clhist_histogram *made;
     const char *const steps[] = {"h", "0s", "-1s", "1.5h", "1m", "1 h", "9999999999999999999s"};
@@ -172,4 +188,5 @@ static void bad_axes_are_refused(void) {
 
 SUITE("times", TEST(months_follow_the_calendar), TEST(limits_stay_between_the_steps),
       TEST(ticks_are_compared_exactly), TEST(units_do_not_matter_to_merging_or_density),
-      TEST(automatic_steps_and_limits_are_round), TEST(any_range_fits), TEST(bad_axes_are_refused))
+      TEST(automatic_steps_and_limits_are_round), TEST(any_range_fits),
+      TEST(the_grain_is_the_greatest_common_divisor), TEST(bad_axes_are_refused))

@@ -3,6 +3,7 @@
 import gzip
 import os
 import pty
+import resource
 import subprocess
 import time
 
@@ -108,3 +109,29 @@ def test_a_slow_run_shows_progress_on_a_terminal_and_clears_it(build):
     os.close(reader)
     os.close(terminal)
     assert b"reading: 0.7 million rows\r\x1b[K" in shown
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_columns_kept_for_a_second_pass_outlast_a_full_disk(build, tmp_path, threads):
+    """Each file is three blocks, of which the first fits in memory."""
+    period = "".join(f"{i},{i % 3},{'' if i == 5 else 1}\n" for i in range(10))
+    (tmp_path / "a.csv").write_text("x,y,w\n" + period * 250_000)
+    options = f"-c x,y -b 2,1 --weight-column w --threads {threads} --device host -q".split()
+
+    def run(source, most_bytes):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+        text = (tmp_path / "a.csv").read_bytes() if source == ["-"] else b""
+        command = [build / "clhist", *source, *options]
+        return subprocess.run(
+            command, cwd=tmp_path, input=text, capture_output=True, preexec_fn=limit, check=False
+        )
+
+    # Room for none of the rest, for all but the first file's last block, and for all of one file.
+    for most_bytes in 1, 30 << 20, 40 << 20, 1 << 30:
+        rows = run(["a.csv", "a.csv"], most_bytes).stdout.split()
+        assert [row.split(b",")[-1] for row in rows[1:]] == [b"2500000", b"2000000"]
+    refused = run(["-"], 30 << 20)
+    assert (refused.returncode, refused.stdout) == (1, b"")
+    assert b"TMPDIR" in refused.stderr

@@ -26,7 +26,51 @@ bool spool_has_room(spool *kept, double size, uint32_t processes) {
     return (double)kept->size + size < kept->room;
 }
 
+static void write_record(void *argument) {
+    spool *kept = argument;
+    spool_transfer *job = &kept->transfer;
+    const uint64_t *head = job->record.data;
+    job->failed = !temporary_file_write(kept->file, head, sizeof *head + *head, &job->error);
+}
+
+static void read_record(void *argument) {
+    spool *kept = argument;
+    spool_transfer *job = &kept->transfer;
+    uint64_t size, offset = job->position - kept->memory_size;
+    job->failed = !(
+        temporary_file_read(kept->file, offset, &size, sizeof size, &job->error) &&
+        buffer_reserve(&job->record, sizeof size + size, 1, &job->error) &&
+        temporary_file_read(kept->file, offset, job->record.data, sizeof size + size, &job->error));
+}
+
+static void start_transfer(spool *kept, void (*move)(void *argument)) {
+    kept->transfer.is_read = move == read_record;
+    kept->transfer.running = kept->is_alone ? NULL : task_start(move, kept);
+    if (!kept->transfer.running)
+        move(kept);
+}
+
+static void end_transfer(spool *kept) {
+    task_wait(kept->transfer.running);
+    kept->transfer.running = NULL;
+}
+
+static void swap_records(spool *kept) {
+    buffer own = kept->record;
+    kept->record = kept->transfer.record;
+    kept->transfer.record = own;
+}
+
+bool spool_flush(spool *kept, failure *error) {
+    end_transfer(kept);
+    if (kept->transfer.failed)
+        *error = kept->transfer.error;
+    return !kept->transfer.failed;
+}
+
 bool spool_drop(spool *kept, uint64_t size, failure *error) {
+    end_transfer(kept);
+    kept->transfer.failed = false;
     kept->size = size;
     if (kept->has_file && size <= kept->memory_size) {
         close(kept->file);
@@ -55,28 +99,49 @@ bool spool_write(spool *kept, size_t size, void (*encode)(const void *original, 
     *head = size;
     encode(original, head + 1);
     kept->size += total;
-    return in_memory || temporary_file_write(kept->file, head, total, error);
+    if (in_memory)
+        return true;
+    if (!spool_flush(kept, error))
+        return false;
+    swap_records(kept);
+    start_transfer(kept, write_record);
+    return true;
+}
+
+static void read_ahead(spool *kept) {
+    if (kept->transfer.is_read && kept->transfer.position == kept->position)
+        return;
+    end_transfer(kept);
+    kept->transfer.position = kept->position;
+    start_transfer(kept, read_record);
+}
+
+static bool is_in_file(const spool *kept) {
+    return kept->has_file && kept->position >= kept->memory_size && kept->position < kept->size;
 }
 
 bool spool_read(spool *kept, const void **record, failure *error) {
-    uint64_t size;
-    if (kept->has_file && kept->position >= kept->memory_size) {
-        uint64_t offset = kept->position - kept->memory_size;
-        if (!temporary_file_read(kept->file, offset, &size, sizeof size, error) ||
-            !buffer_reserve(&kept->record, size, 1, error) ||
-            !temporary_file_read(kept->file, offset + sizeof size, kept->record.data, size, error))
+    const uint64_t *head;
+    if (is_in_file(kept)) {
+        read_ahead(kept);
+        if (!spool_flush(kept, error))
             return false;
-        *record = kept->record.data;
+        swap_records(kept);
+        kept->transfer.is_read = false;
+        head = kept->record.data;
     } else {
-        const uint64_t *head = (const uint64_t *)((const char *)kept->memory.data + kept->position);
-        size = *head;
-        *record = head + 1;
+        head = (const uint64_t *)((const char *)kept->memory.data + kept->position);
     }
-    kept->position += sizeof size + size;
+    *record = head + 1;
+    kept->position += sizeof *head + *head;
+    if (is_in_file(kept))
+        read_ahead(kept);
     return true;
 }
 
 void spool_free(spool *kept) {
+    end_transfer(kept);
+    free(kept->transfer.record.data);
     if (kept->has_file)
         close(kept->file);
     free(kept->memory.data);

@@ -1,6 +1,8 @@
 #include "io/read/block.h"
 
 #include "io/read/values/each_type.h"
+#include "system/resources.h"
+#include "system/threads.h"
 
 #include <string.h>
 
@@ -19,7 +21,12 @@ pack_samples(const char *samples, int64_t stride, size_t size, uint64_t rows, co
 uint64_t pack_column(const clhist_column *column, uint64_t rows, const uint8_t *kept,
                      void *packed) {
     int64_t stride = column_stride(column);
-    switch (clhist_type_size(column->type)) {
+    size_t size = clhist_type_size(column->type);
+    if (!kept && rows > 0 && stride == (int64_t)size) {
+        memcpy(packed, column->data, rows * size);
+        return rows;
+    }
+    switch (size) {
     case 1:
         return pack_samples(column->data, stride, 1, rows, kept, packed);
     case 2:
@@ -47,6 +54,7 @@ void load_reals(const clhist_column *column, uint64_t rows, double *reals) {
 typedef struct record_column {
     clhist_type type;
     uint32_t has_absent;
+    uint64_t offset; /* of its samples, in the record; any flags follow them */
 } record_column;
 
 /* The arrays follow it. */
@@ -59,47 +67,65 @@ static size_t aligned(size_t size) {
     return (size + 7) & ~(size_t)7;
 }
 
-size_t block_record_size(const block *rows) {
-    size_t size = sizeof(record_head) + (rows->is_good ? aligned(rows->rows) : 0);
-    for (const block_column *each = rows->columns; each < rows->columns + rows->column_count;
-         each++)
-        size += sizeof(record_column) + aligned(rows->rows * clhist_type_size(each->samples.type)) +
-                (each->absent ? aligned(rows->rows) : 0);
+static size_t samples_size(clhist_type type, uint64_t rows) {
+    return aligned(rows * clhist_type_size(type));
+}
+
+/* Gives the size of the record, and fills in its head unless that is NULL. */
+static size_t lay_out(const block *rows, record_head *head) {
+    size_t size = sizeof *head + rows->column_count * sizeof *head->columns +
+                  (rows->is_good ? aligned(rows->rows) : 0);
+    for (size_t i = 0; i < rows->column_count; i++) {
+        const block_column *each = &rows->columns[i];
+        if (head)
+            head->columns[i] = (record_column){each->samples.type, each->absent != NULL, size};
+        size +=
+            samples_size(each->samples.type, rows->rows) + (each->absent ? aligned(rows->rows) : 0);
+    }
     return size;
 }
 
-static char *put_flags(char *out, const uint8_t *flags, uint64_t rows) {
-    return flags ? (char *)memcpy(out, flags, rows) + aligned(rows) : out;
+size_t block_record_size(const block *rows) {
+    return lay_out(rows, NULL);
 }
 
-void block_encode(const block *rows, void *record) {
+typedef struct encoding {
+    const block *rows;
+    record_head *head;
+} encoding;
+
+static void encode_column(void *state, uint64_t index) {
+    const encoding *job = state;
+    const block_column *column = &job->rows->columns[index];
+    uint64_t rows = job->rows->rows;
+    char *out = (char *)job->head + job->head->columns[index].offset;
+    pack_column(&column->samples, rows, NULL, out);
+    if (column->absent)
+        memcpy(out + samples_size(column->samples.type, rows), column->absent, rows);
+}
+
+void block_encode(const block *rows, uint32_t threads, void *record) {
+    const size_t least_shared = 1 << 20; /* bytes that repay waking a thread */
     record_head *head = record;
     *head = (record_head){rows->rows, rows->is_good != NULL};
-    char *out = put_flags((char *)(head->columns + rows->column_count), rows->is_good, rows->rows);
-    for (size_t i = 0; i < rows->column_count; i++) {
-        const block_column *column = &rows->columns[i];
-        head->columns[i] = (record_column){column->samples.type, column->absent != NULL};
-        pack_column(&column->samples, rows->rows, NULL, out);
-        out += aligned(rows->rows * clhist_type_size(column->samples.type));
-        out = put_flags(out, column->absent, rows->rows);
-    }
-}
-
-static const void *take(const char **in, bool is_present, size_t size) {
-    const char *taken = is_present ? *in : NULL;
-    *in += is_present ? aligned(size) : 0;
-    return taken;
+    if (rows->is_good)
+        memcpy(head->columns + rows->column_count, rows->is_good, rows->rows);
+    if (lay_out(rows, head) < least_shared)
+        threads = 1;
+    run_in_parallel(threads ? threads : usable_cores(), encode_column, &(encoding){rows, head},
+                    rows->column_count);
 }
 
 void block_decode(const void *record, block *rows) {
     const record_head *head = record;
-    const char *in = (const char *)(head->columns + rows->column_count);
     rows->rows = head->rows;
-    rows->is_good = take(&in, head->has_bad_rows, head->rows);
+    rows->is_good =
+        head->has_bad_rows ? (const uint8_t *)(head->columns + rows->column_count) : NULL;
     for (size_t i = 0; i < rows->column_count; i++) {
-        clhist_type type = head->columns[i].type;
-        rows->columns[i].samples =
-            (clhist_column){take(&in, true, head->rows * clhist_type_size(type)), type, 0};
-        rows->columns[i].absent = take(&in, head->columns[i].has_absent, head->rows);
+        const record_column *kept = &head->columns[i];
+        const uint8_t *samples = (const uint8_t *)record + kept->offset;
+        rows->columns[i] = (block_column){
+            {samples, kept->type, 0},
+            kept->has_absent ? samples + samples_size(kept->type, head->rows) : NULL};
     }
 }

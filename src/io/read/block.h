@@ -21,7 +21,7 @@ typedef struct block {
 /* A block in one piece of memory, which is aligned to 8 bytes and a multiple of that in size.
  * Decoding needs a block with as many columns, and points them into the record. */
 size_t block_record_size(const block *rows);
-void block_encode(const block *rows, void *record);
+void block_encode(const block *rows, uint32_t threads, void *record); /* 0 threads means all */
 void block_decode(const void *record, block *rows);
 
 /* Copies a column's samples end to end, and returns how many. `kept` is 0 or 1 for each row, or

@@ -206,8 +206,17 @@ uint64_t input_estimate_rows(const input *in) {
     return in->estimated_rows;
 }
 
-static void encode_block(const void *rows, void *record) {
-    block_encode(rows, record);
+static void encode_block(const void *state, void *record) {
+    const input *in = state;
+    block_encode(&in->rows, in->options.read.threads, record);
+}
+
+/* A file that can be opened again need not be kept after all. */
+static bool settle_keeping(input *in, input_file *file, bool is_kept, failure *error) {
+    file->is_spooled = is_kept;
+    file->spool_end = in->kept.size;
+    return is_kept ||
+           (stream_identity(in->open->stream) && spool_drop(&in->kept, file->spool_start, error));
 }
 
 /* A pipe has to be kept. A slow format is worth keeping, if all of it is likely to find room. */
@@ -222,11 +231,10 @@ static bool keep_block(input *in, input_file *file, failure *error) {
     }
     if (!file->is_spooled)
         return true;
-    file->is_spooled = (!can_reopen || spool_has_room(&in->kept, blocks * (double)size,
-                                                      in->options.files.share_count)) &&
-                       spool_write(&in->kept, size, encode_block, &in->rows, error);
-    file->spool_end = in->kept.size;
-    return file->is_spooled || (can_reopen && spool_drop(&in->kept, file->spool_start, error));
+    bool has_room = !can_reopen ||
+                    spool_has_room(&in->kept, blocks * (double)size, in->options.files.share_count);
+    return settle_keeping(in, file,
+                          has_room && spool_write(&in->kept, size, encode_block, in, error), error);
 }
 
 static void keep_findings(input *in) {
@@ -248,8 +256,11 @@ static bool finish_file(input *in, input_file *file, failure *error) {
         return false;
     if (in->is_rewound && in->file_rows != file->rows)
         return fail_changed(error, stream_name(open->stream));
-    if (!in->is_rewound)
+    if (!in->is_rewound) {
         keep_findings(in);
+        if (file->is_spooled && !settle_keeping(in, file, spool_flush(&in->kept, error), error))
+            return false;
+    }
     file->rows = in->file_rows;
     file->is_spooled |= file->rows == 0;
     in->bytes_done += file->bytes;
@@ -340,6 +351,7 @@ bool input_next(input *in, const block **rows, failure *error) {
 
 void input_plan_rewind(input *in) {
     in->will_rewind = true;
+    in->kept.is_alone = in->options.read.threads == 1;
 }
 
 bool input_rewind(input *in, failure *error) {

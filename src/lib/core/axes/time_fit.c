@@ -15,6 +15,29 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
     return a;
 }
 
+/* Tells the multiples of a number by a product, since a division for each row would take most of
+ * the time. Only they map to the lowest values, under the inverse of its odd part and a rotation.
+ */
+typedef struct multiples {
+    uint64_t inverse, most;
+    int twos;
+} multiples;
+
+static multiples multiples_of(uint64_t number) {
+    if (number == 0)
+        return (multiples){1};
+    int twos = __builtin_ctzll(number);
+    uint64_t odd = number >> twos, inverse = odd;
+    while (inverse * odd != 1)
+        inverse *= 2 - inverse * odd; /* Newton's step doubles the bits that are right */
+    return (multiples){inverse, UINT64_MAX / number, twos};
+}
+
+static bool is_among(multiples set, uint64_t value) {
+    value *= set.inverse;
+    return (value >> set.twos | value << (-set.twos & 63)) <= set.most;
+}
+
 void clhist_time_range_merge(clhist_time_range *into, const clhist_time_range *from) {
     if (from->count == 0)
         return;
@@ -32,6 +55,7 @@ clhist_status time_range_update(clhist_time_range *range, const rows *batch) {
     REQUIRE(!type_is_float(source->type), "times are whole ticks, not %s",
             clhist_type_name(source->type));
     clhist_time_range found = {0, INT64_MAX, INT64_MIN};
+    multiples on_grain = multiples_of(found.grain);
     scalar ticks[256];
     for (uint64_t first = 0; first < batch->count; first += COUNT_OF(ticks)) {
         uint64_t count = MIN(batch->count - first, COUNT_OF(ticks));
@@ -47,8 +71,10 @@ clhist_status time_range_update(clhist_time_range *range, const rows *batch) {
             found.count++;
             found.earliest = MIN(found.earliest, time);
             found.latest = MAX(found.latest, time);
-            if (found.grain != 1)
-                found.grain = common_divisor(magnitude(time), found.grain);
+            if (is_among(on_grain, magnitude(time)))
+                continue;
+            found.grain = common_divisor(magnitude(time), found.grain);
+            on_grain = multiples_of(found.grain);
         }
     }
     clhist_time_range_merge(range, &found);
