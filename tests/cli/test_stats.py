@@ -103,8 +103,3 @@ def test_a_failure_leaves_the_files_alone(clhist, tmp_path):
     clhist("stats", "-o", "s.csv", "-o", "s.png", stdin="1\n", status=2)
     clhist("stats", "s.csv", "-o", "./s.csv", status=2)
     assert (tmp_path / "s.csv").read_text() == "x\n1\n"
-
-
-def test_wide_characters_keep_the_table_aligned(clhist):
-    lines = clhist("stats", "--format", "chart", stdin="質量,mass\n1,1\n").out.splitlines()
-    assert lines[1] == lines[2].replace("mass", "質量")

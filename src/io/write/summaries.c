@@ -106,9 +106,17 @@ void summaries_write_csv(const summary_list *list, char delimiter, FILE *stream)
     }
 }
 
+/* Not text_columns(), since the layout of this table is released output. */
+static int count_characters(const char *text) {
+    int count = 0;
+    for (uint32_t character; *text; count++)
+        text = text_next(text, &character);
+    return count;
+}
+
 static void widen(int *width, const char *text) {
-    if (text_columns(text) > *width)
-        *width = text_columns(text);
+    if (count_characters(text) > *width)
+        *width = count_characters(text);
 }
 
 void summaries_write_aligned(const summary_list *list, FILE *stream) {
@@ -126,7 +134,7 @@ void summaries_write_aligned(const summary_list *list, FILE *stream) {
         const char *name = format_line(list, number, true, &text);
         if (name) {
             text_printable(shown, sizeof shown, name);
-            fprintf(stream, "%s%*s  ", shown, name_width - text_columns(shown), "");
+            fprintf(stream, "%s%*s  ", shown, name_width - count_characters(shown), "");
         }
         for (uint32_t i = 0; i < text.count; i++)
             fprintf(stream, "%*s%s", widths[i], text.fields[i], i + 1 < text.count ? "  " : "\n");
