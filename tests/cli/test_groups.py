@@ -176,3 +176,11 @@ def test_mistakes_are_named(clhist, options, message):
     run = clhist("in.csv", *options.split(), status=2)
     assert message in run.err
     assert run.out == ""
+
+
+@pytest.mark.parametrize("order", [("none", "some"), ("some", "none")])
+def test_a_file_with_no_rows_merges_with_groups_of_text(clhist, order):
+    for name, rows in ("none", ""), ("some", "b,1\na,1\n"):
+        clhist("-c", "x", "--by", "g", "-b1", "-r0:2", "-o", f"{name}.npz", stdin="g,x\n" + rows)
+    merged = clhist("merge", *(f"{name}.npz" for name in order))
+    assert merged.out.splitlines()[1:] == ["a,0,2,1", "b,0,2,1"]

@@ -23,6 +23,9 @@ static clhist_status unite_labels(label_set *into, const label_set *from, uint32
     *numbers = calloc((size_t)from->count + 1, sizeof **numbers);
     if (!*numbers)
         return OUT_OF_MEMORY("uniting labels");
+    /* The type of an axis with no labels may be a guess, as for a file with no rows. */
+    if (into->count == 0 && from->count > 0)
+        into->type = from->type;
     clhist_labels listed = labels_describe(from);
     for (uint32_t i = 0; i < from->count; i++) {
         label entry;

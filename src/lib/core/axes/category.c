@@ -70,10 +70,10 @@ static void describe(const grid_axis *axis, clhist_axis_options *described) {
 }
 
 static clhist_status check_same(const grid_axis *first, const grid_axis *second, uint32_t index) {
-    clhist_label_type types[] = {first->labels->type, second->labels->type};
-    REQUIRE(!types[0] || !types[1] || types[0] == types[1],
+    const label_set *a = first->labels, *b = second->labels;
+    REQUIRE(!a->count || !b->count || a->type == b->type,
             "the labels of axis %u are %s in one histogram and %s in the other", index,
-            label_type_name(types[0]), label_type_name(types[1]));
+            label_type_name(a->type), label_type_name(b->type));
     return CLHIST_OK;
 }
 
