@@ -86,11 +86,11 @@ static void read_axes(const cli_options *options, uint32_t rank) {
         require(count <= rank);
     passes(per_axis_counts("--rebin", &options->rebin, &named, factors, &error), &error);
 
-    bool names_file = options->like;
+    bool needs_input = options->like || options->group_column || options->variations.count > 0;
     for (size_t i = 0; i < options->edges.count; i++)
-        names_file |= strchr(options->edges.items[i], '@') != NULL;
+        needs_input |= strchr(options->edges.items[i], '@') != NULL;
     binning grid = {0};
-    if (!names_file && passes(binning_read(&grid, options, named, &error), &error))
+    if (!needs_input && passes(binning_read(&grid, options, named, &error), &error))
         make_histogram(&grid, options);
     binning_free(&grid);
 }

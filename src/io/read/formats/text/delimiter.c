@@ -80,7 +80,8 @@ static bool measure(const preview *rows, const text_options *options, commented_
     result->is_viable =
         found.width > 1 || rows->too_wide || rows->delimiter == DELIMITER_NONE ||
         ((found.has_numbers || !result->is_ragged) && !splits_at_spaces(rows->delimiter) &&
-         rows->records[rows->count - 1].count > 1 && result->regular == result->rows);
+         rows->count > 0 && rows->records[rows->count - 1].count > 1 &&
+         result->regular == result->rows);
     if (found.header)
         result->comma_in_header =
             memchr(found.header->start, ',', found.header->end - found.header->start) != NULL;
