@@ -111,7 +111,7 @@ def test_a_slow_run_shows_progress_on_a_terminal_and_clears_it(build):
     assert b"reading: 0.7 million rows\r\x1b[K" in shown
 
 
-@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("threads", [1, 3, 8])
 def test_columns_kept_for_a_second_pass_outlast_a_full_disk(build, tmp_path, threads):
     """Each file is three blocks, of which the first fits in memory."""
     period = "".join(f"{i},{i % 3},{'' if i == 5 else 1}\n" for i in range(10))
@@ -135,3 +135,13 @@ def test_columns_kept_for_a_second_pass_outlast_a_full_disk(build, tmp_path, thr
     refused = run(["-"], 30 << 20)
     assert (refused.returncode, refused.stdout) == (1, b"")
     assert b"TMPDIR" in refused.stderr
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("longest", [10, 20_000])
+def test_threads_that_read_one_file_side_by_side_lose_no_row(clhist, tmp_path, end, longest):
+    sizes = np.random.default_rng(4).integers(longest, size=8_000_000 // (longest + 15))
+    rows = (f'{i % 7},"{"a" * size}{end * (i % 9 == 0)}"{end}' for i, size in enumerate(sizes))
+    (tmp_path / "a.csv").write_bytes(f"x,note{end}{''.join(rows)}".encode())
+    run = clhist("a.csv", "-c", "x", "-b", "int", "-r", "0:6", "--threads", 4)
+    assert run.counts == np.bincount(np.arange(len(sizes)) % 7).tolist()

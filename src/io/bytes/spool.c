@@ -11,14 +11,12 @@ enum {
     MEMORY_LIMIT = 32 << 20
 };
 
-static bool fits_in_memory(const spool *kept, size_t size) {
-    return !kept->has_file && kept->size + sizeof(uint64_t) + size <= MEMORY_LIMIT;
+bool spool_fits_in_memory(const spool *kept, double size) {
+    return !kept->has_file && (double)(kept->size + sizeof(uint64_t)) + size <= MEMORY_LIMIT;
 }
 
 bool spool_has_room(spool *kept, double size, uint32_t processes) {
     const double most_bytes = 0x1p32, part = 0.25;
-    if ((double)kept->size + size < MEMORY_LIMIT)
-        return true;
     if (kept->room == 0) {
         double spare = fmin((double)temporary_free_bytes(), (double)memory_free_bytes());
         kept->room = MEMORY_LIMIT + fmin(most_bytes, part * spare / fmax(processes, 1));
@@ -84,7 +82,7 @@ bool spool_drop(spool *kept, uint64_t size, failure *error) {
 
 bool spool_write(spool *kept, size_t size, void (*encode)(const void *original, void *record),
                  const void *original, failure *error) {
-    bool in_memory = fits_in_memory(kept, size);
+    bool in_memory = spool_fits_in_memory(kept, (double)size);
     if (!in_memory && !kept->has_file) {
         kept->memory_size = kept->size;
         if (!temporary_file_create(&kept->file, error))

@@ -30,9 +30,10 @@ typedef struct spool {
     double room; /* 0 until it is needed */
 } spool;
 
-/* Whether to keep so many more bytes that could also be had by reading a file again. They must fit
- * in memory, or else in a small part of the temporary folder and of the system's cache, which so
- * many processes share. */
+bool spool_fits_in_memory(const spool *kept, double size);
+
+/* Whether so many more bytes fit in a small part of the temporary folder and of the system's cache,
+ * which so many processes share. */
 bool spool_has_room(spool *kept, double size, uint32_t processes);
 
 /* Goes back to an earlier size, also after a failure to write. */

@@ -186,6 +186,33 @@ void stream_skip(byte_stream *stream, size_t peeked) {
     stream->ahead_start += peeked;
 }
 
+bool stream_defer(byte_stream *stream, size_t size, uint64_t *offset) {
+    uint64_t file_size;
+    int descriptor = stream_plain_file(stream, &file_size);
+    *offset = stream->produced;
+    if (descriptor < 0 || stream->ahead_start < stream->ahead_end || *offset + size > file_size ||
+        lseek(descriptor, (off_t)(*offset + size), SEEK_SET) < 0)
+        return false;
+    stream->produced += size;
+    stream->file->position += size;
+    return true;
+}
+
+bool stream_fetch(const byte_stream *stream, uint64_t offset, void *buffer, size_t size,
+                  failure *error) {
+    const file *self = stream->file;
+    for (size_t done = 0; done < size;) {
+        ssize_t count =
+            pread(self->descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
+        if (count == 0)
+            return fail_changed(error, self->name);
+        if (count < 0 && errno != EINTR)
+            return fail_errno(error, "cannot read %s", self->name);
+        done += count < 0 ? 0 : (size_t)count;
+    }
+    return true;
+}
+
 int stream_plain_file(const byte_stream *stream, uint64_t *size) {
     if (stream->inner || !stream->file->is_regular)
         return -1;

@@ -33,6 +33,12 @@ bool stream_read(byte_stream *stream, void *buffer, size_t size, size_t *got, fa
 bool stream_peek(byte_stream *stream, size_t size, const char **bytes, size_t *got, failure *error);
 void stream_skip(byte_stream *stream, size_t peeked);
 
+/* Passes over the next bytes of a plain file and gives their offset, so that any thread can fetch
+ * them while another reads on. False, with nothing done, for other streams and near the end. */
+bool stream_defer(byte_stream *stream, size_t size, uint64_t *offset);
+bool stream_fetch(const byte_stream *stream, uint64_t offset, void *buffer, size_t size,
+                  failure *error);
+
 /* The descriptor of a regular file that holds just this stream's bytes, or -1. */
 int stream_plain_file(const byte_stream *stream, uint64_t *size);
 

@@ -8,6 +8,7 @@
 #include "io/read/readings.h"
 #include "io/read/values/converted.h"
 #include "io/read/values/strays.h"
+#include "system/resources.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -219,6 +220,20 @@ static bool settle_keeping(input *in, input_file *file, bool is_kept, failure *e
            (stream_identity(in->open->stream) && spool_drop(&in->kept, file->spool_start, error));
 }
 
+/* The temporary file is written by one thread, which many that parse outrun. */
+static bool is_quicker_to_parse_again(const input *in) {
+    const uint32_t enough_threads = 6;
+    uint32_t threads = in->options.read.threads ? in->options.read.threads : usable_cores();
+    return threads >= enough_threads && in->open->format->is_text &&
+           stream_plain_path(in->open->stream);
+}
+
+static bool is_worth_keeping(input *in, double size) {
+    return spool_fits_in_memory(&in->kept, size) ||
+           (!is_quicker_to_parse_again(in) &&
+            spool_has_room(&in->kept, size, in->options.files.share_count));
+}
+
 /* A pipe has to be kept. A slow format is worth keeping, if all of it is likely to find room. */
 static bool keep_block(input *in, input_file *file, failure *error) {
     bool can_reopen = stream_identity(in->open->stream) != NULL;
@@ -231,10 +246,9 @@ static bool keep_block(input *in, input_file *file, failure *error) {
     }
     if (!file->is_spooled)
         return true;
-    bool has_room = !can_reopen ||
-                    spool_has_room(&in->kept, blocks * (double)size, in->options.files.share_count);
-    return settle_keeping(in, file,
-                          has_room && spool_write(&in->kept, size, encode_block, in, error), error);
+    bool is_wanted = !can_reopen || is_worth_keeping(in, blocks * (double)size);
+    return settle_keeping(
+        in, file, is_wanted && spool_write(&in->kept, size, encode_block, in, error), error);
 }
 
 static void keep_findings(input *in) {

@@ -64,7 +64,7 @@ typedef struct input_format {
     const struct array_methods *arrays; /* if it holds arrays, which array_reader reads */
     bool has_datasets;
     bool is_text; /* it heeds text_options, and a '/' or '.' in a name does not divide it */
-    bool is_slow; /* its blocks are worth keeping in memory for another pass */
+    bool is_slow; /* its blocks are worth keeping for another pass */
 } input_format;
 
 struct reader {

@@ -1,4 +1,6 @@
-/* Each worker in turn reads a chunk, and then parses it while it is still in that core's cache.
+/* Each worker in turn reads a chunk, and then parses it while it is still in that core's cache. Of
+ * a plain file it reads only the tail in its turn, which shows where the next chunk starts, since
+ * one core cannot copy text as fast as many parse it.
  *
  * A worker cannot know whether its chunk starts inside quotes, so it assumes not. That is checked
  * when the chunks are taken in order: if one ends within a row, the start of that row and the text
@@ -20,9 +22,10 @@ enum {
 #else
     CHUNK_SIZE = 256 << 10,
 #endif
-    MAX_THREADS = 32,     /* more only wait for their turn to read */
-    SLOTS_PER_THREAD = 4, /* so that workers go on while a batch is binned */
-    WIDE_TABLE = 4096,    /* columns, from which each slot's working space is megabytes */
+    BODY_SIZE = CHUNK_SIZE - CHUNK_SIZE / 32, /* all but the tail */
+    MAX_THREADS = 32,                         /* more only wait for their turn to read */
+    SLOTS_PER_THREAD = 4,                     /* so that workers go on while a batch is binned */
+    WIDE_TABLE = 4096, /* columns, from which each slot's working space is megabytes */
     WIDE_THREADS = 4,
     LONG_CHUNK = 4 * CHUNK_SIZE, /* only very long lines make one so large */
     LONG_CHUNKS_SIZE = 64 << 20, /* of those that are read ahead */
@@ -31,6 +34,9 @@ enum {
 
 typedef struct slot {
     chunk part;
+    bool lacks_body; /* which is still to be fetched from this offset, to this place in the text */
+    uint64_t body_offset;
+    size_t body_start;
     bool is_ready;
     bool too_long; /* its first line is */
     bool failed;
@@ -69,30 +75,56 @@ static bool copy_into(buffer *memory, const char *text, size_t size, failure *er
     return true;
 }
 
-/* Holds back the last lines that hold anything, so that any total is in the file's last chunk. */
-static size_t find_cut(const char *text, size_t size) {
+static size_t without_blank_tail(const char *text, size_t size) {
     size_t filled = size;
     while (filled > 0 && size - filled < BLANK_TAIL && strchr(" \t\r\n,;|", text[filled - 1]))
         filled--;
-    size_t cut = rows_whole_lines(text, filled > TOTALS_REACH ? filled - TOTALS_REACH : 0);
-    cut = cut ? cut : rows_whole_lines(text, filled);
+    return filled;
+}
+
+/* Holds back the last lines that hold anything, so that any total is in the file's last chunk. */
+static size_t find_safe_cut(const char *text, size_t size) {
+    size_t filled = without_blank_tail(text, size);
+    return rows_whole_lines(text, filled > TOTALS_REACH ? filled - TOTALS_REACH : 0);
+}
+
+static size_t find_cut(const char *text, size_t size) {
+    size_t cut = find_safe_cut(text, size);
+    cut = cut ? cut : rows_whole_lines(text, without_blank_tail(text, size));
     return cut ? cut : rows_whole_lines(text, size - CHUNK_SIZE / 2);
+}
+
+static bool fetch_body(const pipeline *self, slot *into) {
+    if (!into->lacks_body)
+        return true;
+    into->lacks_body = false;
+    return stream_fetch(self->plan->text->stream, into->body_offset,
+                        (char *)into->part.text.data + into->body_start, BODY_SIZE, &into->error);
 }
 
 static bool read_chunk(pipeline *self, slot *into) {
     chunk *part = &into->part;
+    byte_stream *stream = self->plan->text->stream;
     size_t size = self->carry_size, cut = 0;
     if (!copy_into(&part->text, self->carry.data, size, &into->error))
         return false;
     for (size_t step = CHUNK_SIZE; cut == 0 && !part->is_last; step = size) {
-        size_t got;
-        if (!buffer_reserve(&part->text, size + step + 1 + ROWS_PADDING, 1, &into->error) ||
-            !stream_read(self->plan->text->stream, (char *)part->text.data + size, step, &got,
-                         &into->error))
+        if (!buffer_reserve(&part->text, size + step + 1 + ROWS_PADDING, 1, &into->error))
             return false;
-        size += got;
-        part->is_last = got < step;
-        const char *text = part->text.data;
+        char *text = part->text.data;
+        into->body_start = size;
+        into->lacks_body = size < CHUNK_SIZE && stream_defer(stream, BODY_SIZE, &into->body_offset);
+        size_t tail = into->lacks_body ? size + BODY_SIZE : size, end = size + step, got;
+        if (!stream_read(stream, text + tail, end - tail, &got, &into->error))
+            return false;
+        size = tail + got;
+        part->is_last = size < end;
+        if (into->lacks_body && !part->is_last && (cut = find_safe_cut(text + tail, got)) > 0) {
+            cut += tail;
+            break;
+        }
+        if (!fetch_body(self, into))
+            return false;
         into->too_long = size > MAX_ROW_SIZE && rows_whole_lines(text, MAX_ROW_SIZE + 1) == 0;
         if (into->too_long)
             return false;
@@ -138,7 +170,8 @@ static bool produce(pipeline *self) {
     pthread_mutex_unlock(&self->reading);
     if (!own)
         return false;
-    own->failed = own->failed || !chunk_parse(&own->part, self->plan, &own->error);
+    own->failed =
+        own->failed || !fetch_body(self, own) || !chunk_parse(&own->part, self->plan, &own->error);
     pthread_mutex_lock(&self->lock);
     own->is_ready = true;
     pthread_cond_signal(&self->has_chunk);
