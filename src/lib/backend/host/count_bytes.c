@@ -16,13 +16,18 @@ _Static_assert((int)VALUES <= (int)BLOCK_ROWS, "the values are binned as one blo
 /* The padding keeps the same value in different sets from looking like one address to the core. */
 typedef uint32_t value_counts[VALUES + 16];
 
-static void count_values(const uint8_t *restrict values, uint64_t count,
-                         value_counts *restrict counts) {
+/* A load that follows a store may have to wait for its address, so a round's loads all come first.
+ * With `restrict`, the compiler would be free to mix them again. */
+static void count_values(const uint8_t *values, uint64_t count, value_counts *counts) {
     uint64_t r = 0;
     for (; r + TURNS <= count; r += TURNS) {
+        size_t loaded[TURNS];
 #pragma GCC unroll 12
         for (int turn = 0; turn < TURNS; turn++)
-            counts[turn][values[r + turn]]++;
+            loaded[turn] = values[r + turn];
+#pragma GCC unroll 12
+        for (int turn = 0; turn < TURNS; turn++)
+            counts[turn][loaded[turn]]++;
     }
     for (; r < count; r++)
         counts[r % TURNS][values[r]]++;
