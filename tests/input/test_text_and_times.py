@@ -231,3 +231,12 @@ def test_percentiles_limit_times_too(clhist):
     for limits, first, count in [("1%:99%", 0, 99), ("2024-05-01T02:00:50%", 2, 48)]:
         run = clhist("-c", "t", "-r", limits, "--bin-width", "1h", *SERIAL, stdin=text)
         assert (run.rows[1][0], run.counts) == (f"2024-05-01T{first:02}:00:00", [1] * count)
+
+
+@pytest.mark.parametrize("other", ["RÉ A", "re\u0301 a", "\uff52é a", "ré\u00a0a", "r\u200bé a"])
+@pytest.mark.parametrize("arguments", ["-c kind", "-c x --where kind=b", "describe"])
+def test_texts_that_look_alike_get_a_warning(clhist, other, arguments):
+    table = "x,kind\n1,b\n1,ré a\n1,re a\n"
+    assert "warning" not in clhist(*arguments.split(), "-", stdin=table).err
+    warned = clhist(*arguments.split(), "-", stdin=f"{table}1,{other}\n").err
+    assert "warning: column 'kind' has 'ré a' and '" in warned

@@ -7,6 +7,7 @@
 #include "io/read/formats/formats.h"
 #include "io/read/readings.h"
 #include "io/read/values/converted.h"
+#include "io/read/values/look_alikes.h"
 #include "io/read/values/strays.h"
 #include "system/resources.h"
 
@@ -404,6 +405,11 @@ void input_report(const input *in, void (*report)(const char *kind, failure *mes
         warning = in->chosen.notes.items[kind];
         if (notes_have(&in->chosen.notes, kind))
             report(kind < WARNING_DOTS_MAY_GROUP ? "note" : "warning", &warning);
+    }
+    for (size_t i = 0; i < in->chosen.count; i++) {
+        const selected_column *column = &in->chosen.columns[i];
+        if (column->as.labels && look_alikes_describe(column->as.labels, column->name, &warning))
+            report("warning", &warning);
     }
     if (in->bad_rows == 0)
         return;
