@@ -18,7 +18,7 @@ quietly "$python" -m build --outdir "$work/built" .
 quietly "$python" -m auditwheel repair --wheel-dir "$work/repaired" "$work"/built/*.whl
 # pip goes on without these, but a wheel for others must be whole.
 for library in libclhist_io libzip libjansson; do
-    "$python" -m zipfile --list "$work"/repaired/*.whl | grep -q "/$library" ||
+    "$python" -m zipfile --list "$work"/repaired/*.whl | grep "/$library" > /dev/null ||
         { echo "the wheel lacks $library, which save() and load() need: run make setup" >&2; exit 1; }
 done
 mkdir -p "$folder"
