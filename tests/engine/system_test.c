@@ -116,5 +116,7 @@ static void threads_work_again_after_a_fork(void) {
     CU_ASSERT(a_task_runs_on_another_thread());
 }
 
+/* The fork comes before the loops, which leave threads that are still starting. Such a thread may
+ * hold a lock of AddressSanitizer's, which unlike libc's is not released in the child. */
 SUITE("system", TEST(a_job_of_a_batch_system_in_version_2), TEST(a_container_in_version_1),
-      TEST(no_limit_is_infinite), TEST(loops_may_nest), TEST(threads_work_again_after_a_fork))
+      TEST(no_limit_is_infinite), TEST(threads_work_again_after_a_fork), TEST(loops_may_nest))
