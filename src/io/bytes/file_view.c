@@ -3,7 +3,6 @@
 #include "io/bytes/stream.h"
 #include "system/threads.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -84,16 +83,7 @@ static bool copy(file_view *view, int descriptor, uint64_t offset, size_t size, 
     if (!buffer_reserve(&view->copy, size, 1, error))
         return false;
     view->bytes = view->copy.data;
-    for (size_t done = 0; done < size;) {
-        ssize_t count =
-            pread(descriptor, (char *)view->copy.data + done, size - done, (off_t)(offset + done));
-        if (count == 0)
-            return fail_changed(error, name);
-        if (count < 0 && errno != EINTR)
-            return fail_errno(error, "cannot read %s", name);
-        done += count < 0 ? 0 : (size_t)count;
-    }
-    return true;
+    return file_read_at(descriptor, offset, view->copy.data, size, name, error);
 }
 
 bool file_view_load(file_view *view, int descriptor, uint64_t offset, size_t size, const char *name,

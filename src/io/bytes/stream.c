@@ -200,14 +200,18 @@ bool stream_defer(byte_stream *stream, size_t size, uint64_t *offset) {
 
 bool stream_fetch(const byte_stream *stream, uint64_t offset, void *buffer, size_t size,
                   failure *error) {
-    const file *self = stream->file;
+    return file_read_at(stream->file->descriptor, offset, buffer, size, stream->file->name, error);
+}
+
+bool file_read_at(int descriptor, uint64_t offset, void *buffer, size_t size, const char *name,
+                  failure *error) {
     for (size_t done = 0; done < size;) {
         ssize_t count =
-            pread(self->descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
+            pread(descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
         if (count == 0)
-            return fail_changed(error, self->name);
+            return fail_changed(error, name);
         if (count < 0 && errno != EINTR)
-            return fail_errno(error, "cannot read %s", self->name);
+            return fail_errno(error, "cannot read %s", name);
         done += count < 0 ? 0 : (size_t)count;
     }
     return true;

@@ -39,6 +39,10 @@ bool stream_defer(byte_stream *stream, size_t size, uint64_t *offset);
 bool stream_fetch(const byte_stream *stream, uint64_t offset, void *buffer, size_t size,
                   failure *error);
 
+/* Reads bytes that a file is known to have had, so an early end means that it has changed. */
+bool file_read_at(int descriptor, uint64_t offset, void *buffer, size_t size, const char *name,
+                  failure *error);
+
 /* The descriptor of a regular file that holds just this stream's bytes, or -1. */
 int stream_plain_file(const byte_stream *stream, uint64_t *size);
 
